@@ -1,0 +1,1 @@
+"""The mathematics: kernels, the dual problem, its solvers and the fitted model."""

@@ -1,0 +1,148 @@
+"""The outer loop of the fast solvers: rounds on a small working set, inside a shrinking problem.
+
+A round copies a few hundred promising variables, improves them with SMO or with pivots while their
+kernel rows sit in the cache, and then patches the other residuals once. Memory is thus linear in
+the points, plus that cache. The loop yields every few milliseconds, for progress and Stop.
+"""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from svmviz.arrays import Floats, Ints
+from svmviz.svm import active_set, smo, working_set
+from svmviz.svm.gram import empty_slots
+from svmviz.svm.state import Block, State
+
+SMALL = 256  # so few variables are one working set
+MOST_PIVOTED = 2200  # free variables; the factor costs their cube
+_MOST_CACHED = 4500  # variables in a working set, whose kernel matrix then takes 162 MB
+_SLICE = 6_000_000  # variable updates in one compiled call, a few milliseconds
+
+
+def pivot_price(free: int, size: int) -> float:
+    """About how many SMO steps cost as much as solving a working set by pivots."""
+    return 0.6 * (2 * free + size / 2) * (2 + free / 6)
+
+
+class Decomposition:
+    """SMO, which turns to pivots once it has spent what they would cost, if it `may_pivot`."""
+
+    def __init__(self, state: State, may_pivot: bool, limit: int) -> None:
+        self.state = state
+        self.may_pivot = may_pivot
+        self.limit = limit
+        self.pivoting = False
+        self.floor = 0.0  # a violation this small is rounding
+        self._crawled = 0  # SMO steps since a working set was last solved
+        self._idle = 0  # slices in a row that gained nothing
+        self._rounds = 0
+        self._shrunk: list[tuple[Block, Ints, Block]] = []
+        self._cached: Block | None = None
+        self._slots: Ints = np.empty(0, np.int64)
+        self._rows: Floats = np.empty(0)
+        self._factor: Floats = np.empty(0)
+
+    def run(self, tol: float) -> Iterator[float]:
+        """Yield the violation until it is at most `tol`, or rounding or the step limit ends it."""
+        self._idle, self.floor = 0, 0.0
+        return self._improve(self.state, tol, patience=math.inf)
+
+    def flush(self) -> None:
+        """Bring the whole state up to date with the shrunk problems inside it."""
+        for block, kept, shrunk in reversed(self._shrunk):
+            block.assign(kept, shrunk.beta)
+
+    def finish(self) -> None:
+        """Close a run that was left in the middle."""
+        self.flush()
+        self._shrunk.clear()
+
+    def release(self) -> None:
+        """Give back the caches, so that many machines need no more memory than one."""
+        self._rows, self._factor, self._cached = np.empty(0), np.empty(0), None
+
+    def _unfinished(self, violation: float, tol: float) -> bool:
+        return violation > max(tol, self.floor) and self._idle < 8 and self.state.steps < self.limit
+
+    def _improve(self, block: Block, tol: float, patience: float) -> Iterator[float]:
+        taken = 0
+        while self._unfinished(violation := block.violation(), tol) and taken < patience:
+            taken += 1
+            if block.size > 4 * SMALL and taken % 2 == 0:
+                kept = working_set.unsettled(block.table, block.split)
+                if len(kept) < 0.4 * block.size:
+                    self._shrunk.append((block, kept, shrunk := block.part(kept)))
+                    yield from self._improve(shrunk, max(tol, 1e-3 * violation), patience=200)
+                    self._shrunk.pop()
+                    block.assign(kept, shrunk.beta)
+                    continue
+            yield from self._round(block, tol, violation)
+
+    def _round(self, block: Block, tol: float, violation: float) -> Iterator[float]:
+        self._rounds += 1
+        free = working_set.count_free(block.table)
+        if block.size <= max(SMALL, min(2 * free, _MOST_CACHED)):
+            self._slice(block, tol)
+            yield violation
+            return
+        wanted = int(160 * (block.size / 2000) ** 0.6) if block.size > 2000 else 160
+        wanted = min(wanted, 1000) + free // 3
+        most_free = int((_MOST_CACHED - 1.2 * wanted - 4))
+        if free > most_free:
+            wanted, most_free = _MOST_CACHED // 2, 0
+        chosen = working_set.choose(block.table, block.split, wanted, most_free, self._rounds)
+        self._shrunk.append((block, chosen, part := block.part(chosen)))
+        goal = max(tol, violation * (0.03 if self.pivoting else 0.2))
+        while not self._slice(part, goal):
+            yield violation
+        self._shrunk.pop()
+        block.assign(chosen, part.beta)
+        yield violation
+
+    def _slice(self, part: Block, tol: float) -> bool:
+        """Work on `part` for a few milliseconds. Says whether there is no more to do on it."""
+        size, left = part.size, self.limit - self.state.steps
+        free = working_set.count_free(part.table)
+        can_pivot = self.may_pivot and free <= MOST_PIVOTED
+        work = (part.space.formula, part.points, part.table, part.split, *self._cache(part))
+        before, tol = part.table[: smo.RESIDUAL + 1].copy(), max(tol, self.floor)
+
+        if pivoted := self.pivoting and can_pivot:
+            room = min(size, MOST_PIVOTED + 300)
+            if len(self._factor) < room * room:
+                self._factor = np.empty((room + SMALL) ** 2)
+            budget = min(left, max(free, 8 * _SLICE // (size * (free + 10))))
+            factor = self._factor[: room * room].reshape(room, room)
+            steps = active_set.run(*work, factor, tol, budget)
+        else:
+            owed = pivot_price(free, size) - self._crawled if can_pivot else math.inf
+            budget = int(min(left, max(size, owed), _SLICE // size))
+            steps = smo.run(*work, tol, budget)
+            self._crawled = self._crawled + steps if steps == budget else 0
+            if can_pivot and self._crawled:
+                self.pivoting = self._crawled >= pivot_price(
+                    working_set.count_free(part.table), size
+                )
+        self.state.steps += steps
+
+        self.floor = max(self.floor, part.rounding())
+        gained = smo.gained(before, part.table, self.floor)
+        self._idle = 0 if gained else self._idle + 1
+        unfinished = self._unfinished(part.violation(), tol)
+        if pivoted and unfinished and (steps < budget or not gained):
+            self.pivoting, self._crawled = False, 0  # The basis is too near singular to go on.
+        return not unfinished
+
+    def _cache(self, part: Block) -> tuple[Floats, Ints]:
+        size = part.size
+        if len(self._rows) < size * size:
+            self._rows = np.empty(min(size + SMALL, max(size, _MOST_CACHED)) ** 2)
+        rows = self._rows[: size * size].reshape(size, size)
+        if part is not self._cached:
+            self._cached, self._slots = part, empty_slots(size)
+            if part.space.wide:
+                part.space.matrix(part.points, part.points, rows)
+                self._slots = np.arange(size + 1)
+        return rows, self._slots

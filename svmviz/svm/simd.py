@@ -1,0 +1,81 @@
+"""Small functions written so that loops over them vectorise."""
+
+import math
+
+import numpy as np
+
+from svmviz.arrays import Floats
+from svmviz.svm.jit import compiled, compiled_sum
+
+_ROUNDER = 1.5 * 2.0**52  # Adding this rounds to an integer, which lands in the low bits.
+_LN2_HIGH = math.floor(math.log(2) * 2**32) / 2**32
+_LN2_LOW = 1.9082149292705877e-10  # ln 2 − _LN2_HIGH, to full precision
+_SERIES = tuple(1 / math.factorial(power) for power in range(12, -1, -1))
+_INDEX = (1 << 20) - 1
+NOTHING = -(1 << 63) + (1 << 52) - 1  # the ordinal of −∞
+
+
+@compiled
+def span(start: int, stop: int) -> range:
+    """range(start, stop), unsigned: an index that might be negative stops a loop vectorising."""
+    return range(np.uint64(start), np.uint64(stop))
+
+
+@compiled
+def exp(x: float) -> float:
+    """eˣ for x ≤ 0, as 2ᵏ·eʳ with a short series for the small remainder r.
+
+    It levels off at e⁻³⁰⁰, because products of smaller numbers turn subnormal and slow.
+    """
+    x = x if x > -300.0 else -300.0
+    rounded = x * (1 / math.log(2)) + _ROUNDER
+    k = rounded - _ROUNDER
+    r = (x - k * _LN2_HIGH) - k * _LN2_LOW
+    series = 0.0
+    for coefficient in _SERIES:
+        series = series * r + coefficient
+    scaled = np.float64(series).view(np.int64) + (np.float64(rounded).view(np.int64) << 52)
+    return float(np.int64(scaled).view(np.float64))
+
+
+@compiled
+def tanh(x: float) -> float:
+    decay = exp(-2.0 * abs(x))
+    return math.copysign((1.0 - decay) / (1.0 + decay), x)
+
+
+@compiled
+def ordinal(value: float) -> int:
+    """An integer that sorts as `value` does. Integer maxima vectorise; float maxima do not."""
+    bits = np.float64(value).view(np.int64)
+    return int(bits ^ ((bits >> 63) & 0x7FFFFFFFFFFFFFFF))
+
+
+@compiled
+def from_ordinal(key: int) -> float:
+    return float(np.int64(key ^ ((key >> 63) & 0x7FFFFFFFFFFFFFFF)).view(np.float64))
+
+
+@compiled
+def ranked(value: float, index: int) -> int:
+    """An ordinal with `index` in its low bits, so that a maximum also says where it was."""
+    return (ordinal(value) & ~_INDEX) | (_INDEX - int(np.int64(index)))
+
+
+@compiled
+def index_of(rank: int) -> int:
+    return -1 if rank == NOTHING else _INDEX - (rank & _INDEX)
+
+
+@compiled_sum
+def dot(a: Floats, b: Floats, count: int) -> float:
+    total = 0.0
+    for k in range(count):
+        total += a[k] * b[k]
+    return total
+
+
+@compiled
+def add_scaled(total: Floats, scale: float, term: Floats, count: int) -> None:
+    for k in range(count):
+        total[k] += scale * term[k]

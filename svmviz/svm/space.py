@@ -1,0 +1,137 @@
+"""The coordinates in which a kernel is computed most exactly and cheaply.
+
+Linear and small polynomial kernels are inner products of a few explicit features. Centring those
+features changes only b, keeps the digits of data that lies far from the origin, and makes a sum
+over all support vectors cost as much as one.
+"""
+
+import math
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations_with_replacement
+
+import numpy as np
+
+from svmviz.arrays import Floats
+from svmviz.errors import InputError
+from svmviz.svm import gram
+from svmviz.svm.kernels import Kernel
+from svmviz.svm.threads import share_range
+
+_MAX_FEATURES = 66
+_MAX_KERNEL_VALUE = 1e100
+_WIDE = 20
+_SAFE_EXPONENT = 16  # Below this γ‖x‖², expanding ‖x − z‖² costs K no more than a digit.
+_TILE = 1 << 17  # kernel values held at once
+_KINDS = {"linear": gram.LINEAR, "poly": gram.POLY, "rbf": gram.RBF, "sigmoid": gram.SIGMOID}
+
+
+def feature_count(kernel: Kernel, dimensions: int) -> float:
+    """The dimension of the kernel's feature space; infinite if it has none to write down."""
+    if kernel.name == "linear":
+        return dimensions
+    if kernel.name == "poly" and kernel.coef0 >= 0:
+        return math.comb(dimensions + (kernel.coef0 > 0) + kernel.degree - 1, kernel.degree)
+    return math.inf
+
+
+def features(kernel: Kernel, columns: Floats) -> Floats:
+    """φ(x) with φ(x)·φ(z) = K(x, z), one row a feature: the terms of the multinomial theorem."""
+    if kernel.name == "linear":
+        return columns
+    factors = list(math.sqrt(kernel.gamma) * columns)
+    if kernel.coef0 > 0:
+        factors.append(np.full(columns.shape[1], math.sqrt(kernel.coef0)))
+    terms = list(combinations_with_replacement(range(len(factors)), kernel.degree))
+    out = np.empty((len(terms), columns.shape[1]))
+    for row, term in zip(out, terms, strict=True):
+        repeats = math.prod(map(math.factorial, Counter(term).values()))
+        row[:] = math.sqrt(math.factorial(kernel.degree) / repeats)
+        for factor in term:
+            row *= factors[factor]
+    return out
+
+
+def _squares(points: Floats) -> Floats:
+    squares: Floats = np.einsum("ij,ij->j", points, points)
+    return squares
+
+
+def _refuse_overflow(kernel: Kernel, columns: Floats) -> None:
+    with np.errstate(over="ignore"):
+        largest = _squares(columns).max()
+        if kernel.name == "poly":
+            largest = (kernel.gamma * largest + abs(kernel.coef0)) ** kernel.degree
+    if not largest < _MAX_KERNEL_VALUE:
+        remedy = "Lower the degree or γ, or standardize" if kernel.name == "poly" else "Standardize"
+        raise InputError(f"The kernel overflows on these points. {remedy} the data.", "standardize")
+
+
+@dataclass(frozen=True, eq=False)
+class Space:
+    kernel: Kernel
+    explicit: bool
+    wide: bool  # enough features that a matrix product beats our own loop
+    centre: Floats | None
+
+    @staticmethod
+    def around(kernel: Kernel, x: Floats, centred: bool) -> tuple["Space", Floats]:
+        """The space for training on the rows of x, and those points in it."""
+        explicit = kernel.name == "linear" or feature_count(kernel, x.shape[1]) <= _MAX_FEATURES
+        columns = np.array(x.T, order="C")
+        if kernel.name != "rbf":
+            _refuse_overflow(kernel, columns)
+        points = features(kernel, columns) if explicit else columns
+        wide = len(points) >= _WIDE and not explicit
+        centre = None
+        if (explicit and centred) or (wide and kernel.name == "rbf"):
+            centre = points.mean(axis=1)
+            points -= centre[:, None]
+            wide = wide and kernel.gamma * _squares(points).max() < _SAFE_EXPONENT
+        return Space(kernel, explicit, wide, centre), points
+
+    @cached_property
+    def formula(self) -> Floats:
+        kind = gram.LINEAR if self.explicit else _KINDS[self.kernel.name]
+        return np.array([kind, self.kernel.gamma, self.kernel.coef0, self.kernel.degree], float)
+
+    def embed(self, x: Floats) -> Floats:
+        columns = np.array(x.T, order="C")
+        points = features(self.kernel, columns) if self.explicit else columns
+        return points if self.centre is None else points - self.centre[:, None]
+
+    def diagonal(self, points: Floats) -> Floats:
+        """K(x, x) for each point."""
+        if self.kernel.name == "rbf":
+            return np.ones(points.shape[1])
+        values = _squares(points)
+        gram.apply_formula(self.formula, values, len(values))
+        return values
+
+    def matrix(self, points: Floats, others: Floats, out: Floats | None = None) -> Floats:
+        """K between a few `others` (rows) and `points` (columns)."""
+        out = np.empty((others.shape[1], points.shape[1])) if out is None else out
+        if self.wide:
+            np.matmul(others.T.copy(), points, out=out)
+            gram.finish_products(self.formula, out, _squares(others), _squares(points))
+        else:
+            gram.kernel_rows(self.formula, points, others, out)
+        return out
+
+    def add_sum(self, points: Floats, others: Floats, weights: Floats, out: Floats) -> None:
+        """out[k] += Σᵢ weights[i]·K(points[k], others[i])."""
+        if self.wide and len(weights) > 4:
+            width = max(256, _TILE // len(weights))
+            for start in range(0, len(out), width):
+                tile = slice(start, start + width)
+                out[tile] += weights @ self.matrix(points[:, tile], others)
+            return
+        work = 0 if self.explicit else len(weights) * (len(points) + 10)
+        share_range(
+            lambda start, stop: gram.add_kernel_sum(
+                self.formula, points, start, stop, others, weights, out
+            ),
+            len(out),
+            work,
+        )

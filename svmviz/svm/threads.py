@@ -1,0 +1,35 @@
+"""Sharing compiled work between cores. numba's own `parallel=True` is unsafe beside threads."""
+
+import os
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+
+CORES = min(
+    8, len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+)
+_WORTH_A_THREAD = 2_000_000  # arithmetic operations, roughly
+_ALIGNMENT = 256
+
+
+@cache
+def _pool(process: int) -> ThreadPoolExecutor:
+    """One pool a process: a forked child inherits the parent's pool but not its threads."""
+    return ThreadPoolExecutor(max(1, CORES - 1), thread_name_prefix=f"svmviz-sum-{process}")
+
+
+def share_range(task: Callable[[int, int], None], count: int, work_each: int) -> None:
+    """Call task(start, stop) on pieces of range(count), in parallel if that pays."""
+    pieces = min(CORES, count * work_each // _WORTH_A_THREAD, count // _ALIGNMENT)
+    if pieces < 2:
+        task(0, count)
+        return
+    size = -(-count // (pieces * _ALIGNMENT)) * _ALIGNMENT
+    spans = [(start, min(count, start + size)) for start in range(0, count, size)]
+    futures = [_pool(os.getpid()).submit(task, *span) for span in spans[1:]]
+    task(*spans[0])
+    for future, span in zip(futures, spans[1:], strict=True):
+        if future.cancel():  # The pool is busy with another fit, so waiting would be slower.
+            task(*span)
+        else:
+            future.result()

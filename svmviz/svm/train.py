@@ -1,0 +1,94 @@
+"""The one function through which the window, the command line and the estimators train."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from itertools import combinations
+from typing import TypeAlias
+
+import numpy as np
+
+from svmviz.arrays import Floats, Ints
+from svmviz.svm import simplified
+from svmviz.svm.model import Machine, Model
+from svmviz.svm.problem import Problem
+from svmviz.svm.settings import Settings
+from svmviz.svm.solve import Solver
+from svmviz.svm.warm import Memory, warm_start
+
+Memories: TypeAlias = Mapping[tuple[int, int], Memory]
+
+
+@dataclass(frozen=True)
+class Progress:
+    """What a watcher is told between two slices of a fit."""
+
+    fraction: float  # a rough share of the work done, which never falls
+    steps: int
+    model: Callable[[], Model]  # builds the model as it stands
+
+
+def _tasks(settings: Settings, y: Floats | Ints) -> list[tuple[tuple[int, int], Ints, Floats]]:
+    """Each machine's pair of classes, rows and targets."""
+    if not settings.classifies:
+        return [((0, 1), np.arange(len(y)), np.asarray(y, float))]
+    tasks = []
+    for negative, positive in combinations(np.bincount(y).nonzero()[0].tolist(), 2):
+        rows = ((y == negative) | (y == positive)).nonzero()[0]
+        tasks.append(((negative, positive), rows, np.where(y[rows] == positive, 1.0, -1.0)))
+    return tasks
+
+
+def train(
+    settings: Settings,
+    x: Floats,
+    y: Floats | Ints,
+    weights: Floats | None = None,
+    *,
+    ids: Ints | None = None,
+    memories: Memories | None = None,
+    watch: Callable[[Progress], object] | None = None,
+) -> Model:
+    """Fit the rows of x.
+
+    For a classifier y numbers the classes from 0, with at least two present. `weights` multiply
+    each point's C and must be positive. `ids` (rising) and `memories` (from `remember`) give a warm
+    start. `watch` is called every few milliseconds, and stops the fit by returning True.
+    """
+    settings.check_combination()
+    if settings.solver == "simplified":
+        simplified.check_size(len(x))
+    weights = np.ones(len(x)) if weights is None else weights
+    tasks = _tasks(settings, y)
+    solvers = []
+    for pair, rows, targets in tasks:
+        whole = len(rows) == len(x)
+        problem = Problem.of(
+            settings, x if whole else x[rows], targets, weights if whole else weights[rows]
+        )
+        memory = memories.get(pair) if memories else None
+        solvers.append(Solver(warm_start(problem, rows if ids is None else ids[rows], memory)))
+
+    def model(final: bool = False) -> Model:
+        verdicts = [solver.verdict() for solver in solvers]
+        states = [solver.state if final else solver.state.copy() for solver in solvers]
+        parts = zip(states, verdicts, tasks, strict=True)
+        return Model(tuple(Machine(s, v, rows, pair) for s, v, (pair, rows, _) in parts), len(x))
+
+    fraction, steps = 0.0, 0
+    for done, solver in enumerate(solvers):
+        for share in solver.slices():
+            fraction = max(fraction, (done + share) / len(solvers))
+            if watch and watch(Progress(fraction, steps + solver.state.steps, model)) is True:
+                return model(final=True)
+        steps += solver.state.steps
+        solver.rounds.release()
+    return model(final=True)
+
+
+def remember(model: Model, ids: Ints | None = None) -> Memories:
+    """What the next fit can start from."""
+    return {
+        machine.pair: Memory(machine.state, machine.rows if ids is None else ids[machine.rows])
+        for machine in model.machines
+        if machine.verdict.usable and machine.verdict.status != "beyond-precision"
+    }

@@ -1,0 +1,107 @@
+"""Choosing the variables that a round works on."""
+
+import numpy as np
+
+from svmviz.arrays import Floats, Ints
+from svmviz.svm.jit import compiled
+from svmviz.svm.simd import NOTHING, from_ordinal, index_of, ordinal, ranked, span
+from svmviz.svm.smo import BETA, LOWER, RESIDUAL, UPPER, extremes, offset
+
+
+@compiled
+def _is_free(table: Floats, k: int) -> bool:
+    return bool((table[LOWER, k] < table[BETA, k]) & (table[BETA, k] < table[UPPER, k]))
+
+
+@compiled
+def count_free(table: Floats) -> int:
+    count = 0
+    for k in range(table.shape[1]):
+        count += _is_free(table, k)
+    return count
+
+
+@compiled
+def _luck(k: int, seed: int) -> float:
+    """A repeatable number in (0, 1] that differs between variables and between rounds."""
+    turns = (k + 1.0) * (0.6180339887498949 + 0.7548776662466927 * (seed % 997))
+    return float(1.0 - (turns - np.floor(turns)))
+
+
+@compiled
+def _cutoff(scores: Floats, start: int, stop: int, wanted: int) -> float:
+    """A score that about `wanted` exceed. Scores lie in [−1, 1], with −2 for the ineligible."""
+    low, high = ordinal(1e-30), ordinal(1.0)
+    for attempt in range(48):
+        middle = 0.0 if attempt == 0 else from_ordinal(low + (high - low) // 2)
+        count = 0
+        for k in span(start, stop):
+            count += scores[k] > middle
+        if 0.8 * wanted <= count <= 1.2 * wanted:
+            return middle
+        if attempt == 0:
+            if count < wanted:
+                low, high = ordinal(-1.5), ordinal(-1e-30)
+        elif count > wanted:
+            low = ordinal(middle)
+        else:
+            high = ordinal(middle)
+    return from_ordinal(high)
+
+
+@compiled
+def choose(table: Floats, split: int, wanted: int, most_free: int, seed: int) -> Ints:
+    """The free variables, if they are few enough, and about `wanted` that would like to move.
+
+    Beside the worst violator, those are drawn by lot: the next worst tend to lie side by side,
+    where one step cures them all. If violators are few, those nearest to violating fill up.
+    """
+    n = table.shape[1]
+    chosen, scores = np.empty(n, np.int64), np.empty(n)
+    with_free = count_free(table) <= most_free
+    for k in range(n):
+        chosen[k] = with_free & _is_free(table, k)
+    share = wanted // (2 if split == n else 4)
+    for start, stop in ((0, split), (split, n)):
+        _, high, low = extremes(table, start, stop)
+        if not -np.inf < high - low < np.inf:
+            continue
+        level = min(max(offset(table, start, stop)[0], low), high)
+        spread = abs(high - low) + 1e-300
+        for bound, sign in ((UPPER, 1.0), (LOWER, -1.0)):
+            for k in span(start, stop):
+                pull, luck = sign * (table[RESIDUAL, k] - level) / spread, _luck(k, seed)
+                score = luck if pull > 0.0 else (pull - 1e-9 * luck) / (1.0 - pull)
+                can = (table[BETA, k] != table[bound, k]) & (chosen[k] == 0)
+                scores[k] = score if can else -2.0
+            cutoff, first = _cutoff(scores, start, stop, share), NOTHING
+            for k in span(start, stop):
+                chosen[k] |= scores[k] > cutoff
+                can = table[BETA, k] != table[bound, k]
+                first = max(first, ranked(sign * table[RESIDUAL, k] if can else -np.inf, k))
+            chosen[index_of(first)] = 1
+    return _marked(chosen)
+
+
+@compiled
+def _marked(marks: Ints) -> Ints:
+    count = 0
+    for k in range(len(marks)):
+        mark = marks[k]
+        marks[np.uint64(count)] = k
+        count += mark
+    return marks[:count]
+
+
+@compiled
+def unsettled(table: Floats, split: int) -> Ints:
+    """All but the variables that press against a bound harder than any pair pulls."""
+    n = table.shape[1]
+    kept = np.empty(n, np.int64)
+    for start, stop in ((0, split), (split, n)):
+        _, high, low = extremes(table, start, stop)
+        for k in span(start, stop):
+            rises = (table[BETA, k] < table[UPPER, k]) & (table[RESIDUAL, k] >= low)
+            falls = (table[BETA, k] > table[LOWER, k]) & (table[RESIDUAL, k] <= high)
+            kept[k] = rises | falls
+    return _marked(kept)
