@@ -1,0 +1,1 @@
+"""What is computed from a scene: the fit, its picture, scores, tuning and explanations."""

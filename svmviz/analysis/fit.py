@@ -1,0 +1,225 @@
+"""Training on a scene, and what the result says about each of its points."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from svmviz.analysis.marks import Notice, Role
+from svmviz.arrays import Bools, Floats, Ints
+from svmviz.errors import InputError, Remedy
+from svmviz.numerals import class_label
+from svmviz.scene.scene import Scene
+from svmviz.svm.model import Machine, Model
+from svmviz.svm.train import Memories, Progress, remember, train
+
+
+def class_weights(scene: Scene, places: Ints) -> Floats:
+    """By place in the scene's classes, the factor on C when training on points of `places`."""
+    if not scene.balanced:
+        return np.array([category.weight for category in scene.classes])
+    counts = np.bincount(places, minlength=len(scene.classes))
+    return len(places) / (np.count_nonzero(counts) * np.maximum(counts, 1))
+
+
+def training_data(scene: Scene, rows: Ints) -> tuple[Floats, Floats | Ints, Floats | None]:
+    """x, y and the weights for those rows of the scene."""
+    xy = scene.points.xy if len(rows) == len(scene.points) else scene.points.xy.take(rows, 0)
+    if not scene.settings.classifies:
+        return scene.inputs(xy), scene.scaled(xy)[:, 1], None
+    places = scene.places[rows]
+    weights = class_weights(scene, places)[places] if scene.settings.type == "c-svc" else None
+    return scene.inputs(xy), places, weights
+
+
+def missing(scene: Scene) -> Notice | None:
+    """What the scene lacks before it can be trained on."""
+    rows = scene.training_rows
+    if not scene.settings.classifies:
+        return None if len(rows) else Notice("Click to add points.", hint=True)
+    counts = np.bincount(scene.places[rows], minlength=len(scene.classes))
+    if not len(rows):
+        return Notice("Click to add a point. Right-click adds one of the other class.", hint=True)
+    if np.count_nonzero(counts) < 2:
+        other = class_label(scene.classes[int(counts.argmin())].name)
+        return Notice(
+            f"Add points of a second class, such as {other}, to see a boundary.", hint=True
+        )
+    return None
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """A scene with its model. Arrays run over all the scene's points, test points included."""
+
+    scene: Scene
+    model: Model | None
+    refusal: Notice | None = None  # why there is no model
+    pair: tuple[int, int] | None = None  # the keys of the two classes in focus
+
+    @property
+    def drawable(self) -> bool:
+        return self.model is not None and (
+            self.machine.verdict.usable if self.machine else self.model.usable
+        )
+
+    @cached_property
+    def machine(self) -> Machine | None:
+        """The only machine, or the one in focus."""
+        machines = self.model.machines if self.model else ()
+        if len(machines) == 1:
+            return machines[0]
+        return next((machine for machine in machines if self.keys_of(machine) == self.pair), None)
+
+    @property
+    def shown(self) -> tuple[Machine, ...]:
+        return (self.machine,) if self.machine else self.model.machines if self.model else ()
+
+    def focused(self, pair: tuple[int, int] | None) -> "Fit":
+        return self if pair == self.pair else replace(self, pair=pair)
+
+    def keys_of(self, machine: Machine) -> tuple[int, int]:
+        negative, positive = machine.pair
+        return self.scene.classes[negative].key, self.scene.classes[positive].key
+
+    def rows_of(self, machine: Machine) -> Ints:
+        return self.scene.training_rows[machine.rows]
+
+    def memories(self) -> Memories | None:
+        return (
+            remember(self.model, self.scene.points.ids[self.scene.training_rows])
+            if self.model
+            else None
+        )
+
+    @cached_property
+    def roles(self) -> Ints:
+        roles = np.zeros(len(self.scene.points), np.int64)
+        for machine in self.shown if self.drawable else ():
+            rows, used = self.rows_of(machine), machine.coefficients != 0
+            own = used * (Role.FREE + machine.at_bound) + machine.touching * int(Role.TOUCHING)
+            roles[rows] = np.maximum(roles[rows], own)
+        return roles
+
+    def decide(self, xy: Floats) -> Floats:
+        """f at positions on the plot; for regression, the curve's height in the data's units."""
+        assert self.machine
+        return self.in_data_units(self.machine.function(self.scene.inputs(xy)))
+
+    def in_data_units(self, values: Floats) -> Floats:
+        scene = self.scene
+        return values * scene.spread[1] + scene.mean[1] if scene.settings.regresses else values
+
+    @cached_property
+    def values(self) -> Floats:
+        """f at each point, for the one machine shown."""
+        assert self.machine
+        values = np.full(len(self.scene.points), np.nan)
+        values[self.rows_of(self.machine)] = self.in_data_units(self.machine.values)
+        others = np.isnan(values).nonzero()[0]
+        if len(others):
+            values[others] = self.decide(self.scene.points.xy[others])
+        return values
+
+    def _spread_out(self, by_point: Floats) -> Floats:
+        assert self.machine
+        out = np.full(len(self.scene.points), np.nan)
+        out[self.rows_of(self.machine)] = by_point
+        return out
+
+    @cached_property
+    def alphas(self) -> Floats:
+        """α, or α − α* in regression; NaN for a point that the machine was not trained on."""
+        assert self.machine
+        signed = self.machine.coefficients
+        return self._spread_out(signed if self.scene.settings.regresses else np.abs(signed))
+
+    @cached_property
+    def slacks(self) -> Floats:
+        assert self.machine
+        return self._spread_out(
+            self.machine.slack * (self.scene.spread[1] if self.scene.settings.regresses else 1)
+        )
+
+    @cached_property
+    def predicted(self) -> Ints:
+        """Each point's class by the whole model, as a place in the scene's classes."""
+        assert self.model
+        scene, machines = self.scene, self.model.machines
+        # A point that wins all its own duels, as the solver's gradient shows, needs no vote.
+        unsure = scene.points.test.copy()
+        for machine in machines:
+            unsure[self.rows_of(machine)] |= (machine.values > 0) != (machine.targets > 0)
+        places = scene.places.copy()
+        if len(machines) == 1:
+            lost = unsure & ~scene.points.test
+            places[lost] = sum(machines[0].pair) - places[lost]
+            unsure = scene.points.test
+        if unsure.any():
+            places[unsure] = self.model.predict(scene.inputs(scene.points.xy[unsure]))
+        return places
+
+    @cached_property
+    def wrong(self) -> Bools:
+        """The misclassified points; for one class the outliers; in regression, none."""
+        settings = self.scene.settings
+        if not self.drawable or settings.regresses or not (self.model and self.model.usable):
+            return np.zeros(len(self.scene.points), bool)
+        if settings.classifies:
+            return self.predicted != self.scene.places  # type: ignore[no-any-return]
+        return self.values < -self.shown[0].precision
+
+    @cached_property
+    def conflict(self) -> Ints:
+        """The rows that prove a hard margin impossible."""
+        found = [self.rows_of(machine)[machine.verdict.conflict] for machine in self.shown]
+        return np.unique(np.concatenate(found)) if any(map(len, found)) else np.empty(0, np.int64)
+
+    @cached_property
+    def notice(self) -> Notice | None:
+        if self.model is None:
+            return self.refusal
+        verdict, settings = self.model.verdict, self.scene.settings
+        if verdict.status in ("optimal", "local"):
+            if (
+                settings.type == "one-class"
+                and verdict.certificate.unit <= 4 * verdict.certificate.rounding
+            ):
+                return Notice(
+                    "The points surround the origin, so with this kernel f is 0 everywhere. Try RBF."
+                )
+            return None
+        remedy: Remedy | None = None
+        if verdict.status == "stopped":
+            remedy = "finish"
+        elif settings.hard:
+            remedy = "soft-margin"
+        elif settings.type == "nu-svc":
+            remedy = "raise-nu"
+        elif self.scene.scaling is None:
+            remedy = "standardize"
+        return Notice(verdict.message, remedy)
+
+
+def fit_scene(
+    scene: Scene,
+    memories: Memories | None = None,
+    watch: Callable[[Progress], object] | None = None,
+    tol: float | None = None,
+) -> Fit:
+    """Train on the scene. A `tol` stands in where the scene asks for a certificate."""
+    if lack := missing(scene):
+        return Fit(scene, None, lack)
+    settings = scene.settings
+    if tol and settings.tol is None and settings.solver in ("auto", "smo"):
+        settings = replace(settings, tol=tol)
+    rows = scene.training_rows
+    ids = scene.points.ids if len(rows) == len(scene.points) else scene.points.ids[rows]
+    try:
+        return Fit(
+            scene,
+            train(settings, *training_data(scene, rows), ids=ids, memories=memories, watch=watch),
+        )
+    except InputError as error:
+        return Fit(scene, None, Notice(str(error), error.remedy))

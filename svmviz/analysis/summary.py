@@ -1,0 +1,172 @@
+"""The figures of a fit, in the data's own units, for the result panel and the command line."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from svmviz.analysis.fit import Fit
+from svmviz.analysis.marks import Role
+from svmviz.arrays import Bools, Floats
+from svmviz.numerals import percent, show
+
+
+@dataclass(frozen=True)
+class Figure:
+    label: str
+    value: str
+    meaning: str
+
+
+@dataclass(frozen=True)
+class Summary:
+    headline: tuple[Figure, ...] = ()
+    details: tuple[Figure, ...] = ()
+
+
+def linear_form(fit: Fit) -> tuple[Floats | None, float]:
+    """w, with the linear kernel, and b."""
+    assert fit.machine
+    scene, function = fit.scene, fit.machine.function
+    intercept, w = function.intercept, None
+    if scene.settings.kernel == "linear":
+        d = len(function.w)
+        noise = 4 * np.finfo(float).eps * np.abs(function.support * function.weights).sum(axis=1)
+        w = np.where(np.abs(function.w) <= noise, 0.0, function.w) / scene.spread[:d]
+        intercept -= float(w @ scene.mean[:d])
+        w = w * scene.spread[1] if scene.settings.regresses else w
+    if abs(intercept) <= 1e-13 * min(1.0, abs(fit.machine.verdict.certificate.unit)):
+        intercept = 0.0
+    return w, float(fit.in_data_units(np.array(intercept)))
+
+
+def line_equation(w: Floats, b: float, regression: bool = False, write: Any = show) -> str:
+    """The boundary w·x + b = 0, or the regression line, as it would be written at school."""
+    if regression:
+        slope, height = float(w[0]), b
+    elif not w.any():
+        return "none: w = 0"
+    elif abs(w[1]) <= 1e-10 * abs(w[0]):
+        return f"x = {write(-b / w[0])}"
+    else:
+        slope, height = (-w[0] / w[1] if abs(w[0]) > 1e-14 * abs(w[1]) else 0.0), -b / w[1]
+    if slope == 0:
+        return f"y = {write(height)}"
+    factor = {write(1.0): "", write(-1.0): write(-1.0)[0]}.get(write(slope), write(slope) + " ")
+    if abs(height) <= 1e-12 * abs(slope):
+        return f"y = {factor}x"
+    return f"y = {factor}x {'+' if height > 0 else write(-1.0)[0]} {write(abs(height))}"
+
+
+def score(fit: Fit, among: Bools) -> float:
+    """Over those points: accuracy, R² for regression, or the share inside for one class."""
+    if not fit.scene.settings.regresses:
+        return 1 - np.count_nonzero(fit.wrong & among) / np.count_nonzero(among)
+    y = fit.scene.points.xy[among, 1]
+    error = rms_error(fit, among) ** 2
+    return 1 - error / float(y.var()) if y.var() else float(error < 1e-18)
+
+
+def rms_error(fit: Fit, among: Bools) -> float:
+    return math.sqrt(np.mean((fit.values[among] - fit.scene.points.xy[among, 1]) ** 2))
+
+
+def margin_width(fit: Fit) -> float | None:
+    return fit.machine.margin_width if fit.machine else None
+
+
+def _score_figure(fit: Fit, among: Bools, prefix: str) -> Figure:
+    settings, value = fit.scene.settings, score(fit, among)
+    if settings.regresses:
+        return Figure(
+            prefix + "R²", show(value, 3), "The share of y's variance that the curve explains"
+        )
+    if settings.classifies:
+        return Figure(prefix + "accuracy", percent(value), "The share of points on their own side")
+    return Figure(prefix + "inside", percent(value), "The share of points within the boundary")
+
+
+def summarize(fit: Fit) -> Summary:
+    if not fit.model or not fit.drawable:
+        return Summary()
+    scene, machine, settings = fit.scene, fit.machine, fit.scene.settings
+    counts = np.bincount(fit.roles, minlength=len(Role))
+    free, bound, test = int(counts[Role.FREE]), int(counts[Role.BOUND]), scene.points.test
+    figures = []
+    if fit.model.usable:
+        figures.append(_score_figure(fit, ~test, "train " if test.any() else ""))
+        if test.any():
+            figures.append(_score_figure(fit, test, "test "))
+    figures.append(
+        Figure(
+            "support vectors", f"{free + bound:,}", "The points with α above 0. Only they shape f"
+        )
+    )
+    if (width := margin_width(fit)) is not None:
+        where = (
+            "the kernel's feature space"
+            if settings.kernel != "linear"
+            else "standardized units"
+            if scene.scaling
+            else "the axes' units"
+        )
+        figures.append(Figure("margin width", show(width, 3), f"2/‖w‖, measured in {where}"))
+    elif settings.regresses and machine:
+        figures.append(
+            Figure(
+                "RMS error", show(rms_error(fit, ~test), 3), "Root mean square error, in y's units"
+            )
+        )
+    elif settings.type == "one-class":
+        figures.append(
+            Figure("outliers", f"{np.count_nonzero(fit.wrong):,}", "The points with f below 0")
+        )
+    elif not machine:
+        figures.append(
+            Figure("machines", str(len(fit.shown)), "One for each pair of classes. They vote")
+        )
+
+    edge = "tube's edge" if settings.regresses else "margin" if settings.classifies else "boundary"
+    details = [Figure(f.label[0].upper() + f.label[1:], f.value, f.meaning) for f in figures[3:]]
+    details += [
+        Figure(f"On the {edge}", f"{free:,}", "Free support vectors: α lies between its bounds"),
+        Figure(
+            "At the bound" + " C" * ("C" in settings.parameters),
+            f"{bound:,}",
+            "Support vectors whose α is as large as it may be",
+        ),
+    ]
+    if machine:
+        w, b = linear_form(fit)
+        if settings.regresses:
+            details.append(
+                Figure(
+                    "Tube half-width", show(machine.epsilon * scene.spread[1]), "ε, in y's units"
+                )
+            )
+        details.append(Figure("Intercept b", show(b), "The constant term of f"))
+        if w is not None:
+            details.append(
+                Figure("w", "(" + ", ".join(show(each) for each in w) + ")", "f(x) = w·x + b")
+            )
+            details.append(
+                Figure("Line", line_equation(w, b, settings.regresses), "The solid line")
+            )
+    dual = sum(each.dual_objective for each in fit.shown)
+    gap = max(each.verdict.certificate.gap for each in fit.shown)
+    details.append(
+        Figure(
+            "Dual objective",
+            show(dual, 6),
+            "What the solver maximises" + ", summed over the machines" * (not machine),
+        )
+    )
+    details.append(
+        Figure(
+            "Duality gap",
+            show(gap, 2) if gap > 1e-12 else "< 1e−12",
+            "How far from optimal this can be, relative to the primal",
+        )
+    )
+    return Summary(tuple(figures[:3]), tuple(details))

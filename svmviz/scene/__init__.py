@@ -1,0 +1,1 @@
+"""What the user made: points, classes, settings, and the edits between them."""

@@ -1,0 +1,92 @@
+"""Changes to a scene's settings, with the values that are worked out from its data."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from svmviz.arrays import EPS, Floats
+from svmviz.errors import InputError
+from svmviz.scene.scene import Scaling, Scene, Split
+from svmviz.svm.settings import ModelType
+
+_UNEVEN = 10  # spreads this many times apart call for standardising
+REGRESSION_C = 10.0  # At LIBSVM's C = 1 a curve through standardised data falls short of its peaks.
+
+
+def with_settings(scene: Scene, **changes: Any) -> Scene:
+    auto = scene.gamma_is_auto and "gamma" not in changes
+    return replace(scene, settings=replace(scene.settings, **changes), gamma_is_auto=auto)
+
+
+def spreads(x: Floats) -> Floats:
+    """Each column's standard deviation; 0 if it varies by no more than rounding."""
+    if len(x) < 2:
+        return np.zeros(x.shape[1])
+    deviation = (x - x[0]).std(axis=0, ddof=1)
+    return np.where(deviation > EPS * np.abs(x).max(axis=0), deviation, 0.0)
+
+
+def uneven(x: Floats) -> bool:
+    varying = spreads(x)[spreads(x) > 0]
+    return len(varying) > 1 and bool(varying.max() > _UNEVEN * varying.min())
+
+
+def auto_gamma(scene: Scene) -> float:
+    """1 / (d · variance), over all the training points' coordinates after centring each column."""
+    x = scene.inputs(scene.points.xy[scene.training_rows])
+    if not spreads(x).any():
+        return 1.0
+    variance = float((x - x.mean(axis=0)).var(ddof=1))
+    return 1 / (x.shape[1] * variance) if variance > 1e-300 else 1.0
+
+
+def with_auto_gamma(scene: Scene) -> Scene:
+    return replace(with_settings(scene, gamma=auto_gamma(scene)), gamma_is_auto=True)
+
+
+def standardized(scene: Scene, on: bool) -> Scene:
+    """Fix the means and spreads from today's training points. γ follows, as its units change."""
+    scaling = None
+    if on:
+        xy = scene.points.xy[scene.training_rows]
+        mean = xy.mean(axis=0) if len(xy) else np.zeros(2)
+        spread = [float(each) or 1.0 for each in spreads(xy)]
+        scaling = Scaling((float(mean[0]), float(mean[1])), (spread[0], spread[1]))
+    return with_auto_gamma(replace(scene, scaling=scaling))
+
+
+def with_default_scaling(scene: Scene) -> Scene:
+    return standardized(
+        scene, scene.settings.regresses or uneven(scene.points.xy[scene.training_rows])
+    )
+
+
+def with_type(scene: Scene, kind: ModelType) -> Scene:
+    """Between regression and the rest the kernel sees other inputs, so scaling and γ start anew."""
+    changed = with_settings(scene, type=kind)
+    if changed.settings.regresses == scene.settings.regresses:
+        return changed
+    return with_default_scaling(
+        with_settings(changed, C=REGRESSION_C if changed.settings.regresses else 1.0)
+    )
+
+
+def with_split(scene: Scene, split: Split) -> Scene:
+    """Hold out that share of each class. Scaling and an Auto γ then come from the rest alone."""
+    if not 0 <= split.share <= 0.9:
+        raise InputError(f"The test share must be from 0 to 0.9, not {split.share}.")
+    points = scene.points
+    lots = np.random.default_rng(split.seed).random(len(points))
+    test = np.zeros(len(points), bool)
+    for key in np.unique(points.labels):
+        rows = (points.labels == key).nonzero()[0]
+        held = min(len(rows) - 1, round(split.share * len(rows)))
+        test[rows[np.argsort(lots[rows])[:held]]] = True
+    changed = replace(scene, split=split, points=replace(points, test=test))
+    changed = standardized(changed, scene.scaling is not None)
+    return (
+        changed
+        if scene.gamma_is_auto
+        else replace(changed, settings=scene.settings, gamma_is_auto=False)
+    )

@@ -1,0 +1,106 @@
+"""Every change to the points and classes, as a function from one scene to the next."""
+
+from dataclasses import replace
+from itertools import count
+
+import numpy as np
+
+from svmviz.arrays import Floats, Ints
+from svmviz.errors import InputError
+from svmviz.scene.points import MAX_COORDINATE, MAX_POINTS, NO_POINTS, Points
+from svmviz.scene.scene import Category, Scene
+from svmviz.scene.styles import MAX_CLASSES
+from svmviz.svm.settings import check_range
+
+
+def check_coordinates(xy: Floats) -> None:
+    if not (np.abs(xy) <= MAX_COORDINATE).all():
+        raise InputError(f"A coordinate must be a finite number no larger than {MAX_COORDINATE:g}.")
+
+
+def add_points(scene: Scene, xy: Floats, keys: int | Ints) -> Scene:
+    """New points join the test share just as often as keeps it at its size in their class."""
+    xy = np.reshape(xy, (-1, 2))
+    check_coordinates(xy)
+    if len(scene.points) + len(xy) > MAX_POINTS:
+        raise InputError(f"A scene holds at most {MAX_POINTS:,} points.")
+    new = Points.of(xy, np.broadcast_to(keys, len(xy)), scene.next_id)
+    if scene.split.share:
+        for key in np.unique(new.labels):
+            old, rows = (
+                scene.points.test[scene.points.labels == key],
+                (new.labels == key).nonzero()[0],
+            )
+            due = np.floor(scene.split.share * (len(old) + np.arange(len(rows) + 1)))
+            new.test[rows] = np.diff(np.maximum(due, old.sum())) > 0
+    return replace(scene, points=scene.points.joined(new), next_id=scene.next_id + len(xy))
+
+
+def remove_points(scene: Scene, ids: Ints) -> Scene:
+    return replace(scene, points=scene.points.without(ids))
+
+
+def move_points(scene: Scene, ids: Ints, xy: Floats) -> Scene:
+    check_coordinates(xy)
+    rows, found = scene.points.locate(ids)
+    return replace(scene, points=scene.points.moved(rows[found], np.reshape(xy, (-1, 2))[found]))
+
+
+def relabel_points(scene: Scene, ids: Ints, key: int | Ints) -> Scene:
+    return replace(scene, points=scene.points.relabelled(scene.points.rows_of(ids), key))
+
+
+def clear(scene: Scene) -> Scene:
+    return replace(
+        scene, points=NO_POINTS, features=None, recipe=None, skipped=0, title="My points"
+    )
+
+
+def _check_name(scene: Scene, name: str) -> None:
+    if not name:
+        raise InputError("A class needs a name.")
+    if any(category.name == name for category in scene.classes):
+        raise InputError(f"There is already a class called {name}.")
+
+
+def add_class(scene: Scene, name: str | None = None) -> Scene:
+    unused = sorted(set(range(MAX_CLASSES)) - {category.key for category in scene.classes})
+    if not unused:
+        raise InputError(f"There can be at most {MAX_CLASSES} classes.")
+    if name is None:
+        taken = {category.name for category in scene.classes}
+        name = next(str(n) for n in count(len(scene.classes) + 1) if str(n) not in taken)
+    _check_name(scene, name)
+    return replace(scene, classes=(*scene.classes, Category(unused[0], name)))
+
+
+def _with_class(scene: Scene, changed: Category) -> Scene:
+    return replace(
+        scene, classes=tuple(changed if c.key == changed.key else c for c in scene.classes)
+    )
+
+
+def rename_class(scene: Scene, key: int, name: str) -> Scene:
+    if (name := name.strip()) != scene.category(key).name:
+        _check_name(scene, name)
+    return _with_class(scene, replace(scene.category(key), name=name))
+
+
+def weigh_class(scene: Scene, key: int, weight: float) -> Scene:
+    check_range("weight", weight)
+    return _with_class(scene, replace(scene.category(key), weight=weight))
+
+
+def remove_class(scene: Scene, key: int) -> Scene:
+    """Its points go with it."""
+    if len(scene.classes) <= 2:
+        raise InputError("A scene keeps at least two classes.")
+    scene = remove_points(scene, scene.points.ids[scene.points.labels == key])
+    if features := scene.features:
+        scene = replace(
+            scene,
+            features=replace(
+                features, labels=np.where(features.labels == key, -2, features.labels)
+            ),
+        )
+    return replace(scene, classes=tuple(c for c in scene.classes if c.key != key))

@@ -1,0 +1,114 @@
+"""The scene: one immutable record of everything that decides the model."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from svmviz.arrays import Floats, Ints
+from svmviz.scene.points import NO_POINTS, Points
+from svmviz.scene.styles import MAX_CLASSES
+from svmviz.svm.settings import Settings
+
+Pick: TypeAlias = tuple[int, int] | Literal["pca"]
+View: TypeAlias = tuple[float, float, float, float]  # left, right, bottom, top
+
+
+@dataclass(frozen=True)
+class Category:
+    """A class. Its key is what points carry, and picks its colour and shape for life."""
+
+    key: int
+    name: str
+    weight: float = 1.0
+
+
+SIGNS = (Category(0, "-1"), Category(1, "+1"))
+
+
+@dataclass(frozen=True)
+class Scaling:
+    mean: tuple[float, float]
+    spread: tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """How a built-in dataset was generated."""
+
+    name: str
+    count: int = 100
+    noise: float = 0.0
+    seed: int = 1
+
+
+@dataclass(frozen=True, eq=False)
+class Features:
+    """All the numeric columns of the data, kept so that other axes can be picked later."""
+
+    names: tuple[str, ...]
+    values: Floats  # a row for each data row, whose number is its point's id; NaN where missing
+    labels: Ints  # class keys; −1 where missing, −2 where the class was removed
+    pick: Pick
+
+
+@dataclass(frozen=True)
+class Split:
+    share: float = 0.0  # of the points held out for testing
+    seed: int = 1
+
+
+@dataclass(frozen=True)
+class Scene:
+    points: Points = NO_POINTS
+    classes: tuple[Category, ...] = SIGNS  # of two, the last is positive
+    settings: Settings = field(default_factory=Settings)
+    gamma_is_auto: bool = False  # γ was worked out from the data, not chosen
+    balanced: bool = False  # weigh each class by the inverse of its size
+    scaling: Scaling | None = None  # fixed when asked for; edits leave it alone
+    split: Split = Split()
+    title: str = "Empty"
+    axes: tuple[str, str] = ("", "")
+    recipe: Recipe | None = None
+    features: Features | None = None
+    skipped: int = 0  # data rows left out for a missing value
+    next_id: int = 0
+    origin: object = field(default_factory=object)  # shared by the scenes whose ids compare
+
+    @cached_property
+    def training_rows(self) -> Ints:
+        return (~self.points.test).nonzero()[0]
+
+    @cached_property
+    def places(self) -> Ints:
+        """Each point's class, as its place in `classes`."""
+        place_of = np.zeros(MAX_CLASSES, np.int64)
+        place_of[[category.key for category in self.classes]] = np.arange(len(self.classes))
+        return place_of[self.points.labels]
+
+    def category(self, key: int) -> Category:
+        return next(category for category in self.classes if category.key == key)
+
+    @property
+    def mean(self) -> Floats:
+        return np.array(self.scaling.mean if self.scaling else (0.0, 0.0))
+
+    @property
+    def spread(self) -> Floats:
+        return np.array(self.scaling.spread if self.scaling else (1.0, 1.0))
+
+    def scaled(self, xy: Floats) -> Floats:
+        return (xy - self.mean) / self.spread if self.scaling else xy
+
+    def inputs(self, xy: Floats) -> Floats:
+        """What the kernel sees of positions on the plot."""
+        return self.scaled(xy)[:, : 1 if self.settings.regresses else 2]
+
+
+@dataclass(frozen=True)
+class Saved:
+    """What a scene file holds. The view is no part of the scene, so undo leaves it alone."""
+
+    scene: Scene
+    view: View | None = None
