@@ -1,0 +1,5 @@
+"""`python -m svmviz`."""
+
+from svmviz.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,273 @@
+"""The command line: opens the window, or runs a subcommand without one."""
+
+import argparse
+import json
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, NoReturn
+
+from svmviz import __version__
+from svmviz.errors import InputError
+from svmviz.numerals import parse
+from svmviz.svm.kernels import KERNELS
+from svmviz.svm.settings import SOLVERS, TYPES
+
+if TYPE_CHECKING:
+    from svmviz.analysis.fit import Fit
+    from svmviz.formats.source import Options
+    from svmviz.scene.scene import Scene
+
+COMMANDS = {
+    "fit": "train, and print the result",
+    "render": "draw the picture to a .png, .svg, .pdf or .gif file",
+    "explain": "print the worked solution, as Markdown",
+    "tune": "search C and γ by cross-validation",
+}
+_SETTINGS = (
+    "kernel",
+    "C",
+    "gamma",
+    "degree",
+    "coef0",
+    "nu",
+    "epsilon",
+    "solver",
+    "tol",
+    "max_iter",
+)
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(message)
+
+
+def _number(text: str, whole: bool = False) -> float:
+    try:
+        return parse(text, whole)
+    except InputError as error:
+        raise argparse.ArgumentTypeError(str(error)) from error
+
+
+def _whole(text: str) -> int:
+    return int(_number(text, whole=True))
+
+
+def _gamma(text: str) -> float | str:
+    return text if text == "auto" else _number(text)
+
+
+def _size(text: str) -> tuple[int, int]:
+    width, _, height = text.lower().replace("×", "x").partition("x")
+    if not (width.isdecimal() and height.isdecimal()):
+        raise argparse.ArgumentTypeError("give it as WIDTHxHEIGHT, such as 1600x1200")
+    return int(width), int(height)
+
+
+def _add_shared(parser: argparse.ArgumentParser) -> None:
+    data = parser.add_argument_group("data")
+    data.add_argument(
+        "--points", type=_whole, metavar="N", help="points to generate, all classes together"
+    )
+    data.add_argument("--noise", type=_number, metavar="S", help="the generator's noise")
+    data.add_argument("--seed", type=_whole, metavar="K", help="the generator's seed")
+    for name in ("x", "y", "label"):
+        data.add_argument(
+            f"--{name}", metavar="COLUMN", help=f"the {name} column, by name or by number from 1"
+        )
+    data.add_argument("--pca", action="store_true", help="use the first two principal components")
+    data.add_argument("--sheet", help="the workbook's sheet")
+    data.add_argument(
+        "--decimal", choices=("point", "comma"), help="where the file leaves it in doubt"
+    )
+    data.add_argument(
+        "--test-share", type=_number, metavar="SHARE", help="hold out this share, such as 0.25"
+    )
+    model = parser.add_argument_group("model")
+    model.add_argument("--type", choices=TYPES, help="default: c-svc")
+    model.add_argument("--kernel", choices=KERNELS, help="default: rbf")
+    model.add_argument("-C", type=_number, help="the cost of slack; inf is the hard margin")
+    model.add_argument("--gamma", type=_gamma, help="a number, or auto (the default for a file)")
+    model.add_argument("--degree", type=_whole, help="of the polynomial kernel")
+    model.add_argument("--coef0", type=_number, help="r in the polynomial and sigmoid kernels")
+    model.add_argument("--nu", type=_number, help="ν, for nu-svc, one-class and nu-svr")
+    model.add_argument("--epsilon", type=_number, help="the half-width of svr's tube")
+    model.add_argument(
+        "--class-weight",
+        action="append",
+        default=[],
+        metavar="W",
+        help="balanced, or CLASS=WEIGHT for each class",
+    )
+    model.add_argument(
+        "--standardize",
+        action=argparse.BooleanOptionalAction,
+        help="default: for regression, and for a file whose spreads differ tenfold",
+    )
+    model.add_argument("--solver", choices=SOLVERS, help="default: auto")
+    model.add_argument(
+        "--tol", type=_number, help="the largest KKT violation; default: solve until certified"
+    )
+    model.add_argument("--max-iter", type=_whole, metavar="N", help="the step limit")
+
+
+def build_parser(command: str | None) -> argparse.ArgumentParser:
+    listing = "commands:\n" + "\n".join(
+        f"  svmviz {name:<8} SOURCE  {text}" for name, text in COMMANDS.items()
+    )
+    parser = _Parser(
+        prog=f"svmviz {command or ''}".strip(),
+        usage=f"%(prog)s {'SOURCE' if command else '[SOURCE]'} [options]",
+        description=COMMANDS.get(
+            command or "",
+            f"See how a support vector machine works. With no command, opens the window.\n\n{listing}",
+        ),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    parser.add_argument(
+        "source",
+        metavar="SOURCE",
+        nargs=None if command else "?",
+        help="a data file, a .svmviz scene, or a built-in name such as two-lines",
+    )
+    parser.add_argument("--version", action="version", version=f"svmviz {__version__}")
+    if command in ("fit", "tune"):
+        parser.add_argument("--json", action="store_true", help="print one JSON object")
+    if command == "fit":
+        parser.add_argument("--save", type=Path, metavar="SCENE", help="also save the scene")
+    if command == "explain":
+        parser.add_argument("--latex", action="store_true", help="print a LaTeX document")
+    if command == "tune":
+        parser.add_argument("--folds", type=_whole, default=5, help="default: 5")
+    if command == "render":
+        parser.add_argument("-o", "--output", type=Path, required=True, metavar="FILE")
+        parser.add_argument("--size", type=_size, metavar="WxH", help="in pixels")
+        parser.add_argument(
+            "--view",
+            choices=("plane", "compare", "height", "lift"),
+            default="plane",
+            help="height and lift are the 3-D views",
+        )
+        parser.add_argument(
+            "--sweep", choices=("C", "gamma"), help="a .gif of this sweep, not of the solver"
+        )
+        parser.add_argument("--dark", action="store_true", help="on a dark background")
+    _add_shared(parser)
+    return parser
+
+
+def _options(arguments: argparse.Namespace) -> "Options":
+    from svmviz.formats.source import Options
+
+    given = vars(arguments)
+    plain = (
+        "points",
+        "noise",
+        "seed",
+        "x",
+        "y",
+        "label",
+        "pca",
+        "sheet",
+        "type",
+        "standardize",
+        "test_share",
+    )
+    settings = {name: given[name] for name in _SETTINGS if given[name] is not None}
+    if auto_gamma := settings.get("gamma") == "auto":
+        del settings["gamma"]
+    return Options(
+        **{name: given[name] for name in plain},
+        decimal=None if arguments.decimal is None else "." if arguments.decimal == "point" else ",",
+        class_weight=tuple(arguments.class_weight),
+        auto_gamma=auto_gamma,
+        settings=settings,
+    )
+
+
+def _trained(scene: "Scene") -> "Fit":
+    from svmviz.analysis.fit import fit_scene
+
+    fit = fit_scene(scene)
+    if fit.refusal and fit.refusal.hint:
+        raise InputError(
+            "A classifier needs points of two classes."
+            if len(scene.points)
+            else "There are no points."
+        )
+    if fit.refusal:
+        raise InputError(fit.refusal.text)
+    return fit
+
+
+def _tune(scene: "Scene", arguments: argparse.Namespace) -> int:
+    from tqdm import tqdm
+
+    from svmviz.analysis import tuning
+
+    search = tuning.Search(scene, arguments.folds)
+    with tqdm(total=search.scores.size, unit="cell", disable=None, leave=False) as bar:
+        search.run(lambda: bar.update())
+    print(json.dumps(search.as_json()) if arguments.json else search.as_text())
+    return 0
+
+
+def _run(command: str, arguments: argparse.Namespace) -> int:
+    from svmviz.formats.source import open_source
+
+    saved = open_source(arguments.source, _options(arguments))
+    if command == "tune":
+        return _tune(saved.scene, arguments)
+    fit = _trained(saved.scene)
+    if command == "fit":
+        from svmviz.analysis import report
+
+        if arguments.save:
+            from svmviz.formats import scene_file
+
+            scene_file.save(arguments.save, saved)
+        print(
+            json.dumps(report.as_json(fit), allow_nan=False)
+            if arguments.json
+            else report.as_text(fit)
+        )
+    elif command == "explain":
+        from svmviz.analysis.worked import worked_solution
+        from svmviz.formats.typeset import as_latex, as_markdown
+
+        print((as_latex if arguments.latex else as_markdown)(worked_solution(fit)))
+    else:
+        from svmviz.gui.launch import render
+
+        render(fit, saved.view, arguments)
+        if fit.notice:
+            print(f"svmviz: {fit.notice.text}", file=sys.stderr)
+    assert fit.model
+    return 0 if fit.model.verdict.status in ("optimal", "local") else 1
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    command = words.pop(0) if words and words[0] in COMMANDS else None
+    # Our own threads use the cores. Idle BLAS threads would spin on them, and slow each frame.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if hasattr(sys.stdout, "reconfigure") and not sys.stdout.isatty():
+        sys.stdout.reconfigure(encoding="utf-8")  # Windows would pipe γ through a code page.
+    try:
+        arguments = build_parser(command).parse_args(words)
+        if command:
+            return _run(command, arguments)
+        from svmviz.gui.launch import open_window
+
+        return open_window(arguments.source, _options(arguments))
+    except InputError as error:
+        print("svmviz:", " ".join(str(error).splitlines()), file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:  # The reader, such as `head`, has all that it wants.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1

@@ -1,0 +1,1 @@
+"""The disk and the clipboard: tables in, scenes in and out, and exports."""

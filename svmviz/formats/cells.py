@@ -1,0 +1,84 @@
+"""Which cells are numbers, however they were typed: 1,5 and 1.234,5 and −3 and 12%."""
+
+import re
+from collections.abc import Iterable
+from typing import Literal, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from svmviz.formats.table import Column
+
+Mark: TypeAlias = Literal[".", ","]
+
+MISSING = ("", "NA", "N/A", "n/a", "NaN", "nan", "NAN", "null", "NULL", "?", "#N/A", "<NA>")
+_NO_NUMBER = {*MISSING, "-", "–", "—", "--", ".", "None", "none", "na"}  # in a column of numbers
+_DRESSING = re.compile(r"^[$€£¥']\s*|(?<=^-)[$€£¥]|\s*[%$€£¥]$|(?<=\d)[\s'’](?=\d{3}\b)")
+_EXPONENT = r"(?:[eE][+-]?\d+)?"
+_FORMS: dict[Mark, re.Pattern[str]] = {
+    ".": re.compile(
+        rf"[+-]?(?:(?:[1-9]\d{{0,2}}(?:,\d{{2,3}})*,\d{{3}}|\d+)(?:\.\d*)?|\.\d+){_EXPONENT}"
+    ),
+    ",": re.compile(rf"[+-]?(?:(?:[1-9]\d{{0,2}}(?:\.\d{{3}})+|\d+)(?:,\d*)?|,\d+){_EXPONENT}"),
+}
+
+
+def _bare(cell: str) -> str:
+    return _DRESSING.sub("", cell.strip().replace("−", "-").replace("–", "-")) if cell else cell
+
+
+def is_number(cell: str) -> bool:
+    bare = _bare(cell)
+    return any(form.fullmatch(bare) for form in _FORMS.values())
+
+
+def is_word(cell: str) -> bool:
+    return cell.strip() not in _NO_NUMBER and not is_number(cell)
+
+
+def evident_mark(cells: Iterable[str]) -> Mark | None:
+    """The decimal mark that most of the cells with only one reading use."""
+    votes = 0
+    for cell in map(_bare, cells):
+        votes += bool(_FORMS["."].fullmatch(cell)) - bool(_FORMS[","].fullmatch(cell))
+    return None if not votes else "." if votes > 0 else ","
+
+
+def _value(cell: str, mark: Mark | None) -> float | None:
+    """NaN for a word, and None for a number that has two readings."""
+    bare = _bare(cell)
+    readings = {
+        each: float(bare.replace("," if each == "." else ".", "").replace(",", "."))
+        for each, form in _FORMS.items()
+        if form.fullmatch(bare)
+    }
+    if mark in readings:
+        return readings[mark]
+    values = set(readings.values())
+    return None if len(values) > 1 else values.pop() if values else np.nan
+
+
+def _unguarded(cell: str) -> str:
+    """Without the apostrophe that keeps a spreadsheet from running it."""
+    return cell[1:] if re.match(r"'[=+\-@]", cell) else cell
+
+
+def clean_name(cell: str) -> str:
+    return _unguarded(" ".join(cell.split()))
+
+
+def text_column(name: str, cells: "pd.Series[str]", mark: Mark | None, forced: bool) -> Column:
+    """A column that is not plain numbers throughout. Each different cell is looked at once."""
+    codes, found = pd.factorize(cells, use_na_sentinel=True)
+    distinct = [clean_name(str(cell)) for cell in found.tolist()] + [""]
+    distinct = ["" if cell in MISSING else cell for cell in distinct]
+    texts = np.array(distinct, object)[codes]
+    if not any(map(is_number, distinct[:2000:4] + distinct[:8])):
+        return Column(name, np.full(len(codes), np.nan), texts, texts != "")
+    mark = mark if forced else evident_mark(distinct[:2000]) or mark
+    values = [_value(cell, mark) for cell in distinct]
+    doubts = np.array([value is None for value in values])[codes]
+    numbers = np.array([0.0 if value is None else value for value in values])
+    stray = np.isnan(numbers) & np.array([cell not in _NO_NUMBER for cell in distinct])
+    doubt = (int(doubts.argmax()), str(texts[doubts.argmax()])) if doubts.any() else None
+    return Column(name, numbers[codes], texts, stray[codes], doubt)

@@ -1,0 +1,51 @@
+"""Reading within a limit, and writing so that a failure leaves the old file whole."""
+
+import os
+import shutil
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from svmviz.errors import InputError
+
+MAX_BYTES = 200_000_000
+
+
+def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
+    try:
+        too_large = path.stat().st_size > limit
+        with path.open("rb") as file:
+            data = b"" if too_large else file.read(limit + 1)
+    except OSError as error:
+        raise InputError(f"Cannot read the file: {error.strerror}.") from error
+    if too_large or len(data) > limit:
+        raise InputError(f"The file is larger than the limit of {limit // 1_000_000:,} MB.")
+    return data
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A scratch path that takes the place of `path` once it is written and on the disk."""
+    target = path.resolve()
+    scratch = target.with_name(f".svmviz-{uuid.uuid4().hex[:12]}{target.suffix}")
+    try:
+        if target.exists():
+            target.open("ab").close()  # A read-only file is meant to stay as it is.
+        scratch.touch()
+        try:
+            yield scratch
+            with scratch.open("ab") as file:
+                os.fsync(file.fileno())
+            if target.exists():
+                shutil.copymode(target, scratch)
+            scratch.replace(target)
+        finally:
+            scratch.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"Cannot save {path.name}: {error.strerror or error}.") from error
+
+
+def write_bytes(path: Path, data: bytes) -> None:
+    with replacing(path) as scratch:
+        scratch.write_bytes(data)

@@ -1,0 +1,36 @@
+"""From a file's bytes to its tables. The content decides the format, not the name."""
+
+import io
+
+import chardet
+
+from svmviz.errors import InputError
+from svmviz.formats import learning_formats
+from svmviz.formats.cells import Mark
+from svmviz.formats.delimited import read_delimited
+from svmviz.formats.table import Table, check_size
+from svmviz.formats.workbook import read_workbook
+
+
+def read_text(text: str, decimal: Mark | None = None) -> Table:
+    text = io.IncrementalNewlineDecoder(None, True).decode(text, True)
+    if not text.strip():
+        raise InputError("The file is empty.")
+    check_size(text.count("\n") // 2 - 100)  # Even if every other line is blank.
+    if learning_formats.is_arff(text):
+        return learning_formats.read_arff(text)
+    if learning_formats.is_libsvm(text):
+        return learning_formats.read_libsvm(text)
+    return read_delimited(text, decimal)
+
+
+def read_tables(data: bytes, decimal: Mark | None = None) -> dict[str, Table]:
+    """By sheet name, which is empty for all but a workbook."""
+    if data.startswith(b"PK\x03\x04"):
+        return read_workbook(data, decimal)
+    if data.startswith(b"MATLAB "):
+        return {"": learning_formats.read_matlab(data)}
+    encoding = chardet.detect(data, max_bytes=len(data) or 1, prefer_superset=True)["encoding"]
+    if encoding is None:
+        raise InputError("The file is not text, an .xlsx workbook or a MATLAB file.")
+    return {"": read_text(data.decode(encoding, "replace"), decimal)}

@@ -1,0 +1,234 @@
+"""The .svmviz file: versioned JSON, validated on the way in. docs/files.md describes it."""
+
+import math
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic_core import from_json, to_json
+
+from svmviz.errors import InputError
+from svmviz.formats import disk
+from svmviz.scene import datasets
+from svmviz.scene.points import MAX_COORDINATE, MAX_POINTS, Points
+from svmviz.scene.scene import Category, Features, Recipe, Saved, Scaling, Scene, Split
+from svmviz.scene.styles import MAX_CLASSES
+from svmviz.svm.settings import Settings, check_range
+
+VERSION = 1
+MAX_BYTES = 1_500_000_000  # room for the largest table that can be imported
+
+_Coordinate = Annotated[float, Field(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
+_Spread = Annotated[float, Field(gt=0, allow_inf_nan=False)]
+_Edge = Annotated[float, Field(allow_inf_nan=False)]
+_Key = Annotated[int, Field(ge=0, lt=MAX_CLASSES)]
+_Id = Annotated[int, Field(ge=0, lt=2**53)]
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class _Points(Record):
+    id: list[_Id] = Field(max_length=MAX_POINTS)
+    x: list[_Coordinate]
+    y: list[_Coordinate]
+    label: list[_Key]
+    test: list[_Id] = []
+
+
+class _Scaling(Record):
+    mean: tuple[_Coordinate, _Coordinate]
+    spread: tuple[_Spread, _Spread]
+
+
+class _Split(Record):
+    share: float = Field(0.0, ge=0, le=0.9)
+    seed: int = Field(1, ge=0, le=datasets.MAX_SEED)
+
+
+class _Features(Record):
+    names: list[str] = Field(min_length=2)
+    columns: list[list[_Coordinate | None]]
+    label: list[Annotated[int, Field(ge=-2, lt=MAX_CLASSES)]] = Field(max_length=MAX_POINTS)
+    pick: tuple[_Id, _Id] | Literal["pca"]
+
+
+class _File(Record):
+    format: Literal["svmviz"]
+    version: Literal[1]
+    title: str
+    axes: tuple[str, str]
+    classes: list[Category] = Field(min_length=2, max_length=MAX_CLASSES)
+    settings: Settings
+    gamma_is_auto: bool
+    balanced: bool
+    scaling: _Scaling | None
+    split: _Split
+    recipe: Recipe | None
+    skipped: _Id
+    next_id: _Id
+    view: tuple[_Edge, _Edge, _Edge, _Edge] | None
+    points: _Points
+    features: _Features | None
+
+
+def encode(saved: Saved) -> bytes:
+    scene, points, features = saved.scene, saved.scene.points, saved.scene.features
+    parts: dict[str, Any] = {
+        "format": "svmviz",
+        "version": VERSION,
+        "title": scene.title,
+        "axes": scene.axes,
+        "classes": [asdict(category) for category in scene.classes],
+        "settings": asdict(scene.settings) | ({"C": "inf"} if math.isinf(scene.settings.C) else {}),
+        "gamma_is_auto": scene.gamma_is_auto,
+        "balanced": scene.balanced,
+        "scaling": scene.scaling,
+        "split": scene.split,
+        "recipe": scene.recipe,
+        "skipped": scene.skipped,
+        "next_id": scene.next_id,
+        "view": saved.view,
+        "points": {
+            "id": points.ids.tolist(),
+            "x": points.xy[:, 0].tolist(),
+            "y": points.xy[:, 1].tolist(),
+            "label": points.labels.tolist(),
+            "test": points.ids[points.test].tolist(),
+        },
+        "features": features
+        and {
+            "names": features.names,
+            "columns": [column.tolist() for column in features.values.T],
+            "label": features.labels.tolist(),
+            "pick": features.pick,
+        },
+    }
+    lines = (
+        b" " + to_json(key) + b": " + to_json(value, inf_nan_mode="null")
+        for key, value in parts.items()
+    )
+    return b"{\n" + b",\n".join(lines) + b"\n}\n"
+
+
+def _require(holds: object, what: str) -> None:
+    if not holds:
+        raise InputError(f"The scene is damaged: {what}.")
+
+
+def _points(file: _File) -> Points:
+    given = file.points
+    _require(
+        len(given.id) == len(given.x) == len(given.y) == len(given.label),
+        "the points' lists differ in length",
+    )
+    ids = np.array(given.id, np.int64)
+    _require(
+        (np.diff(ids) > 0).all() and ids.max(initial=-1) < file.next_id,
+        "the ids must rise, and stay below next_id",
+    )
+    _require(
+        set(given.label) <= {c.key for c in file.classes},
+        "a point's label is not among the classes",
+    )
+    return Points(
+        ids,
+        np.column_stack([given.x, given.y]).astype(float),
+        np.array(given.label, np.int64),
+        np.isin(ids, given.test),
+    )
+
+
+def _features(file: _File) -> Features | None:
+    if (given := file.features) is None:
+        return None
+    _require(
+        [len(column) for column in given.columns] == [len(given.label)] * len(given.names),
+        "the features' lists differ in length",
+    )
+    _require(
+        given.pick == "pca" or max(given.pick) < len(given.names),
+        "the picked feature does not exist",
+    )
+    _require(
+        set(given.label) <= {-2, -1, *(c.key for c in file.classes)},
+        "a row's label is not among the classes",
+    )
+    return Features(
+        tuple(given.names),
+        np.array(given.columns, float).T.copy(),
+        np.array(given.label, np.int64),
+        given.pick,
+    )
+
+
+def first_problem(error: ValidationError) -> str:
+    problem = error.errors(include_input=False)[0]
+    where = ".".join(map(str, problem["loc"]))
+    return f"{where}: {problem['msg'].removeprefix('Value error, ').rstrip('.')}".removeprefix(": ")
+
+
+def parse_json(data: bytes, kind: str, newest: int) -> dict[str, Any]:
+    """The top object of one of our files, if this version of the program can read it."""
+    try:
+        content = from_json(data.decode("utf-8-sig"))
+    except ValueError as error:
+        raise InputError(f"The file is damaged, or is not an {kind} file: {error}.") from error
+    if not isinstance(content, dict) or content.get("format") != kind:
+        raise InputError(f"This is not an {kind} file.")
+    if isinstance(version := content.get("version"), int) and version > newest:
+        raise InputError(
+            f"A newer svmviz saved this file (format {version}; this one reads up to {newest}). Update svmviz to open it."
+        )
+    return content
+
+
+def decode(data: bytes) -> Saved:
+    try:
+        file = _File.model_validate(parse_json(data, "svmviz", VERSION))
+    except ValidationError as error:
+        raise InputError(f"The scene is damaged: {first_problem(error)}.") from error
+    keys, names = {c.key for c in file.classes}, {c.name for c in file.classes}
+    _require(
+        len(keys) == len(names) == len(file.classes) and keys <= set(range(MAX_CLASSES)),
+        "the classes need different names, and keys from 0 to 11",
+    )
+    for category in file.classes:
+        check_range("weight", category.weight)
+    if file.recipe:
+        _require(
+            isinstance(datasets.DATASETS.get(file.recipe.name), datasets.Generated),
+            "its generator is unknown",
+        )
+        datasets.check_recipe(file.recipe)
+    _require(
+        file.view is None or (file.view[0] < file.view[1] and file.view[2] < file.view[3]),
+        "the view is empty",
+    )
+    scene = Scene(
+        points=_points(file),
+        classes=tuple(file.classes),
+        settings=file.settings,
+        gamma_is_auto=file.gamma_is_auto,
+        balanced=file.balanced,
+        scaling=file.scaling and Scaling(file.scaling.mean, file.scaling.spread),
+        split=Split(file.split.share, file.split.seed),
+        title=file.title,
+        axes=file.axes,
+        recipe=file.recipe,
+        features=_features(file),
+        skipped=file.skipped,
+        next_id=file.next_id,
+    )
+    return Saved(scene, file.view)
+
+
+def save(path: Path, saved: Saved) -> None:
+    disk.write_bytes(path, encode(saved))
+
+
+def load(path: Path) -> Saved:
+    return decode(disk.read_bytes(path, MAX_BYTES))

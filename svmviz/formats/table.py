@@ -1,0 +1,105 @@
+"""A file's content as named columns, before anyone has said which of them to draw."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from svmviz.arrays import Bools, Floats, Ints
+from svmviz.errors import InputError
+from svmviz.numerals import exact
+from svmviz.scene.points import MAX_POINTS
+
+MAX_CELLS = 50_000_000
+
+
+def check_size(rows: int, columns: int = 1) -> None:
+    if rows > MAX_POINTS:
+        raise InputError(f"The table has more than the limit of {MAX_POINTS:,} rows.")
+    if rows * columns > MAX_CELLS or columns > 100_000:
+        raise InputError(
+            f"The table has {rows:,} rows of {columns:,} columns. The limit is {MAX_CELLS:,} cells in 100,000 columns."
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str  # empty if the file gives none
+    numbers: Floats  # NaN where a cell is missing, or is not a number
+    texts: NDArray[Any] | None = None  # the cells, "" if missing; only if some are not numbers
+    stray: Bools | None = None  # the cells that are neither numbers nor missing
+    doubt: tuple[int, str] | None = None  # a row whose number has two readings, and its text
+    spellings: Mapping[float, str] = field(default_factory=dict)  # such as 1 written as +1
+
+    @cached_property
+    def numeric(self) -> bool:
+        """Whether it is mostly numbers. A stray word in it is then a mistake, not a class."""
+        count = np.count_nonzero(~np.isnan(self.numbers))
+        return bool(count > (0 if self.stray is None else np.count_nonzero(self.stray)))
+
+    def cell(self, row: int) -> str:
+        if self.texts is not None:
+            return str(self.texts[row])
+        value = self.numbers[row]
+        return "" if np.isnan(value) else self.spellings.get(value) or exact(value)
+
+    @cached_property
+    def present(self) -> Bools:
+        return ~np.isnan(self.numbers) if self.texts is None else self.texts != ""
+
+    def has_at_most(self, count: int) -> bool:
+        """Whether it holds no more than `count` different values."""
+        values = self.numbers if self.texts is None else self.texts
+        head = values[:500][self.present[:500]]
+        return len(set(head.tolist())) <= count and len(self.classes[0]) <= count
+
+    @cached_property
+    def classes(self) -> tuple[list[str], Ints]:
+        """Its values as class names in their order, and each row's place among them, or −1."""
+        places = np.full(len(self.numbers), -1)
+        if self.texts is None or not (self.stray is not None and self.stray.any()) and self.numeric:
+            known = ~np.isnan(self.numbers)
+            values = np.unique(self.numbers[known])
+            places[known] = values.searchsorted(self.numbers[known])
+            return [self.spellings.get(value) or exact(value) for value in values.tolist()], places
+        cells = self.texts[self.present].tolist()
+        names = sorted(set(cells), key=lambda name: (name not in ("-", "−"), name))
+        place_of = {name: place for place, name in enumerate(names)}
+        places[self.present] = [place_of[cell] for cell in cells]
+        return names, places
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    columns: tuple[Column, ...]
+    lines: Ints  # each row's line in the file, from 1
+    label: int | None = None  # the column that the format itself marks as the label
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def name(self, index: int) -> str:
+        return self.columns[index].name or f"column {index + 1}"
+
+    def listing(self) -> str:
+        shown = [f"{k + 1} {column.name}".strip() for k, column in enumerate(self.columns[:40])]
+        return ", ".join(shown) + (f" … {len(self.columns)}" if len(self.columns) > 40 else "")
+
+    def find(self, wanted: str) -> int:
+        """A column by name, or by its number from 1."""
+        for match in (str, str.casefold):
+            found = [
+                k for k, c in enumerate(self.columns) if match(c.name) == match(wanted.strip())
+            ]
+            if len(found) == 1:
+                return found[0]
+            if found:
+                raise InputError(
+                    f"Several columns are called {wanted}. Give its number: {self.listing()}."
+                )
+        if wanted.isdecimal() and 1 <= int(wanted) <= len(self.columns):
+            return int(wanted) - 1
+        raise InputError(f"There is no column {wanted}. The columns are: {self.listing()}.")
