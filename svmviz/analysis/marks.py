@@ -1,14 +1,32 @@
 """The plain records that a fit hands to whoever draws it. Importing them compiles nothing."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from enum import IntEnum
-from typing import Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from svmviz.arrays import Floats
 from svmviz.errors import Remedy
+from svmviz.scene.scene import Scene
+
+if TYPE_CHECKING:
+    from svmviz.analysis.fit import Fit
+    from svmviz.analysis.stepping import StepReport
+    from svmviz.analysis.summary import Summary
+
+
+OVERLAYS = {
+    "band": "Margin band",
+    "slack": "Slack segments",
+    "ruler": "w and the margin's width (linear kernel)",
+    "term": "The selected support vector's own term",
+    "ghost": "Ghost of the boundary before a gesture",
+    "wrong": "Rings on misclassified points",
+    "line": "Your line",
+}
 
 
 class Role(IntEnum):
@@ -55,3 +73,45 @@ class Surface:
     contours: tuple[Contour, ...]
     band: tuple[Floats, ...] = ()  # outlines of the area between the margins
     sharp: bool = True
+
+
+@dataclass(frozen=True)
+class Cursor:
+    """A place in a solver's run."""
+
+    variant: Literal["smo", "simplified"] = "smo"
+    step: int = 0
+    chosen: tuple[tuple[int, int, int], ...] = ()  # after so many steps, the ids of the next pair
+
+
+@dataclass(frozen=True)
+class Request:
+    """What a view wants drawn. `extras` are what its open tabs need, so closed ones cost nothing."""
+
+    scene: Scene
+    frame: Frame
+    background: str
+    pair: tuple[int, int] | None = None
+    band: bool = False
+    cursor: Cursor | None = None  # show this moment of the solver's run, not its end
+    extras: Mapping[str, Callable[["Fit"], object]] = field(default_factory=dict)
+    attempt: int = 0  # raised to go on after a Stop
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    request: Request
+    fit: "Fit"
+    # training: far from done. refining: solved to LIBSVM's tolerance, not yet certified.
+    phase: Literal["training", "refining", "done"]
+    fraction: float
+    surface: Surface | None
+    summary: "Summary"
+    extras: Mapping[str, Any]
+    steps: "StepReport | None" = None
+
+    @property
+    def notice(self) -> Notice | None:
+        """A fit in progress is no cause for a complaint."""
+        unfinished = self.phase != "done" or self.steps is not None
+        return None if unfinished else self.fit.notice

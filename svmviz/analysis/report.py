@@ -6,11 +6,16 @@ from typing import Any
 import numpy as np
 
 from svmviz.analysis.fit import Fit, class_weights
-from svmviz.analysis.summary import linear_form, margin_width, rms_error, score, summarize
-from svmviz.numerals import show
+from svmviz.analysis.summary import (
+    describe_settings,
+    linear_form,
+    margin_width,
+    rms_error,
+    score,
+    summarize,
+)
 from svmviz.scene.scene import Scene
-from svmviz.svm.kernels import KERNELS
-from svmviz.svm.settings import RANGES, TYPES
+from svmviz.svm.settings import TYPES
 
 
 def _finite(value: float | None) -> float | str | None:
@@ -73,20 +78,6 @@ def as_json(fit: Fit) -> dict[str, Any]:
     if len(fit.conflict):
         report["conflict"] = fit.conflict.tolist()
     return report
-
-
-def describe_settings(scene: Scene) -> str:
-    settings = scene.settings
-    symbols = {"degree": "degree", "coef0": "r"}
-    parts = [f"{KERNELS[settings.kernel].title} kernel"]
-    for name in settings.parameters:
-        hard = name == "C" and settings.hard
-        parts.append(
-            "hard margin"
-            if hard
-            else f"{symbols.get(name, RANGES[name].symbol)} = {show(getattr(settings, name))}"
-        )
-    return ", ".join(parts + ["standardized"] * (scene.scaling is not None))
 
 
 def as_text(fit: Fit) -> str:

@@ -1,15 +1,21 @@
 """The figures of a fit, in the data's own units, for the result panel and the command line."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from svmviz.analysis.fit import Fit
 from svmviz.analysis.marks import Role
 from svmviz.arrays import Bools, Floats
 from svmviz.numerals import percent, show
+from svmviz.scene.scene import Scene
+from svmviz.svm.kernels import KERNELS
+from svmviz.svm.settings import RANGES
+
+if TYPE_CHECKING:
+    from svmviz.analysis.fit import Fit
 
 
 @dataclass(frozen=True)
@@ -25,7 +31,7 @@ class Summary:
     details: tuple[Figure, ...] = ()
 
 
-def linear_form(fit: Fit) -> tuple[Floats | None, float]:
+def linear_form(fit: "Fit") -> tuple[Floats | None, float]:
     """w, with the linear kernel, and b."""
     assert fit.machine
     scene, function = fit.scene, fit.machine.function
@@ -41,7 +47,9 @@ def linear_form(fit: Fit) -> tuple[Floats | None, float]:
     return w, float(fit.in_data_units(np.array(intercept)))
 
 
-def line_equation(w: Floats, b: float, regression: bool = False, write: Any = show) -> str:
+def line_equation(
+    w: Floats, b: float, regression: bool = False, write: Callable[[float], str] = show
+) -> str:
     """The boundary w·x + b = 0, or the regression line, as it would be written at school."""
     if regression:
         slope, height = float(w[0]), b
@@ -59,7 +67,7 @@ def line_equation(w: Floats, b: float, regression: bool = False, write: Any = sh
     return f"y = {factor}x {'+' if height > 0 else write(-1.0)[0]} {write(abs(height))}"
 
 
-def score(fit: Fit, among: Bools) -> float:
+def score(fit: "Fit", among: Bools) -> float:
     """Over those points: accuracy, R² for regression, or the share inside for one class."""
     if not fit.scene.settings.regresses:
         return 1 - np.count_nonzero(fit.wrong & among) / np.count_nonzero(among)
@@ -68,15 +76,15 @@ def score(fit: Fit, among: Bools) -> float:
     return 1 - error / float(y.var()) if y.var() else float(error < 1e-18)
 
 
-def rms_error(fit: Fit, among: Bools) -> float:
+def rms_error(fit: "Fit", among: Bools) -> float:
     return math.sqrt(np.mean((fit.values[among] - fit.scene.points.xy[among, 1]) ** 2))
 
 
-def margin_width(fit: Fit) -> float | None:
+def margin_width(fit: "Fit") -> float | None:
     return fit.machine.margin_width if fit.machine else None
 
 
-def _score_figure(fit: Fit, among: Bools, prefix: str) -> Figure:
+def _score_figure(fit: "Fit", among: Bools, prefix: str) -> Figure:
     settings, value = fit.scene.settings, score(fit, among)
     if settings.regresses:
         return Figure(
@@ -87,7 +95,7 @@ def _score_figure(fit: Fit, among: Bools, prefix: str) -> Figure:
     return Figure(prefix + "inside", percent(value), "The share of points within the boundary")
 
 
-def summarize(fit: Fit) -> Summary:
+def summarize(fit: "Fit") -> Summary:
     if not fit.model or not fit.drawable:
         return Summary()
     scene, machine, settings = fit.scene, fit.machine, fit.scene.settings
@@ -170,3 +178,27 @@ def summarize(fit: Fit) -> Summary:
         )
     )
     return Summary(tuple(figures[:3]), tuple(details))
+
+
+def describe_settings(scene: Scene) -> str:
+    settings = scene.settings
+    symbols = {"degree": "degree", "coef0": "r"}
+    parts = [f"{KERNELS[settings.kernel].title} kernel"]
+    for name in settings.parameters:
+        hard = name == "C" and settings.hard
+        parts.append(
+            "hard margin"
+            if hard
+            else f"{symbols.get(name, RANGES[name].symbol)} = {show(getattr(settings, name))}"
+        )
+    return ", ".join(parts + ["standardized"] * (scene.scaling is not None))
+
+
+def caption(scene: Scene, summary: Summary) -> str:
+    """A model and its scores in two lines, to stand above its plot."""
+    scores = ", ".join(
+        f"{figure.value} {figure.label}"
+        for figure in summary.headline
+        if "width" not in figure.label
+    )
+    return f"{describe_settings(scene).removesuffix(', standardized')}\n{scores or 'no model'}"

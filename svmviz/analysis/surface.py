@@ -73,7 +73,7 @@ def values_on(fit: Fit, function: Function, xs: Floats, ys: Floats) -> Floats:
     return np.nan_to_num(values) if overflowed else values
 
 
-class _Tracer:
+class Tracer:
     """Level lines of a grid of values, in the data's units."""
 
     def __init__(self, xs: Floats, ys: Floats, values: Floats, blank: Bools | None = None) -> None:
@@ -144,7 +144,7 @@ def _one_machine(
     ):
         return Surface(frame, tint, ())  # f is flat, and its level lines would be noise.
     underflows = function.offset == 0 and function.space.kernel.name == "rbf"
-    tracer = _Tracer(xs, ys, values, np.abs(values) < 1e-125 if underflows else None)
+    tracer = Tracer(xs, ys, values, np.abs(values) < 1e-125 if underflows else None)
     contours = tuple(
         Contour("margin" if level else "boundary", key, tracer.lines(level))
         for level, key in levels
@@ -169,7 +169,7 @@ def _regions(fit: Fit, xs: Floats, ys: Floats, background: str) -> Surface:
     borders = [
         line
         for place in range(len(keys) - 1)
-        for line in _Tracer(xs, ys, np.where(winners == place, leads, -leads)).lines(0.0)
+        for line in Tracer(xs, ys, np.where(winners == place, leads, -leads)).lines(0.0)
     ]
     return Surface(
         Frame(xs[0], xs[-1], ys[-1], ys[0], len(xs), len(ys)),

@@ -99,7 +99,8 @@ def _pick_variables(shapes: dict[str, tuple[int, ...]]) -> tuple[str, str | None
 
 
 def read_matlab(data: bytes) -> Table:
-    from scipy import io as matlab, sparse
+    from scipy import io as matlab
+    from scipy import sparse
 
     def call(reader: Any, **options: Any) -> Any:
         try:

@@ -63,6 +63,7 @@ class _File(Record):
     axes: tuple[str, str]
     classes: list[Category] = Field(min_length=2, max_length=MAX_CLASSES)
     settings: Settings
+    rivals: list[Settings] = Field(max_length=3)
     gamma_is_auto: bool
     balanced: bool
     scaling: _Scaling | None
@@ -75,6 +76,10 @@ class _File(Record):
     features: _Features | None
 
 
+def _plain(settings: Settings) -> dict[str, Any]:
+    return asdict(settings) | ({"C": "inf"} if math.isinf(settings.C) else {})
+
+
 def encode(saved: Saved) -> bytes:
     scene, points, features = saved.scene, saved.scene.points, saved.scene.features
     parts: dict[str, Any] = {
@@ -83,7 +88,8 @@ def encode(saved: Saved) -> bytes:
         "title": scene.title,
         "axes": scene.axes,
         "classes": [asdict(category) for category in scene.classes],
-        "settings": asdict(scene.settings) | ({"C": "inf"} if math.isinf(scene.settings.C) else {}),
+        "settings": _plain(scene.settings),
+        "rivals": [_plain(rival) for rival in scene.rivals],
         "gamma_is_auto": scene.gamma_is_auto,
         "balanced": scene.balanced,
         "scaling": scene.scaling,
@@ -212,6 +218,7 @@ def decode(data: bytes) -> Saved:
         points=_points(file),
         classes=tuple(file.classes),
         settings=file.settings,
+        rivals=tuple(file.rivals),
         gamma_is_auto=file.gamma_is_auto,
         balanced=file.balanced,
         scaling=file.scaling and Scaling(file.scaling.mean, file.scaling.spread),

@@ -53,7 +53,9 @@ def standardized(scene: Scene, on: bool) -> Scene:
         mean = xy.mean(axis=0) if len(xy) else np.zeros(2)
         spread = [float(each) or 1.0 for each in spreads(xy)]
         scaling = Scaling((float(mean[0]), float(mean[1])), (spread[0], spread[1]))
-    return with_auto_gamma(replace(scene, scaling=scaling))
+    changed = with_auto_gamma(replace(scene, scaling=scaling))
+    ratio = changed.settings.gamma / auto_gamma(scene) if scene.rivals else 1.0
+    return replace(changed, rivals=tuple(replace(r, gamma=r.gamma * ratio) for r in scene.rivals))
 
 
 def with_default_scaling(scene: Scene) -> Scene:
@@ -67,6 +69,9 @@ def with_type(scene: Scene, kind: ModelType) -> Scene:
     changed = with_settings(scene, type=kind)
     if changed.settings.regresses == scene.settings.regresses:
         return changed
+    changed = replace(
+        changed, rivals=tuple(replace(r, type=kind, C=min(r.C, 1e6)) for r in scene.rivals)
+    )
     return with_default_scaling(
         with_settings(changed, C=REGRESSION_C if changed.settings.regresses else 1.0)
     )
@@ -88,5 +93,5 @@ def with_split(scene: Scene, split: Split) -> Scene:
     return (
         changed
         if scene.gamma_is_auto
-        else replace(changed, settings=scene.settings, gamma_is_auto=False)
+        else replace(changed, settings=scene.settings, rivals=scene.rivals, gamma_is_auto=False)
     )

@@ -64,6 +64,7 @@ class Scene:
     points: Points = NO_POINTS
     classes: tuple[Category, ...] = SIGNS  # of two, the last is positive
     settings: Settings = field(default_factory=Settings)
+    rivals: tuple[Settings, ...] = ()  # of the other panes in the Compare view
     gamma_is_auto: bool = False  # γ was worked out from the data, not chosen
     balanced: bool = False  # weigh each class by the inverse of its size
     scaling: Scaling | None = None  # fixed when asked for; edits leave it alone

@@ -86,6 +86,8 @@ def certify(state: State, doubt: float = 1.0) -> Certificate:
     problem = state.problem
     found = [smo.offset(state.table, group.start, group.stop) for group in problem.groups]
     offsets = [each[0] for each in found]
+    if state.own_offset is not None and len(offsets) == 1:
+        offsets = [state.own_offset]
     unit = _unit(state, offsets)
     errors = doubt * state.roundings()
     linear = float((state.beta * problem.target).sum())

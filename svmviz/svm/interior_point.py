@@ -37,7 +37,7 @@ def _factor(state: State) -> Generator[float, None, Floats]:
                 "Use the automatic solver.",
                 "auto-solver",
             )
-        row = state.space.matrix(state.points, state.points.take([pivot], 1))[0]
+        row = state.row(pivot)
         rows[rank] = (row - rows[:rank, pivot] @ rows[:rank]) / np.sqrt(left[pivot])
         left -= rows[rank] ** 2
         left[pivot] = 0.0

@@ -12,7 +12,7 @@ from svmviz.arrays import Floats, Ints
 from svmviz.errors import InputError
 from svmviz.svm.gram import cached_row, empty_slots, make_room
 from svmviz.svm.jit import compiled
-from svmviz.svm.smo import BETA, DIAGONAL, LOWER, RESIDUAL, UPPER, plan_step, take_step
+from svmviz.svm.smo import BETA, LOWER, RESIDUAL, UPPER, is_curved, plan_step, take_step
 from svmviz.svm.state import State
 
 MAX_POINTS = 5000
@@ -74,8 +74,7 @@ def run(
             make_room(rows, slots, 2)
             row_i = rows[cached_row(formula, points, rows, slots, i)]
             eta, _, step = plan_step(table, i, j, row_i[j])
-            curved = eta > 1e-14 * (abs(table[DIAGONAL, i]) + abs(table[DIAGONAL, j])) + 1e-199
-            if curved and abs(step) >= _NEGLIGIBLE:
+            if is_curved(table, i, j, eta) and abs(step) >= _NEGLIGIBLE:
                 take_step(
                     table, i, j, step, row_i, rows[cached_row(formula, points, rows, slots, j)]
                 )
@@ -128,4 +127,5 @@ def sweep(state: State, tol: float, passes: int) -> Iterator[float]:
         *work, place.cursor, place.offsets, tol, passes, 1 + 2_000_000 // state.size
     ):
         state.steps += steps
+        state.own_offset = float(place.offsets[0])
         yield float(place.cursor[PASSES] / passes)

@@ -85,12 +85,24 @@ def best_partner(table: Floats, split: int, i: int, row_i: Floats) -> int:
 
 
 @compiled
+def is_curved(table: Floats, i: int, j: int, eta: float) -> bool:
+    """Whether η is more than rounding, as it is for two different points and a convex kernel."""
+    return bool(eta > 1e-14 * (abs(table[DIAGONAL, i]) + abs(table[DIAGONAL, j])) + 1e-199)
+
+
+@compiled
+def step_limits(table: Floats, i: int, j: int) -> tuple[float, float]:
+    """The least and the most that βᵢ can rise while βⱼ falls, with both inside the box."""
+    least = max(table[LOWER, i] - table[BETA, i], table[BETA, j] - table[UPPER, j])
+    return least, min(table[UPPER, i] - table[BETA, i], table[BETA, j] - table[LOWER, j])
+
+
+@compiled
 def plan_step(table: Floats, i: int, j: int, k_ij: float) -> tuple[float, float, float]:
     """η, the best rise of βᵢ and fall of βⱼ, and that step clipped to the box."""
     eta = curvature(table[DIAGONAL, i], table[DIAGONAL, j], k_ij)
     ideal = (table[RESIDUAL, i] - table[RESIDUAL, j]) / eta
-    most = min(table[UPPER, i] - table[BETA, i], table[BETA, j] - table[LOWER, j])
-    least = max(table[LOWER, i] - table[BETA, i], table[BETA, j] - table[UPPER, j])
+    least, most = step_limits(table, i, j)
     return eta, ideal, max(least, min(most, ideal))
 
 

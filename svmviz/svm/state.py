@@ -75,6 +75,10 @@ class Block:
         )
         return errors
 
+    def row(self, i: int) -> Floats:
+        """K between variable i and each variable."""
+        return self.space.matrix(self.points, self.points.take([i], 1))[0]  # type: ignore[no-any-return]
+
     def part(self, chosen: Ints) -> "Block":
         """A copy of the variables at the sorted places `chosen`."""
         split = len(chosen) if self.split == self.size else int(chosen.searchsorted(self.split))
@@ -96,6 +100,7 @@ class State(Block):
     problem: Problem
     steps: int = 0
     age: int = 0  # warm starts since the residuals were last computed afresh
+    own_offset: float | None = None  # b, from a solver that keeps its own
     log: list[Iteration] = field(default_factory=list)
 
     @staticmethod
@@ -111,7 +116,7 @@ class State(Block):
     def copy(self) -> "State":
         return State(
             self.space, self.points, self.table.copy(), self.split, self.problem,
-            self.steps, self.age, list(self.log),
+            self.steps, self.age, self.own_offset, list(self.log),
         )  # fmt: skip
 
     def refresh(self) -> None:

@@ -27,15 +27,25 @@ class Progress:
     model: Callable[[], Model]  # builds the model as it stands
 
 
-def _tasks(settings: Settings, y: Floats | Ints) -> list[tuple[tuple[int, int], Ints, Floats]]:
-    """Each machine's pair of classes, rows and targets."""
+def problems(
+    settings: Settings, x: Floats, y: Floats | Ints, weights: Floats | None
+) -> list[tuple[tuple[int, int], Ints, Problem]]:
+    """Each machine's pair of classes, rows and dual problem."""
+    settings.check_combination()
+    if settings.solver == "simplified":
+        simplified.check_size(len(x))
+    weights = np.ones(len(x)) if weights is None else weights
     if not settings.classifies:
-        return [((0, 1), np.arange(len(y)), np.asarray(y, float))]
-    tasks = []
+        return [((0, 1), np.arange(len(y)), Problem.of(settings, x, np.asarray(y, float), weights))]
+    found = []
     for negative, positive in combinations(np.bincount(y).nonzero()[0].tolist(), 2):
         rows = ((y == negative) | (y == positive)).nonzero()[0]
-        tasks.append(((negative, positive), rows, np.where(y[rows] == positive, 1.0, -1.0)))
-    return tasks
+        part = slice(None) if len(rows) == len(x) else rows
+        signs = np.where(y[part] == positive, 1.0, -1.0)
+        found.append(
+            ((negative, positive), rows, Problem.of(settings, x[part], signs, weights[part]))
+        )
+    return found
 
 
 def train(
@@ -54,17 +64,9 @@ def train(
     each point's C and must be positive. `ids` (rising) and `memories` (from `remember`) give a warm
     start. `watch` is called every few milliseconds, and stops the fit by returning True.
     """
-    settings.check_combination()
-    if settings.solver == "simplified":
-        simplified.check_size(len(x))
-    weights = np.ones(len(x)) if weights is None else weights
-    tasks = _tasks(settings, y)
+    tasks = problems(settings, x, y, weights)
     solvers = []
-    for pair, rows, targets in tasks:
-        whole = len(rows) == len(x)
-        problem = Problem.of(
-            settings, x if whole else x[rows], targets, weights if whole else weights[rows]
-        )
+    for pair, rows, problem in tasks:
         memory = memories.get(pair) if memories else None
         solvers.append(Solver(warm_start(problem, rows if ids is None else ids[rows], memory)))
 

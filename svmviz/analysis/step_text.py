@@ -1,0 +1,74 @@
+"""One SMO update, written out with its numbers."""
+
+from typing import TYPE_CHECKING
+
+from svmviz.analysis.prose import Block, Formula, Paragraph, factor, tex
+
+if TYPE_CHECKING:
+    from svmviz.analysis.stepping import StepReport, Update
+
+_NOISE = 1e-13
+
+
+def _why(update: "Update", variant: str, i: int, j: int) -> str:
+    if update.chosen:
+        return f"You chose points $i = {i}$ and $j = {j}$."
+    if variant == "simplified":
+        return f"The sweep reached point $i = {i}$, which violates the KKT conditions. Point $j = {j}$ was drawn at random."
+    return (
+        f"Point $i = {i}$ has the lowest $E$ of those whose $y \\alpha$ can rise. "
+        f"With it, point $j = {j}$ promises the largest gain, $(E_i - E_j)^2 / 2 \\eta$."
+    )
+
+
+def describe_step(report: "StepReport") -> list[Block]:
+    update, variant = report.update, report.cursor.variant
+    count = len(report.violators)
+    left = Paragraph(
+        f"{count or 'No'} point{' violates' if count == 1 else 's violate'} the KKT conditions{' (ringed)' * bool(count)}."
+    )
+    if update is None:
+        return [Paragraph("The start. Press Step, or choose a pair of your own."), left]
+    i, j = (row + 1 for row in update.rows)
+    ai, aj = rf"\alpha_{{{i}}}", rf"\alpha_{{{j}}}"
+    e_i, e_j = update.errors
+    blocks: list[Block] = [
+        Paragraph(_why(update, variant, i, j)),
+        Formula(
+            rf"E_{{{i}}} = f(x_{{{i}}}) - y_{{{i}}} = {tex(e_i, _NOISE)}, \quad E_{{{j}}} = {tex(e_j, _NOISE)}"
+        ),
+        Formula(
+            rf"\eta = K_{{ii}} + K_{{jj}} - 2 K_{{ij}} = {tex(update.kernel[0], _NOISE)} + {factor(update.kernel[1], _NOISE)} "
+            rf"- 2 \cdot {factor(update.kernel[2], _NOISE)} = {tex(update.kernel[0] + update.kernel[1] - 2 * update.kernel[2] if not update.eta else update.eta, _NOISE)}"
+        ),
+    ]
+    limits = rf"[L, H] = [{tex(update.limits[0])}, {tex(update.limits[1])}]"
+    if update.eta:
+        blocks.append(Formula(
+            rf"{aj} + y_{{{j}}} (E_i - E_j) / \eta = {tex(update.old[1])} + {factor(update.signs[1] * (e_i - e_j), _NOISE)} / "
+            rf"{factor(update.eta)} = {tex(update.unclipped, _NOISE)}, \quad \text{{clipped to }} {limits}"
+        ))  # fmt: skip
+    else:
+        outcome = "is skipped" if update.new == update.old else f"moves to an end of ${limits}$"
+        blocks.append(
+            Paragraph(
+                f"With no positive curvature there is no peak to aim for, so the pair {outcome}."
+            )
+        )
+    blocks.append(
+        Formula(
+            rf"{aj}: {tex(update.old[1])} \to {tex(update.new[1])}, \quad {ai}: {tex(update.old[0])} \to {tex(update.new[0])}"
+        )
+    )
+    rule = (
+        "that of a free one of the pair, or else their mean"
+        if variant == "simplified"
+        else "the mean over all free points"
+    )
+    b1, b2 = (tex(each, _NOISE) for each in update.offsets)
+    blocks.append(
+        Paragraph(
+            f"$b_1 = {b1}$, $b_2 = {b2}$. $b = {tex(update.b, _NOISE)}$ is {rule}. {left.text}"
+        )
+    )
+    return blocks

@@ -1,0 +1,237 @@
+"""The cross-validated search over C (or ν) and γ, and the curves against C."""
+
+import math
+import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+from sklearn.model_selection import KFold, StratifiedKFold
+
+from svmviz.analysis.fit import Fit, missing, training_data
+from svmviz.analysis.summary import margin_width, score
+from svmviz.arrays import Ints
+from svmviz.errors import InputError
+from svmviz.numerals import class_label, percent, show
+from svmviz.scene import configure
+from svmviz.scene.scene import Scene
+from svmviz.svm.model import Model
+from svmviz.svm.settings import LIBSVM_TOL, RANGES
+from svmviz.svm.threads import CORES
+from svmviz.svm.train import Memories, remember, train
+
+
+def _folds(scene: Scene, count: int) -> list[tuple[Ints, Ints]]:
+    """Each fold's training and held-out rows. The scene's test points are in neither."""
+    rows = scene.training_rows
+    if scene.settings.type == "one-class":
+        raise InputError("A one-class model has no labels to score it by, so it cannot be tuned.")
+    if missing(scene):
+        raise InputError(
+            "Tuning needs points of two classes."
+            if scene.settings.classifies
+            else "Tuning needs points."
+        )
+    if not 2 <= count <= 20:
+        raise InputError(f"The number of folds must be from 2 to 20, not {count}.")
+    places = scene.places[rows]
+    if scene.settings.regresses and len(rows) < 2 * count:
+        raise InputError(
+            f"{count} folds need at least {2 * count} points, and there are {len(rows)}."
+        )
+    for category, size in zip(scene.classes, np.bincount(places), strict=False):
+        if scene.settings.classifies and 0 < size < count:
+            raise InputError(
+                f"Class {class_label(category.name)} has {size} training point{'s' * int(size > 1)}, and {count} folds need {count}. Add points, or use fewer folds."
+            )
+    splitter = (KFold if scene.settings.regresses else StratifiedKFold)(
+        count, shuffle=True, random_state=scene.split.seed
+    )
+    return [(rows[kept], rows[held]) for kept, held in splitter.split(rows, places)]
+
+
+def _gammas(scene: Scene) -> list[float]:
+    """LIBSVM's 2⁻¹⁵ to 2³, which assumes scaled data. For other data it moves along with Auto γ."""
+    if "gamma" not in scene.settings.parameters:
+        return [scene.settings.gamma]
+    shift = math.log2(configure.auto_gamma(scene)) / 2
+    shift = 0 if -4 <= shift <= 1 else 2 * round(shift + 0.5)
+    return [2.0 ** (power + shift) for power in range(-15, 4, 2)]
+
+
+class Search:
+    """`scores` has a row for each γ, and fills in as `run` goes. A cell with no model is −∞."""
+
+    def __init__(self, scene: Scene, folds: int = 5) -> None:
+        self.scene, self.folds = scene, _folds(scene, folds)
+        self.parameter = "C" if "C" in scene.settings.parameters else "nu"
+        self.values = (
+            [2.0**power for power in range(-5, 16, 2)]
+            if self.parameter == "C"
+            else [k / 20 for k in (1, 2, 3, 4, 6, 8, 10, 12, 14, 16, 18)]
+        )
+        self.gammas = _gammas(scene)
+        self.scores = np.full((len(self.gammas), len(self.values)), np.nan)
+        # At the scene's own γ: support vectors, margin width, training score, cross-validated score.
+        self.curves = np.full((4, len(self.values)), np.nan)
+        self.cancelled = False
+        self.may_run = threading.Event()  # Clear it to pause, so that a drag has the cores.
+        self.may_run.set()
+
+    def cancel(self) -> None:
+        self.cancelled = True
+        self.may_run.set()
+
+    def _watch(self, _: object = None) -> bool:
+        if not self.may_run.is_set():
+            self.may_run.wait(1.0)
+        return self.cancelled
+
+    def _path(self, gamma: float, rows: Ints) -> Callable[[float], Model | None]:
+        """Fits along C, each starting from the last."""
+        data = training_data(self.scene, rows)
+        base = replace(
+            self.scene.settings, gamma=gamma, solver="auto", tol=LIBSVM_TOL, max_iter=None
+        )
+        memories: Memories | None = None
+
+        def fit(value: float) -> Model | None:
+            nonlocal memories
+            try:
+                model = train(
+                    replace(base, **{self.parameter: value}),
+                    *data,
+                    memories=memories,
+                    watch=self._watch,
+                )  # type: ignore[arg-type]
+            except InputError:
+                return None
+            memories = remember(model)
+            return model if model.usable else None
+
+        return fit
+
+    def _held_out_score(self, model: Model | None, rows: Ints) -> float:
+        if model is None:
+            return -math.inf
+        xy = self.scene.points.xy[rows]
+        if model.settings.classifies:
+            return float(np.mean(model.predict(self.scene.inputs(xy)) == self.scene.places[rows]))
+        y = self.scene.scaled(xy)[:, 1]
+        error = float(np.mean((model.machines[0].function(self.scene.inputs(xy)) - y) ** 2))
+        return 1 - error / float(y.var()) if y.var() else float(error < 1e-18)
+
+    def _fill(self, gamma: float, out: np.ndarray, told: Callable[[], object]) -> None:  # type: ignore[type-arg]
+        paths = [(self._path(gamma, kept), held) for kept, held in self.folds]
+        for column, value in enumerate(self.values):
+            scores = [
+                self._held_out_score(path(value), held) for path, held in paths if not self._watch()
+            ]
+            if self.cancelled:
+                return
+            out[column] = sum(scores) / len(scores)
+            told()
+
+    def _trace(self, told: Callable[[], object]) -> None:
+        scene = self.scene
+        path = self._path(scene.settings.gamma, scene.training_rows)
+        for column, value in enumerate(self.values):
+            if (model := path(value)) and not self.cancelled:
+                fit = Fit(scene, model)
+                self.curves[:3, column] = (
+                    len(model.support),
+                    margin_width(fit) or np.nan,
+                    score(fit, ~scene.points.test),
+                )
+        self._fill(scene.settings.gamma, self.curves[3], told)
+
+    def run(self, told: Callable[[], object] = lambda: None, curves: bool = False) -> None:
+        """`told` is called, from any thread, after each cell."""
+        jobs = [partial(self._trace, told)] if curves else []
+        jobs += [
+            partial(self._fill, gamma, row, told)
+            for gamma, row in zip(self.gammas[::-1], self.scores[::-1], strict=True)
+        ]
+        with ThreadPoolExecutor(CORES, thread_name_prefix="svmviz-tune") as pool:
+            try:
+                for future in [pool.submit(job) for job in jobs]:
+                    future.result()
+            except BaseException:
+                self.cancel()
+                raise
+
+    @property
+    def best(self) -> tuple[int, int] | None:
+        """Row and column. Among equals, the smallest C and then the smallest γ: the simplest model."""
+        scores = np.nan_to_num(self.scores, nan=-np.inf, neginf=-np.inf).round(12).T
+        column, row = np.unravel_index(scores.argmax(), scores.shape)
+        return (int(row), int(column)) if np.isfinite(scores[column, row]) else None
+
+    def settings_at(self, row: int, column: int) -> dict[str, float]:
+        return {self.parameter: self.values[column]} | (
+            {"gamma": self.gammas[row]} if len(self.gammas) > 1 else {}
+        )
+
+    def shown(self, value: float) -> str:
+        return (
+            "–"
+            if not np.isfinite(value)
+            else show(value, 3)
+            if self.scene.settings.regresses
+            else percent(value)
+        )
+
+    def describe(self, row: int, column: int) -> str:
+        parts = ", ".join(
+            f"{RANGES[name].symbol} = {show(value)}"
+            for name, value in self.settings_at(row, column).items()
+        )
+        return f"{parts}: {'R²' if self.scene.settings.regresses else 'accuracy'} {self.shown(self.scores[row, column])}"
+
+    def _best(self) -> tuple[int, int]:
+        if self.best is None:
+            raise InputError(
+                "No setting in the grid gives a model. Standardize the data, or choose another kernel."
+            )
+        return self.best
+
+    def as_json(self) -> dict[str, Any]:
+        best = self._best()
+        return {
+            "best": {
+                "C": None,
+                "gamma": None,
+                **self.settings_at(*best),
+                "score": float(self.scores[best]),
+            },
+            self.parameter: self.values,
+            "gamma": self.gammas if len(self.gammas) > 1 else None,
+            "scores": [
+                [value if math.isfinite(value) else None for value in row]
+                for row in self.scores.tolist()
+            ],
+            "folds": len(self.folds),
+            "seed": self.scene.split.seed,
+            "standardize": self.scene.scaling is not None,
+        }
+
+    def as_text(self) -> str:
+        symbol = RANGES[self.parameter].symbol
+        corner = f"γ \\ {symbol}" if len(self.gammas) > 1 else symbol
+        lines = [f"{corner:>9}" + "".join(f"{show(value, 3):>8}" for value in self.values)]
+        for gamma, row in zip(self.gammas[::-1], self.scores[::-1], strict=True):
+            lines.append(
+                f"{show(gamma, 3) if len(self.gammas) > 1 else '':>9}"
+                + "".join(f"{self.shown(value):>8}" for value in row)
+            )
+        standardized = ", standardized" * (self.scene.scaling is not None)
+        return "\n".join(
+            [
+                *lines,
+                "",
+                f"Best by {len(self.folds)}-fold cross-validation{standardized}: {self.describe(*self._best())}",
+            ]
+        )

@@ -1,0 +1,16 @@
+"""Loading or compiling every inner loop ahead of need, so that no later gesture waits for one."""
+
+from svmviz.analysis.fit import fit_scene
+from svmviz.analysis.marks import Frame
+from svmviz.analysis.surface import surface
+from svmviz.scene import configure, datasets
+
+
+def warm_up() -> None:
+    frame = Frame(-1, 1, -1, 1, 16, 16)
+    for scene in (
+        datasets.build("two-lines", 1200),
+        datasets.build("three-classes", 12),
+        configure.with_settings(datasets.build("five-points"), C=1.0, solver="simplified"),
+    ):
+        surface(fit_scene(scene), frame, "#ffffff")

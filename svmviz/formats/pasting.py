@@ -1,0 +1,77 @@
+"""Cells that are typed or pasted into the table of points."""
+
+import csv
+import re
+
+import numpy as np
+
+from svmviz.arrays import Ints
+from svmviz.errors import InputError
+from svmviz.numerals import class_label, parse
+from svmviz.scene import edits
+from svmviz.scene.scene import Scene
+
+
+def split_cells(text: str) -> list[list[str]]:
+    """A spreadsheet puts tabs between cells. Typed lists have semicolons, commas or spaces."""
+    lines = [line for line in text.splitlines() if line.strip()]
+    delimiter = next((d for d in ("\t", ";") if d in text), None)
+    if delimiter:
+        rows = list(csv.reader(lines, delimiter=delimiter))
+    elif all(re.fullmatch(r"\s*[-−+]?\d+(,\d+)?\s*", line) for line in lines):
+        rows = [[line] for line in lines]  # one column, with decimal commas
+    else:
+        rows = [
+            re.split(r"\s*,\s*" if "," in line else r"\s+", line.strip(" ()[]"), maxsplit=2)
+            for line in lines
+        ]
+    has_header = (
+        len(rows) > 1
+        and len(rows[0]) > 1
+        and not any(re.fullmatch(r"[-−+\d.,e ]+", cell) for cell in rows[0][:2])
+    )
+    return rows[has_header:]
+
+
+def _key_for(scene: Scene, cell: str) -> tuple[Scene, int]:
+    """The class of that name, which is added if it is new. 1 and +1 are one name."""
+    name = re.sub(r"^'(?=[=+\-@])", "", cell.strip())
+    for same in (str, lambda text: re.sub(r"^\+(?=\d)|(?<=\d)\.0+$", "", class_label(text))):
+        for category in scene.classes:
+            if same(category.name) == same(name):
+                return scene, category.key
+    scene = edits.add_class(scene, name)
+    return scene, scene.classes[-1].key
+
+
+def write_cells(scene: Scene, ids: Ints, column: int, cells: list[list[str]], brush: int) -> Scene:
+    """Write a block from that column (x, y or class) on: over those points, then as new ones."""
+    if column > 2:
+        raise InputError(
+            "α, f and slack come from the model. Only x, y and the class can be changed."
+        )
+    rows = scene.points.rows_of(ids)
+    xy, keys = np.zeros((len(cells), 2)), np.full(len(cells), brush)
+    xy[: len(rows)], keys[: len(rows)] = scene.points.xy[rows], scene.points.labels[rows]
+    known: dict[str, int] = {}
+    for k, line in enumerate(cells):
+        for place, cell in enumerate(line[: 3 - column], column):
+            try:
+                if place < 2 and (cell.strip() or k >= len(rows)):
+                    xy[k, place] = parse(cell)
+                elif cell.strip():
+                    if cell not in known:
+                        scene, known[cell] = _key_for(scene, cell)
+                    keys[k] = known[cell]
+            except InputError as error:
+                raise InputError(
+                    f"Row {k + 1} of the pasted cells: {error}" if len(cells) > 1 else str(error)
+                ) from error
+    scene = edits.relabel_points(
+        edits.move_points(scene, ids, xy[: len(rows)]), ids, keys[: len(rows)]
+    )
+    return (
+        edits.add_points(scene, xy[len(rows) :], keys[len(rows) :])
+        if len(cells) > len(rows)
+        else scene
+    )

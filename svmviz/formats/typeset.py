@@ -1,0 +1,125 @@
+"""A document with mathematics as Markdown or as LaTeX."""
+
+import re
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from svmviz.analysis.prose import Block, Formula, Grid, Heading, HeatMap, Matrices, Paragraph
+from svmviz.numerals import show
+
+_SHADES = " ░▒▓█"
+_LATEX_SPECIALS = {
+    "\\": r"\textbackslash{}",
+    "^": r"\^{}",
+    "~": r"\~{}",
+    "−": "$-$",
+    "<": "$<$",
+    ">": "$>$",
+    "|": "$|$",
+} | {c: "\\" + c for c in "#$%&_{}"}
+_LATEX = r"""\documentclass{article}
+\usepackage{amsmath}
+\usepackage{xcolor}
+\usepackage[margin=2cm]{geometry}
+\setcounter{MaxMatrixCols}{12}
+\setlength{\parindent}{0pt}
+\begin{document}
+
+BODY
+
+\end{document}"""
+
+
+def with_names(text: str, names: Sequence[str], escape: Callable[[str], str]) -> str:
+    remaining = iter(names)
+    return re.sub("@", lambda _: escape(" ".join(next(remaining).split())), text)
+
+
+def _matrices(block: Matrices) -> str:
+    parts = (
+        name
+        + r" = \begin{bmatrix} "
+        + r" \\ ".join(" & ".join(row) for row in cells)
+        + r" \end{bmatrix}"
+        for name, cells in block.named
+    )
+    return r", \quad ".join(parts)
+
+
+def _coarse(block: HeatMap, side: int) -> tuple[list[list[float]], str]:
+    """Shades from 0 to 1 on a small grid, and what they mean."""
+    picks = np.linspace(0, len(block.values) - 1, min(side, len(block.values))).round().astype(int)
+    low, high = block.values.min(), block.values.max()
+    shades = (block.values[np.ix_(picks, picks)] - low) / ((high - low) or 1.0)
+    return (
+        shades.tolist(),
+        f"${block.name}$, from {show(low, 3)} (light) to {show(high, 3)} (dark):".replace("−", "-"),
+    )
+
+
+def _markdown(block: Block) -> str:
+    match block:
+        case Heading(text):
+            return f"## {text}"
+        case Paragraph(text, names):
+            return with_names(
+                text, names, lambda name: re.sub(r"([!-*/:-@\[-`{-~])", r"\\\1", name)
+            )
+        case Formula(latex):
+            return f"$${latex}$$"
+        case Matrices():
+            return f"$${_matrices(block)}$$"
+        case HeatMap():
+            shades, caption = _coarse(block, 24)
+            return "\n".join(
+                [
+                    caption,
+                    "",
+                    "```",
+                    *("".join(2 * _SHADES[round(4 * s)] for s in row) for row in shades),
+                    "```",
+                ]
+            )
+        case Grid(header, rows):
+            lines = (header, ("---",) * len(header), *rows)
+            return "\n".join(
+                "| " + " | ".join(cell.replace("|", r"\vert ") for cell in line) + " |"
+                for line in lines
+            )
+
+
+def _latex(block: Block) -> str:
+    match block:
+        case Heading(text):
+            return rf"\subsection*{{{text}}}"
+        case Paragraph(text, names):
+            return with_names(
+                text, names, lambda name: "".join(_LATEX_SPECIALS.get(c, c) for c in name)
+            )
+        case Formula(latex):
+            return rf"\begin{{center}}$\displaystyle {latex}$\end{{center}}"  # Inline mathematics can wrap.
+        case Matrices():
+            return rf"\[ {_matrices(block)} \]"
+        case HeatMap():
+            shades, caption = _coarse(block, 30)
+            lines = (
+                r"\hbox{"
+                + "".join(
+                    rf"\textcolor{{black!{round(100 * s)}}}{{\rule{{4pt}}{{4pt}}}}" for s in row
+                )
+                + "}"
+                for row in shades
+            )
+            return "\n".join([caption, r"\[ \vbox{\offinterlineskip", *lines, r"} \]"])
+        case Grid(header, rows):
+            body = "\n".join(" & ".join(row) + r" \\" for row in rows)
+            return f"\\[ \\begin{{tabular}}{{{'c' * len(header)}}}\n{' & '.join(header)} \\\\ \\hline\n{body}\n\\end{{tabular}} \\]"
+
+
+def as_markdown(blocks: Sequence[Block]) -> str:
+    return "\n\n".join(["# Worked solution", *map(_markdown, blocks)])
+
+
+def as_latex(blocks: Sequence[Block]) -> str:
+    return _LATEX.replace("BODY", "\n\n".join(map(_latex, blocks)))

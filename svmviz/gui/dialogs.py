@@ -1,0 +1,61 @@
+"""The few modal questions: where a file is, and what to do with unsaved work."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from svmviz.gui import folders
+
+Answer = QMessageBox.StandardButton
+
+
+def _folder() -> str:
+    return str(folders.preferences().value("folder", str(Path.cwd())))
+
+
+def ask_open_path(parent: QWidget, title: str, filters: str) -> Path | None:
+    name, _ = QFileDialog.getOpenFileName(parent, title, _folder(), filters)
+    if name:
+        folders.preferences().setValue("folder", str(Path(name).parent))
+    return Path(name) if name else None
+
+
+def ask_save_path(parent: QWidget, title: str, stem: str, kinds: Mapping[str, str]) -> Path | None:
+    """`kinds` maps a format's name to its suffix. The dialog adds it, so its overwrite check sees it."""
+    filters = {f"{name} (*{suffix})": suffix for name, suffix in kinds.items()}
+    dialog = QFileDialog(parent, title, _folder(), ";;".join(filters))
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(next(iter(kinds.values())))
+    dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(filters[chosen]))
+    dialog.selectFile(stem.replace("/", "-").replace("\\", "-"))
+    path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+    suffix = "." + dialog.defaultSuffix()
+    dialog.deleteLater()
+    if path is None:
+        return None
+    folders.preferences().setValue("folder", str(path.parent))
+    if path.suffix.lower() not in kinds.values():  # such as "C = 0.5", or the name of a data file
+        path = path.with_name(path.name + suffix)
+        if (
+            path.exists()
+            and _ask(parent, f"{path.name} exists. Replace it?", Answer.Yes | Answer.No)
+            != Answer.Yes
+        ):
+            return None
+    return path
+
+
+def _ask(parent: QWidget, text: str, answers: Answer) -> Answer:
+    box = QMessageBox(QMessageBox.Icon.Question, "svmviz", text, answers, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    answer = Answer(box.exec())
+    box.deleteLater()
+    return answer
+
+
+def ask_about_unsaved(parent: QWidget, title: str) -> Answer:
+    return _ask(
+        parent, f"Save your changes to {title}?", Answer.Save | Answer.Discard | Answer.Cancel
+    )

@@ -1,0 +1,215 @@
+"""The open scene with its undo history, selection and unsaved state."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TypeAlias
+
+import numpy as np
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from svmviz.arrays import Ints
+from svmviz.errors import InputError
+from svmviz.scene.history import History, same_content
+from svmviz.scene.panes import seen_from
+from svmviz.scene.scene import Saved, Scene
+
+Edit: TypeAlias = Callable[[Scene], Scene]
+NO_IDS: Ints = np.empty(0, np.int64)
+
+
+@dataclass(eq=False)
+class Work:
+    """One loaded dataset and what became of it. Undo can bring an earlier one back."""
+
+    path: Path | None
+    clean: Scene | None  # as it is on disk, or as it was generated or imported
+    latest: Scene
+    throwaway: bool = False  # a lesson's
+
+    @property
+    def unsaved(self) -> bool:
+        """Moving a slider on a built-in dataset is play, not work that could be lost."""
+        if self.throwaway or self.clean is self.latest:
+            return False
+        if self.clean is None:
+            return True
+        if self.path:
+            return not same_content(self.clean, self.latest)
+        made = replace(self.latest.points, test=np.zeros(len(self.latest.points), bool))
+        edited = len(made) != len(self.clean.points) or len(
+            made.unlike(replace(self.clean.points, test=made.test))
+        )
+        return bool(len(made) and edited) or [c.name for c in self.clean.classes] != [
+            c.name for c in self.latest.classes
+        ]
+
+
+class Document(QObject):
+    changed = Signal()  # the scene, also in the middle of a gesture
+    settled = Signal()  # a gesture has ended, or the saved state has changed
+    replaced = Signal(object)  # other data has arrived, with its saved view or None
+    selected = Signal()
+    refused = Signal(str)
+
+    def __init__(
+        self, scene: Scene, path: Path | None = None, parent: QObject | None = None
+    ) -> None:
+        super().__init__(parent)
+        self.scene = scene
+        self.history = History()
+        self.selection = NO_IDS
+        self.pane = 0  # whose settings the panel edits
+        self.brush = scene.classes[0].key  # the class that a click adds
+        self.work = Work(path, scene, scene)
+        self._works = {scene.origin: self.work}
+        self._gesture: tuple[str, Scene] | None = None
+        self._pause = QTimer(self, singleShot=True, interval=500)
+        self._pause.timeout.connect(self.end)
+
+    @property
+    def shown(self) -> Scene:
+        return seen_from(self.scene, self.pane)
+
+    @property
+    def in_gesture(self) -> bool:
+        return self._gesture is not None
+
+    def begin(self, name: str) -> None:
+        """All changes until `end` become one undo step."""
+        self.end()
+        self._gesture = name, self.scene
+
+    def apply(self, edit: Edit, name: str = "Edit") -> bool:
+        """Change the scene within the gesture, or as a step of its own if there is none."""
+        alone = self._gesture is None
+        try:
+            scene = seen_from(edit(self.shown), self.pane)
+        except InputError as error:
+            self.refused.emit(str(error))
+            return False
+        if alone:
+            self._gesture = name, self.scene
+        self._set(scene)
+        if alone:
+            self.end()
+        return True
+
+    def edit(self, name: str, edit: Edit) -> bool:
+        self.end()
+        return self.apply(edit, name)
+
+    def repeat(self, name: str, edit: Edit) -> None:
+        """For a held key or a turning wheel: the gesture ends after a pause."""
+        if not self._gesture or self._gesture[0] != name:
+            self.begin(name)
+        self.apply(edit)
+        self._pause.start()
+
+    def end(self) -> None:
+        self._pause.stop()
+        if self._gesture:
+            (name, before), self._gesture = self._gesture, None
+            if not same_content(before, self.scene):
+                self.history.record(name, before, self.scene)
+            self._settle()
+
+    def cancel(self) -> None:
+        if self._gesture:
+            self._set(self._gesture[1])
+            self.end()
+
+    def undo(self) -> None:
+        self._travel(self.history.undo)
+
+    def redo(self) -> None:
+        self._travel(self.history.redo)
+
+    def _travel(self, step: Edit) -> None:
+        self.end()
+        before = self.scene
+        self._set(step(before))
+        self._settle()
+        if self.scene.origin is not before.origin:
+            self.replaced.emit(None)
+
+    def load(
+        self,
+        saved: Saved,
+        path: Path | None = None,
+        *,
+        unsaved: bool = False,
+        throwaway: bool = False,
+    ) -> None:
+        """Open other data, as a step that can be undone."""
+        self.begin(f"Open {saved.scene.title}")
+        scene = saved.scene
+        self._works.setdefault(
+            scene.origin, Work(path, None if unsaved else scene, scene, throwaway)
+        )
+        self._set(scene)
+        self.replaced.emit(saved.view)
+        self.end()
+
+    def swap(self, saved: Saved, history: History) -> None:
+        """Take up a scene with a history of its own, as a lesson does when it starts and ends."""
+        self.end()
+        self.history = History()
+        self.load(saved, throwaway=True)
+        self.history = history
+        self.settled.emit()
+
+    def _set(self, scene: Scene) -> None:
+        before, self.scene = self.scene, scene
+        if self.brush not in [category.key for category in scene.classes]:
+            self.brush = scene.classes[0].key
+        self.pane = min(self.pane, len(scene.rivals))
+        if len(self.selection) and scene.points.ids is not before.points.ids:
+            related = scene.origin is before.origin
+            self.select(
+                scene.points.ids[scene.points.rows_of(self.selection)] if related else NO_IDS
+            )
+        self.changed.emit()
+
+    def _settle(self) -> None:
+        scene, last = self.scene, self.work
+        if scene.origin not in self._works:  # A new sample, or other columns of the same file.
+            self._works[scene.origin] = Work(
+                last.path, None if last.path else scene, scene, last.throwaway
+            )
+        self.work = self._works[scene.origin]
+        self.work.latest = scene
+        if self.work is not last:
+            reachable = {step.rest.origin for step in (*self.history.past, *self.history.future)}
+            reachable |= {scene.origin, *(o for o, work in self._works.items() if work.unsaved)}
+            self._works = {
+                o: work for o, work in self._works.items() if o in reachable or work.path
+            }
+        self.settled.emit()
+
+    def unsaved_works(self) -> list[Work]:
+        """The open one first. Others were left unsaved behind another dataset."""
+        others = (
+            w
+            for w in self._works.values()
+            if w is not self.work and not (w.path and w.path == self.work.path and w.clean is None)
+        )
+        return [work for work in (self.work, *others) if work.unsaved]
+
+    def mark_saved(self, work: Work, scene: Scene, path: Path) -> None:
+        work.path, work.clean, work.throwaway = path, scene, False
+        self._works[scene.origin] = work
+        self.settled.emit()
+
+    def select(self, ids: Ints) -> None:
+        if len(ids) or len(self.selection):
+            self.selection = ids
+            self.selected.emit()
+
+    def choose_brush(self, key: int) -> None:
+        self.brush = key
+        self.selected.emit()
+
+    def other_brush(self) -> int:
+        keys = [category.key for category in self.scene.classes]
+        return keys[(keys.index(self.brush) + 1) % len(keys)]

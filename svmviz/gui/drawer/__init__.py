@@ -1,0 +1,1 @@
+"""The deeper views, in the drawer under the plot."""

@@ -1,0 +1,142 @@
+"""A labelled grid of shaded cells, which can be chosen with the pointer or the keys."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QFontMetricsF, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from svmviz.arrays import Floats
+from svmviz.gui.plot.surface_layer import stroke
+from svmviz.gui.theme import Theme, faded
+from svmviz.gui.widgets import described
+
+_MOVES = {
+    Qt.Key.Key_Left: (0, -1),
+    Qt.Key.Key_Right: (0, 1),
+    Qt.Key.Key_Up: (-1, 0),
+    Qt.Key.Key_Down: (1, 0),
+}
+
+
+class HeatMap(QWidget):
+    chosen = Signal(int, int)  # row and column
+
+    def __init__(self, theme: Theme, name: str, tip: str) -> None:
+        super().__init__()
+        described(self, name, tip).setMinimumWidth(200)
+        self._theme = theme
+        self.best: tuple[int, int] | None = None
+        self.current: tuple[int, int] | None = None
+        self.stale = False
+        self.display("", (), (), np.empty((0, 0)), [])
+
+    def display(
+        self,
+        title: str,
+        rows: Sequence[str],
+        columns: Sequence[str],
+        shades: Floats,
+        texts: list[list[str]],
+    ) -> None:
+        """Shades run from 0 to 1, and NaN leaves a cell blank."""
+        self._title, self._rows, self._columns, self._shades, self.texts = (
+            title,
+            rows,
+            columns,
+            shades,
+            texts,
+        )
+        self.update()
+
+    def cell(self, row: int, column: int) -> QRectF:
+        look = self._theme.look
+        metrics = QFontMetricsF(look.font(10))
+        left, line = min(90.0, max(map(metrics.horizontalAdvance, self._rows))) + 8, 16 * look.scale
+        width, height = (
+            (self.width() - left) / len(self._columns),
+            min(70.0, (self.height() - 2 * line) / len(self._rows)),
+        )
+        return QRectF(left + column * width, line + row * height, width, height)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not self._shades.size:
+            return
+        look, centre = self._theme.look, Qt.AlignmentFlag.AlignCenter
+        with QPainter(self) as painter:
+
+            def write(
+                box: QRectF, text: str, colour: str, align: Qt.AlignmentFlag = centre
+            ) -> None:
+                painter.setPen(QColor(colour))
+                painter.drawText(
+                    box,
+                    align,
+                    painter.fontMetrics().elidedText(
+                        text, Qt.TextElideMode.ElideRight, round(box.width())
+                    ),
+                )
+
+            painter.setFont(look.font(11))
+            write(
+                QRectF(0, 0, self.width(), 14 * look.scale),
+                self._title,
+                look.muted,
+                Qt.AlignmentFlag.AlignLeft,
+            )
+            first = self.cell(0, 0)
+            painter.setFont(look.font(10 if first.height() < 30 else 12))
+            painter.setOpacity(0.35 if self.stale else 1.0)
+            for (row, column), shade in np.ndenumerate(self._shades):
+                box = first.translated(column * first.width(), row * first.height())
+                painter.fillRect(
+                    box.adjusted(0, 0, -1, -1),
+                    QColor(look.window)
+                    if np.isnan(shade)
+                    else faded(look.accent, 0.06 + 0.9 * shade),
+                )
+                if first.height() > 9:
+                    write(box, self.texts[row][column], "#ffffff" if shade > 0.6 else look.ink)
+            painter.setFont(look.font(10))
+            for row, text in enumerate(self._rows):
+                write(
+                    QRectF(0, self.cell(row, 0).top(), first.left() - 5, first.height()),
+                    text,
+                    look.muted,
+                    Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter,
+                )
+            for column, text in enumerate(self._columns):
+                write(
+                    QRectF(
+                        self.cell(len(self._rows), column).topLeft(),
+                        QPointF(
+                            self.cell(0, column).right(),
+                            self.cell(len(self._rows), 0).top() + 15 * look.scale,
+                        ),
+                    ),
+                    text,
+                    look.muted,
+                )
+            for place, colour, inset in ((self.best, "#e07b12", 0), (self.current, look.ink, 2)):
+                if place:
+                    painter.setPen(stroke(colour, 2.5 - inset / 2))
+                    painter.drawRect(
+                        self.cell(*place).adjusted(inset, inset, -1 - inset, -1 - inset)
+                    )
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        for row, column in np.ndindex(self._shades.shape):
+            if self.cell(row, column).contains(event.position()):
+                self.chosen.emit(row, column)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self._shades.size and (move := _MOVES.get(Qt.Key(event.key()))):
+            row, column = np.clip(
+                np.add(self.current or self.best or (0, 0), move),
+                0,
+                np.subtract(self._shades.shape, 1),
+            )
+            self.chosen.emit(int(row), int(column))
+        else:
+            event.ignore()

@@ -1,0 +1,150 @@
+"""Setting a document with mathematics in Qt's rich text."""
+
+import html
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QImage, QTextDocument
+from PySide6.QtWidgets import QTextBrowser
+
+from svmviz.analysis.prose import Block, Formula, Grid, Heading, HeatMap, Matrices, Paragraph
+from svmviz.formats.typeset import with_names
+from svmviz.gui.theme import Look
+from svmviz.numerals import show
+from svmviz.scene.styles import STYLES, channels
+
+_SYMBOLS = {
+    "alpha": "<i>α</i>", "gamma": "<i>γ</i>", "eta": "<i>η</i>", "nu": "<i>ν</i>", "rho": "<i>ρ</i>",
+    "xi": "<i>ξ</i>", "varepsilon": "<i>ε</i>", "sum": "<big>∑</big>", "cdot": "·", "le": " ≤ ",
+    "ge": " ≥ ", "to": " → ", "approx": " ≈ ", "infty": "∞", "dots": "…", "quad": "&emsp;",
+    ",": "&thinsp;", "|": "‖", "exp": "exp", "tanh": "tanh",
+}  # fmt: skip
+_TOKEN = re.compile(r"\\text\{[^}]*\}|\\[a-z]+|\\.|\S")
+_SERIF = "font-family: 'STIX Two Text', Cambria, 'Times New Roman', 'DejaVu Serif', serif"
+
+
+def _atom(tokens: list[str], after_value: bool = False) -> str:
+    """Takes one symbol or {group} off the end of the reversed list."""
+    token = tokens.pop()
+    if token == "{":
+        return _run(tokens)
+    if token in ("_", "^"):
+        tag = "sub" if token == "_" else "sup"
+        return f"<{tag}>{_atom(tokens).replace(' ', '')}</{tag}>"
+    if token == r"\frac":
+        return f"<sup>{_atom(tokens)}</sup>⁄<sub>{_atom(tokens)}</sub>"
+    if token == r"\sqrt":
+        return f'√<span style="text-decoration: overline">{_atom(tokens)}</span>'
+    if token.startswith(r"\text"):
+        return token[6:-1]
+    if token.startswith("\\"):
+        return _SYMBOLS[token[1:]]
+    if token in "+-=":
+        sign = token.replace("-", "−")
+        return f" {sign} " if after_value or token == "=" else sign
+    return (
+        f"<i>{token}</i>"
+        if token.isalpha()
+        else {",": ", ", ":": ": ", "/": " / ", "*": "∗"}.get(token, html.escape(token))
+    )
+
+
+def _run(tokens: list[str]) -> str:
+    parts: list[str] = []
+    while tokens and tokens[-1] != "}":
+        part = _atom(tokens, bool(parts) and not parts[-1].endswith((" ", "(", "[", "&emsp;")))
+        parts.append(" · " if part == "·" else part)
+    del tokens[-1:]
+    return "".join(parts)
+
+
+@lru_cache(maxsize=4096)
+def _math(latex: str) -> str:
+    return _run(_TOKEN.findall(latex)[::-1])
+
+
+def _text(text: str) -> str:
+    return "".join(
+        _math(part) if k % 2 else html.escape(part) for k, part in enumerate(text.split("$"))
+    )
+
+
+def _matrix(name: str, cells: list[list[str]], look: Look) -> str:
+    body = "".join(
+        "<tr>"
+        + "".join(f'<td align="right">&nbsp;{_math(cell)}&nbsp;</td>' for cell in row)
+        + "</tr>"
+        for row in cells
+    )
+    edge = f"1px solid {look.ink}"
+    return (
+        f'<td valign="middle">&emsp;<i>{name}</i> =&nbsp;</td><td valign="middle"><table cellspacing="0" style="border-collapse: collapse"><tr>'
+        f'<td style="border-left: {edge}; border-top: {edge}; border-bottom: {edge}" width="4"></td><td><table cellspacing="2">{body}</table></td>'
+        f'<td style="border-right: {edge}; border-top: {edge}; border-bottom: {edge}" width="4"></td></tr></table></td>'
+    )
+
+
+def _heat_map(values: np.ndarray, look: Look) -> QImage:  # type: ignore[type-arg]
+    depth = (np.abs(values) / (np.abs(values).max() or 1.0))[..., None]
+    hues = np.array([channels(STYLES[key].colour) for key in (0, 1)])[(values > 0).astype(int)]
+    pixels = (depth * hues + (1 - depth) * channels(look.window)).astype(np.uint8)
+    return QImage(
+        pixels.tobytes(), len(values), len(values), 3 * len(values), QImage.Format.Format_RGB888
+    ).scaled(240, 240)
+
+
+class MathView(QTextBrowser):
+    def __init__(self, name: str, size: float = 14, gap: int = 6) -> None:
+        super().__init__(openLinks=False)
+        self.setAccessibleName(name)
+        self.document().setDocumentMargin(8)
+        self.document().setUndoRedoEnabled(False)
+        self._size, self._gap, self._html = size, gap, ""
+
+    def _block(self, block: Block, look: Look) -> str:
+        spacing = f"margin-top: {self._gap}px; margin-bottom: {self._gap}px"
+        match block:
+            case Heading(text):
+                return f'<p style="margin-top: 14px; margin-bottom: 2px; color: {look.accent}"><b>{text}</b></p>'
+            case Paragraph(text, names):
+                return f'<p style="{spacing}">{with_names(_text(text), names, html.escape)}</p>'
+            case Formula(latex):
+                return f'<p style="{spacing}; margin-left: {4 * self._gap}px">{_math(latex)}</p>'
+            case Matrices(named):
+                return f'<table style="{spacing}"><tr>{"".join(_matrix(name, cells, look) for name, cells in named)}</tr></table>'
+            case HeatMap(name, values):
+                address = f"{name}-{hash(values.tobytes())}-{look.window[1:]}"
+                self._images[address] = _heat_map(values, look)
+                key = f"<i>{name}</i> runs from {show(values.min(), 3)} to {show(values.max(), 3)}.<br>Orange is positive and blue negative."
+                return f'<table style="{spacing}; margin-left: 24px"><tr><td><img src="{address}"></td><td valign="middle" style="padding-left: 12px">{key}</td></tr></table>'
+            case Grid(header, rows):
+                head = "".join(
+                    f'<td align="center" style="border-bottom: 1px solid {look.muted}">&ensp;{_text(cell)}&ensp;</td>'
+                    for cell in header
+                )
+                body = "".join(
+                    "<tr>"
+                    + "".join(f'<td align="center">&ensp;{_text(cell)}&ensp;</td>' for cell in row)
+                    + "</tr>"
+                    for row in rows
+                )
+                return f'<table cellpadding="2" style="{spacing}; margin-left: 24px; border-collapse: collapse"><tr>{head}</tr>{body}</table>'
+
+    def display(self, blocks: Sequence[Block], look: Look) -> None:
+        self._images: dict[str, QImage] = {}
+        body = "".join(self._block(block, look) for block in blocks)
+        text = (
+            f'<body style="{_SERIF}; font-size: {round(self._size * look.scale)}px">{body}</body>'
+        )
+        if text != self._html:
+            self._html, place = text, self.verticalScrollBar().value()
+            self.document().clear()  # It forgets the last images, too.
+            for address, image in self._images.items():
+                self.document().addResource(
+                    QTextDocument.ResourceType.ImageResource, QUrl(address), image
+                )
+            self.setHtml(text)
+            self.verticalScrollBar().setValue(place)

@@ -1,0 +1,94 @@
+"""The Points tab."""
+
+import numpy as np
+from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
+
+from svmviz.analysis.marks import Result
+from svmviz.formats.pasting import split_cells
+from svmviz.gui.drawer.points_model import NUMBER, PointsModel, figures_of
+from svmviz.gui.drawer.tab import Tab
+from svmviz.gui.stage import Stage
+from svmviz.gui.widgets import column
+
+
+class PointsTab(Tab):
+    """The selection is the document's. Qt's own is slow over many scattered rows."""
+
+    pace = 150
+
+    def __init__(self, stage: Stage) -> None:
+        super().__init__(stage)
+        self.model, self.view = PointsModel(stage), QTableView()
+        self._anchor, self._open, self._own_choice = 0, False, False
+        view = self.view
+        view.setModel(self.model)
+        view.setAccessibleName("Points")
+        view.setAccessibleDescription(
+            "Type in the last row to add a point. Paste fills cells from the current one."
+        )
+        view.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
+        view.setWordWrap(False)
+        view.verticalHeader().hide()
+        view.verticalHeader().setDefaultSectionSize(24)
+        view.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        view.horizontalHeader().setSortIndicator(NUMBER, Qt.SortOrder.AscendingOrder)
+        view.setSortingEnabled(True)
+        view.selectionModel().currentRowChanged.connect(self._choose)
+        self.setLayout(column(view))
+        self.document.changed.connect(self._follow_scene)
+        self.document.selected.connect(self._follow_selection)
+
+    def enter(self) -> None:
+        self._open = True
+        self.stage.want("figures", figures_of)
+        self.model.follow()
+        self.model.repaint()
+
+    def leave(self) -> None:
+        self._open = False
+        self.stage.want("figures", None)
+
+    def _follow_scene(self) -> None:
+        if self._open:
+            self.model.follow()
+
+    def display(self, result: Result) -> None:
+        if result.fit.scene.points.ids is self.model.scene.points.ids:
+            self.model.figures = result.extras.get("figures")
+        self.model.repaint()
+
+    def _choose(self, current: QModelIndex) -> None:
+        if not current.isValid() or not self.view.hasFocus():
+            return
+        keys, row = QGuiApplication.keyboardModifiers(), current.row()
+        self._anchor = self._anchor if keys & Qt.KeyboardModifier.ShiftModifier else row
+        rows = self.model.order[min(row, self._anchor) : max(row, self._anchor) + 1]
+        ids = np.sort(self.model.scene.points.ids[rows])
+        self._own_choice = True
+        self.document.select(
+            np.setxor1d(self.document.selection, ids)
+            if keys == Qt.KeyboardModifier.ControlModifier
+            else ids
+        )
+        self._own_choice = False
+
+    def _follow_selection(self) -> None:
+        if self._open:
+            self.model.repaint()
+            if not self._own_choice and len(
+                rows := self.model.chosen[self.model.order].nonzero()[0]
+            ):
+                self.view.scrollTo(self.model.index(int(rows[0]), NUMBER))
+
+    def paste(self, text: str) -> None:
+        current = self.view.currentIndex()
+        self.model.write(
+            current.row() if current.isValid() else len(self.model.order),
+            current.column(),
+            split_cells(text),
+        )
+
+
+make = PointsTab

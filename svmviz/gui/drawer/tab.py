@@ -1,0 +1,49 @@
+"""What every tab of the drawer has in common."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QFrame
+
+from svmviz.analysis.marks import Result
+from svmviz.gui.stage import Stage
+
+
+class Tab(QFrame):
+    """`display` gets the newest result, at most once in `pace` milliseconds: the plot comes first."""
+
+    pace = 80
+
+    def __init__(self, stage: Stage) -> None:
+        super().__init__(objectName="sheet")
+        self.stage, self.document = stage, stage.document
+        self.result: Result | None = None
+        self._displayed: Result | None = None
+        self._rest = QTimer(self, singleShot=True, interval=self.pace)
+        self._rest.timeout.connect(self._catch_up)
+        stage.theme.changed.connect(self.dress)
+
+    def offer(self, result: Result) -> None:
+        self.result = result
+        if not self._rest.isActive():
+            self._catch_up()
+
+    def _catch_up(self) -> None:
+        if self.result and self.result is not self._displayed:
+            self._displayed = self.result
+            self.display(self.result)
+            self._rest.start()
+
+    def dress(self) -> None:
+        """The look has changed."""
+        self._displayed = None
+
+    def display(self, result: Result) -> None:
+        pass
+
+    def enter(self) -> None:
+        pass
+
+    def leave(self) -> None:
+        pass
+
+    def shut_down(self) -> None:
+        pass

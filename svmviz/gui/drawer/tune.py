@@ -1,0 +1,280 @@
+"""The Tune tab: a cross-validated map of C and γ, searched in the background."""
+
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtCore import Qt, QTimer
+
+from svmviz.errors import InputError
+from svmviz.gui.background import Courier
+from svmviz.gui.drawer.chart import Chart, Series
+from svmviz.gui.drawer.heat_map import HeatMap
+from svmviz.gui.drawer.tab import Tab
+from svmviz.gui.stage import Stage
+from svmviz.gui.widgets import Choice, button, column, label, row, yielding
+from svmviz.numerals import show
+from svmviz.scene.configure import with_settings
+from svmviz.scene.history import same_content
+from svmviz.scene.scene import Scene
+from svmviz.scene.styles import STYLES
+from svmviz.svm.settings import RANGES
+
+if TYPE_CHECKING:
+    from svmviz.analysis.tuning import Search
+
+
+def _prepare(scene: Scene, folds: int) -> "Search":
+    from svmviz.analysis.tuning import Search
+
+    return Search(scene, folds)
+
+
+class TuneTab(Tab):
+    def __init__(self, stage: Stage) -> None:
+        super().__init__(stage)
+        self.search: Search | None = None
+        self.running = False
+        self._ticket = 0  # tells the present search's answers from a cancelled one's
+        self._courier = Courier(self)
+        self.go = button("Search", "Start the search, or cancel it", self.toggle, "small")
+        self.folds = Choice(
+            "Folds",
+            "The training points are split into this many parts, each held out in turn",
+            {k: f"{k} folds" for k in (2, 3, 5, 10)},
+            "small",
+        )
+        self.folds.display(5)
+        self.folds.chosen.connect(self.start)
+        self.use_best = button(
+            "Use the best", "Apply the best setting found", self._apply_best, "small"
+        )
+        self.message = yielding(label(role="muted"))
+        self.map = HeatMap(
+            stage.theme,
+            "Cross-validation map",
+            "Click a cell, or use the arrow keys, to apply it. The best has an orange frame",
+        )
+        self.map.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.map.chosen.connect(self.apply)
+        self.charts = [
+            Chart(title, log_x=True) for title in ("Support vectors", "Margin width", "Errors")
+        ]
+        top, body = (
+            row(self.go, self.folds, self.use_best, self.message),
+            row(self.map, *self.charts, gap=10),
+        )
+        top.setStretch(3, 1)
+        for k, share in enumerate((14, 5, 5, 5)):
+            body.setStretch(k, share)
+        self.setLayout(column(top, body, margins=(10, 6, 10, 4)))
+        self.layout().setStretch(1, 1)  # type: ignore[union-attr]
+        self._ticker = QTimer(self, interval=120)
+        self._ticker.timeout.connect(self._draw)
+        self._resume = QTimer(self, singleShot=True, interval=150)
+        self._resume.timeout.connect(lambda: self.search and self.search.may_run.set())
+        self.document.changed.connect(self._give_way)
+        self.document.settled.connect(self._mark)
+        stage.rearranged.connect(self._mark)
+
+    @property
+    def stale(self) -> bool:
+        """Whether anything but the tuned settings has changed since the search began."""
+        if self.search is None:
+            return False
+        then, now = self.search.scene, self.document.shown
+        tuned = {
+            name: getattr(then.settings, name)
+            for name in (self.search.parameter, "gamma", "solver")
+        }
+        return not same_content(
+            then,
+            replace(
+                with_settings(now, **tuned), gamma_is_auto=then.gamma_is_auto, rivals=then.rivals
+            ),
+        )
+
+    def enter(self) -> None:
+        if self.stale or not (self.search or self.running):
+            self.start()
+        self._mark()
+
+    def toggle(self) -> None:
+        if self.running:
+            self.cancel()
+        else:
+            self.start()
+
+    def start(self) -> None:
+        self.cancel()
+        self.search, self.running = None, True
+        self.message.setText("Searching…")
+        self._courier.run(
+            partial(_prepare, self.document.shown, self.folds.value),
+            partial(self._run, self._ticket),
+            partial(self._refuse, self._ticket),
+        )
+        self._draw()
+
+    def cancel(self) -> None:
+        if self.search:
+            self.search.cancel()
+        self._end(self._ticket)
+        self._ticket += 1
+
+    def _run(self, ticket: int, search: "Search") -> None:
+        if ticket == self._ticket:
+            self.search = search
+            self._ticker.start()
+            self._courier.run(
+                partial(search.run, curves=True),
+                lambda _: self._end(ticket),
+                partial(self._refuse, ticket),
+            )
+
+    def _end(self, ticket: int) -> None:
+        if ticket == self._ticket:
+            self.running = False
+            self._ticker.stop()
+            self._draw()
+
+    def _refuse(self, ticket: int, error: InputError) -> None:
+        if ticket == self._ticket:
+            self._end(ticket)
+            self.message.setText(str(error))
+
+    def _give_way(self) -> None:
+        if self.search and self.running:
+            self.search.may_run.clear()
+            self._resume.start()
+
+    def apply(self, row: int, column: int) -> None:
+        if search := self.search:
+            values = search.settings_at(len(search.gammas) - 1 - row, column)
+            self.document.edit(
+                "Apply a tuned setting", lambda scene: with_settings(scene, **values)
+            )
+
+    def _apply_best(self) -> None:
+        if self.map.best:
+            self.apply(*self.map.best)
+
+    def dress(self) -> None:
+        self._draw()
+
+    def _draw(self) -> None:
+        search, look = self.search, self.stage.theme.look
+        self.go.setText("Cancel" if self.running else "Search")
+        for part in (self.map, *self.charts):
+            part.setVisible(search is not None)
+        self.use_best.setEnabled(search is not None and search.best is not None)
+        if search is None:
+            return
+        scores, symbol, regression = (
+            search.scores[::-1].copy(),
+            RANGES[search.parameter].symbol,
+            search.scene.settings.regresses,
+        )
+        known = scores[np.isfinite(scores)]
+        shades = np.where(np.isfinite(scores), scores, np.nan)
+        if len(known):  # Cubed, so that the differences among the good cells show.
+            shades = (
+                np.clip(
+                    (shades - max(known.min(), 0)) / (known.max() - max(known.min(), 0) or 1.0),
+                    0,
+                    1,
+                )
+                ** 3
+            )
+        texts = [
+            [
+                ""
+                if np.isnan(v)
+                else "–"
+                if np.isinf(v)
+                else f"{max(v, -9):.2f}"
+                if regression
+                else f"{100 * v:.1f}"
+                for v in line
+            ]
+            for line in scores
+        ]
+        several = len(search.gammas) > 1
+        title = (
+            f"Cross-validated {'R²' if regression else 'accuracy (%)'}: {symbol} across"
+            + ", γ up" * several
+        )
+        self.map.display(
+            title,
+            [show(g, 2) if several else "" for g in search.gammas[::-1]],
+            [show(v, 2) for v in search.values],
+            shades,
+            texts,
+        )
+        self.map.best = search.best and (len(search.gammas) - 1 - search.best[0], search.best[1])
+        support, width, train, held = search.curves
+        at = f" by {symbol}"
+        self.charts[0].draw(
+            [
+                Series(
+                    search.values,
+                    support,
+                    STYLES[4].colour,
+                    f"at γ = {show(search.scene.settings.gamma, 3)}" * several,
+                )
+            ],
+            look,
+        )
+        self.charts[1].draw([Series(search.values, width, STYLES[4].colour)], look)
+        self.charts[1].setVisible(bool(np.isfinite(width).any()))
+        self.charts[2].draw(
+            [
+                Series(search.values, 1 - train, STYLES[8].colour, "train"),
+                Series(search.values, 1 - held, STYLES[4].colour, "held&nbsp;out"),
+            ],
+            look,
+        )
+        for chart, name in zip(
+            self.charts,
+            ("Support vectors", "Margin width", "1 − R²" if regression else "Error rate"),
+            strict=True,
+        ):
+            chart.title.setText(name + at)
+        self._mark()
+
+    def _mark(self) -> None:
+        """Show where the scene's own setting lies, and whether the map still belongs to it."""
+        if not (search := self.search) or self.isHidden():
+            return
+        settings, done = self.document.shown.settings, np.count_nonzero(~np.isnan(search.scores))
+        value, self.map.stale = getattr(settings, search.parameter), self.stale
+        on_grid = value in search.values and (
+            settings.gamma in search.gammas or len(search.gammas) == 1
+        )
+        self.map.current = (
+            (
+                search.gammas[::-1].index(settings.gamma) if len(search.gammas) > 1 else 0,
+                search.values.index(value),
+            )
+            if on_grid
+            else None
+        )
+        self.map.update()
+        for chart in self.charts:
+            chart.mark(value if np.isfinite(value) else None)
+        text = f"Best: {search.describe(*search.best)}." if search.best else ""
+        if done < search.scores.size:
+            text = f"{'Searching' if self.running else 'Cancelled'}: {done} of {search.scores.size}. {text}"
+        self.message.setText(
+            "Stale: the points or the model have changed since this search."
+            if self.map.stale
+            else text
+        )
+
+    def shut_down(self) -> None:
+        self.cancel()
+        self._courier.close()
+
+
+make = TuneTab

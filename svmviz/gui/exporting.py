@@ -1,0 +1,112 @@
+"""The window's exports: figures of what it shows, and the points and model for other programs."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QGuiApplication, QImage
+from PySide6.QtWidgets import QInputDialog, QWidget
+
+from svmviz.formats import disk, exports
+from svmviz.gui import dialogs, figure_files, figures
+from svmviz.gui.background import Courier
+from svmviz.gui.panels.message_bar import MessageBar
+from svmviz.gui.stage import Stage
+
+if TYPE_CHECKING:
+    from svmviz.analysis.fit import Fit
+
+# By menu entry: the kind of file, its suffix, and what writes it.
+DATA_FORMATS: dict[str, tuple[str, str, Callable[["Fit"], bytes]]] = {
+    "Points as CSV…": ("CSV", ".csv", exports.points_csv),
+    "Points in LIBSVM format…": ("LIBSVM", ".txt", exports.points_libsvm),
+    "scikit-learn script…": ("Python", ".py", exports.sklearn_script),
+}
+
+
+class Exporter:
+    def __init__(
+        self, window: QWidget, stage: Stage, courier: Courier, messages: MessageBar
+    ) -> None:
+        self._window, self._stage, self._courier, self._messages = window, stage, courier, messages
+
+    def shot(self) -> figures.Shot:
+        """What is on the stage. A fit that is not final is trained again for the figure."""
+        stage, first = self._stage, self._stage.panes[0]
+        final = {
+            pane.index: pane.result
+            for pane in stage.panes
+            if pane.result and pane.current and pane.result.phase == "done"
+        }
+        view = {"Plane": "plane", "Compare": "compare"}.get(stage.mode, stage.relief.kind.value)
+        return figures.Shot(
+            scene=stage.document.scene,
+            look=stage.theme.look,
+            region=first.canvas.region,
+            view=view,
+            overlays=stage.overlays,
+            pair=stage.wishes.pair,
+            selection=stage.document.selection,
+            line=first.picture.line,
+            camera=stage.relief.table.camera,
+            feature_map=stage.relief.map.value,
+            fits={index: result.fit for index, result in final.items()},
+            steps=final[0].steps if 0 in final else None,
+            cursor=stage.wishes.cursor,
+        )
+
+    def _size(self, width: int) -> tuple[int, int]:
+        """In the shape of what is on screen."""
+        shown = self._stage.relief if self._stage.mode == "3-D" else self._stage
+        return width, round(width * min(1.0, max(0.4, shown.height() / shown.width())))
+
+    def _ask(self, title: str, kinds: dict[str, str]) -> Path | None:
+        return dialogs.ask_save_path(
+            self._window, title, Path(self._stage.document.scene.title).stem + " export", kinds
+        )
+
+    def _run(self, path: Path, job: Callable[[], object]) -> None:
+        self._messages.say(f"Writing {path.name}…")
+        self._courier.run(
+            job,
+            lambda _: self._messages.mention(f"Saved {path.name}."),
+            lambda error: self._messages.say(str(error)),
+        )
+
+    def copy_figure(self) -> None:
+        def done(image: QImage) -> None:
+            QGuiApplication.clipboard().setImage(image)
+            self._messages.mention("The figure is on the clipboard.")
+
+        self._courier.run(
+            partial(figures.image, self.shot(), self._size(1800)),
+            done,
+            lambda error: self._messages.say(str(error)),
+        )
+
+    def figure(self) -> None:
+        width, accepted = 1800, True
+        path = self._ask("Export the figure", {"PNG": ".png", "SVG": ".svg", "PDF": ".pdf"})
+        if path and path.suffix.lower() == ".png":
+            width, accepted = QInputDialog.getInt(
+                self._window,
+                "Export the figure",
+                "Width in pixels:",
+                width,
+                300,
+                figure_files.MAX_SIDE,
+                100,
+            )
+        if path and accepted:
+            self._run(path, partial(figure_files.export, self.shot(), path, self._size(width)))
+
+    def animation(self, sweep: str | None) -> None:
+        if path := self._ask("Export the animation", {"GIF": ".gif"}):
+            self._run(path, partial(figure_files.export, self.shot(), path, self._size(800), sweep))
+
+    def data(self, entry: str) -> None:
+        kind, suffix, write = DATA_FORMATS[entry]
+        if path := self._ask("Export", {kind: suffix}):
+            shot, pane = self.shot(), self._stage.document.pane
+            self._run(path, lambda: disk.write_bytes(path, write(shot.fit(pane))))

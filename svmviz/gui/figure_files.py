@@ -1,0 +1,98 @@
+"""Figures as PNG, SVG, PDF and GIF files."""
+
+import io
+from collections.abc import Iterator
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSizeF
+from PySide6.QtGui import QPageSize, QPdfWriter
+
+from svmviz.errors import InputError
+from svmviz.formats import disk
+from svmviz.gui.figures import Shot, image, logical_size, paint
+
+MAX_SIDE = 8000
+
+
+def _png(shot: Shot, size: tuple[int, int], buffer: QBuffer) -> None:
+    image(shot, size).save(buffer, "PNG")  # type: ignore[call-overload]
+
+
+def _svg(shot: Shot, size: tuple[int, int], buffer: QBuffer) -> None:
+    from PySide6.QtSvg import QSvgGenerator
+
+    logical, generator = (
+        logical_size(size).toSize(),
+        QSvgGenerator(QSvgGenerator.SvgVersion.Svg11),
+    )  # Tiny cannot clip.
+    generator.setOutputDevice(buffer)
+    generator.setResolution(96)
+    generator.setSize(logical)
+    generator.setViewBox(QRectF(0, 0, logical.width(), logical.height()))
+    generator.setTitle("Support vector machine")
+    generator.setDescription("Drawn by svmviz")
+    paint(generator, QSizeF(logical), shot, vector=True)
+
+
+def _pdf(shot: Shot, size: tuple[int, int], buffer: QBuffer) -> None:
+    logical, writer = QSizeF(logical_size(size).toSize()), QPdfWriter(buffer)
+    writer.setCreator("svmviz")
+    writer.setResolution(72)
+    writer.setPageSize(
+        QPageSize(logical, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch)
+    )
+    writer.setPageMargins(QMarginsF())
+    paint(writer, logical, shot, vector=True)
+
+
+def _gif(frames: Iterator[Shot], size: tuple[int, int]) -> bytes:
+    from PIL import Image
+
+    stills = [
+        Image.frombytes(
+            "RGB",
+            size,
+            bytes((held := image(frame, size)).constBits()),
+            "raw",
+            "BGRX",
+            held.bytesPerLine(),
+        ).quantize(255, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+        for frame in frames
+    ]
+    out, pace = io.BytesIO(), max(90, min(700, 4000 // len(stills)))
+    stills[0].save(
+        out,
+        "GIF",
+        save_all=True,
+        append_images=stills[1:],
+        loop=0,
+        duration=[pace] * (len(stills) - 1) + [1800],
+    )
+    return out.getvalue()
+
+
+def export(
+    shot: Shot, path: Path, size: tuple[int, int] | None = None, sweep: str | None = None
+) -> None:
+    """The suffix picks the format. A .gif is the solver converging, or the sweep named."""
+    suffix, writers = path.suffix.lower(), {".png": _png, ".svg": _svg, ".pdf": _pdf}
+    if suffix not in (*writers, ".gif"):
+        raise InputError(
+            f"The output must end in .png, .svg, .pdf or .gif, not {suffix or path.name}."
+        )
+    if sweep and suffix != ".gif":
+        raise InputError("A sweep is an animation, so the output must end in .gif.")
+    usual = (2100, 1000) if shot.view == "compare" and len(shot.scene.rivals) < 3 else (1800, 1350)
+    size = size or (usual if suffix != ".gif" else (usual[0] * 2 // 5, usual[1] * 2 // 5))
+    if not 100 <= min(size) <= max(size) <= (most := 2000 if suffix == ".gif" else MAX_SIDE):
+        raise InputError(f"Each side of the picture must be from 100 to {most:,} pixels.")
+    if suffix == ".gif":
+        from svmviz.gui import animations
+
+        data = _gif(animations.sweep(shot, sweep) if sweep else animations.convergence(shot), size)
+    else:
+        buffer = QBuffer()
+        buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+        writers[suffix](shot, size, buffer)
+        data = bytes(buffer.data().data())
+    disk.write_bytes(path, data)

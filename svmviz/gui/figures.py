@@ -1,0 +1,224 @@
+"""Figures for slides: the plane, Compare or 3-D, painted without any widget and so on any thread."""
+
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QRectF, QSize, QSizeF, Qt
+from PySide6.QtGui import QColor, QImage, QPaintDevice, QPainter
+
+from svmviz.analysis.marks import Cursor, Request
+from svmviz.analysis.summary import caption
+from svmviz.arrays import Floats, Ints
+from svmviz.errors import InputError
+from svmviz.gui.document import NO_IDS
+from svmviz.gui.plot import legend, overlays
+from svmviz.gui.plot.picture import Picture
+from svmviz.gui.plot.viewport import Viewport, frame_around, ticks, view_around
+from svmviz.gui.relief_painter import Camera, ReliefPainter
+from svmviz.gui.relief_view import maker
+from svmviz.gui.theme import Look
+from svmviz.scene import panes
+from svmviz.scene.scene import Scene, View
+
+if TYPE_CHECKING:
+    from svmviz.analysis.fit import Fit
+    from svmviz.analysis.stepping import StepReport
+
+_AREA = 900 * 675  # Type and lines keep their size relative to a figure of this many pixels.
+_MOST_OUTLINES = 3000  # points that a raster figure draws one by one
+
+
+@dataclass(frozen=True, eq=False)
+class Shot:
+    """What a figure shows."""
+
+    scene: Scene
+    look: Look
+    region: View | None = None
+    view: str = "plane"  # or compare, height or lift
+    overlays: frozenset[str] = frozenset()
+    pair: tuple[int, int] | None = None
+    selection: Ints = field(default_factory=lambda: NO_IDS)
+    line: Floats | None = None
+    camera: Camera = field(default_factory=Camera)
+    feature_map: str = "bowl"
+    fits: dict[int, "Fit"] = field(default_factory=dict)  # by pane; the others are trained here
+    steps: "StepReport | None" = None
+    cursor: Cursor | None = None
+    title: str = ""  # over a frame of an animation
+
+    def fit(self, pane: int) -> "Fit":
+        from svmviz.analysis.fit import fit_scene
+
+        if pane not in self.fits:
+            self.fits[pane] = fit_scene(panes.seen_from(panes.compared(self.scene), pane))
+        return self.fits[pane].focused(self.pair)
+
+
+def _write(
+    painter: QPainter,
+    box: QRectF,
+    text: str,
+    colour: str,
+    align: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignCenter,
+) -> None:
+    painter.setPen(QColor(colour))
+    painter.drawText(box, align | Qt.TextFlag.TextDontClip, text)
+
+
+def _paint_axes(painter: QPainter, port: Viewport, scene: Scene, look: Look, left: float) -> None:
+    frame = port.frame
+    painter.setFont(look.font(11))
+    for value, text in ticks(frame.left, frame.right, frame.width):
+        if 8 < (x := (value - frame.left) * port.zoom[0]) < frame.width - 4 * len(text):
+            _write(painter, QRectF(x, frame.height + 11 * look.scale, 0, 0), text, look.muted)
+    for value, text in ticks(frame.bottom, frame.top, frame.height):
+        if 6 < (y := (value - frame.top) * port.zoom[1]) < frame.height - 2:
+            _write(
+                painter,
+                QRectF(-5, y, 0, 0),
+                text,
+                look.muted,
+                Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter,
+            )
+    painter.setFont(look.font(12))
+    _write(
+        painter,
+        QRectF(0, frame.height + 30 * look.scale, frame.width, 0),
+        scene.axes[0][:80],
+        look.muted,
+    )
+    painter.rotate(-90)
+    _write(
+        painter,
+        QRectF(-frame.height, 12 * look.scale - left, frame.height, 0),
+        scene.axes[1][:80],
+        look.muted,
+    )
+    painter.rotate(90)
+    painter.setPen(QColor(look.line))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawRect(port.rect)
+
+
+def _paint_plane(painter: QPainter, area: QRectF, shot: Shot, pane: int, vector: bool) -> None:
+    from svmviz.analysis.live import finished
+
+    fit, look, ratio = shot.fit(pane), shot.look, painter.device().devicePixelRatioF()
+    scene, region = fit.scene, shot.region or view_around(fit.scene)
+    named, titled = 18 * any(scene.axes), shot.view == "compare"
+    digits = max(len(text) for _, text in ticks(*region[2:], 400))
+    left, top = (
+        round((18 + 7 * digits + named) * look.scale),
+        round(40 * look.scale) if titled else 8,
+    )
+    inner = area.adjusted(left, top, -10, -(24 + named) * look.scale).toRect()
+    port = Viewport(frame_around(region, scene, max(inner.width(), 8), max(inner.height(), 8)))
+    fine = replace(
+        port.frame, width=round(port.frame.width * ratio), height=round(port.frame.height * ratio)
+    )
+    active = shot.overlays | ({"no-legend"} if pane else set())
+    request = Request(
+        scene,
+        fine,
+        look.paper,
+        shot.pair,
+        "band" in active,
+        extras=overlays.needs(active, port.frame, shot.selection),
+    )
+    result = finished(fit, request, steps=shot.steps if pane == 0 else None)
+    corner = legend.emptiest_corner(port.rect, port.pixels(scene.points.xy), look)
+    painter.save()
+    painter.translate(inner.topLeft())
+    if titled:
+        painter.setFont(look.font(12))
+        _write(
+            painter, QRectF(0, -top, inner.width(), top), caption(scene, result.summary), look.ink
+        )
+    painter.save()
+    painter.setClipRect(port.rect)
+    Picture(scene, look, result, active, line=shot.line, corner=corner).paint(
+        painter, port, vector or len(scene.points) <= _MOST_OUTLINES
+    )
+    if result.notice and not result.notice.hint:
+        overlays.paint_tag(
+            painter,
+            port.rect.bottomLeft() * 0.5 + port.rect.bottomRight() * 0.5,
+            result.notice.text.replace(". ", ".\n").replace(", so", ",\nso"),
+            look,
+            look.warn,
+            port.rect,
+        )
+    painter.restore()
+    _paint_axes(painter, port, scene, look, left)
+    painter.restore()
+
+
+def paint(device: QPaintDevice, size: QSizeF, shot: Shot, vector: bool) -> None:
+    area, look = QRectF(0, 0, size.width(), size.height()), shot.look
+    with QPainter(device) as painter:
+        painter.fillRect(area.adjusted(0, 0, 2, 2), QColor(look.card))
+        painter.setFont(look.font(13))
+        if shot.title:
+            _write(painter, QRectF(0, 6, area.width(), 22 * look.scale), shot.title, look.ink)
+            area.setTop(22 * look.scale)
+        if shot.view in ("height", "lift"):
+            fit = shot.fit(0)
+            relief = maker(shot.view, shot.feature_map)(fit)
+            if relief.mesh is None and not shot.title:
+                raise InputError(f"There is no 3-D view to draw. {relief.caption}")
+            foot = 46 * look.scale
+            ReliefPainter(
+                painter, area.adjusted(0, 0, 0, -foot), shot.camera, look, exact=True
+            ).paint(relief, fit.scene)
+            painter.setPen(QColor(look.muted))
+            painter.drawText(
+                QRectF(16, area.bottom() - foot, area.width() - 32, foot),
+                Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap,
+                relief.caption,
+            )
+            return
+        count = 1 + len(panes.compared(shot.scene).rivals) if shot.view == "compare" else 1
+        columns = 2 if count == 4 else count
+        width, height = area.width() / columns, area.height() * columns / count
+        for pane in range(count):
+            _paint_plane(
+                painter,
+                QRectF(
+                    pane % columns * width, area.top() + pane // columns * height, width, height
+                ),
+                shot,
+                pane,
+                vector,
+            )
+
+
+def logical_size(size: tuple[int, int], area: float = _AREA) -> QSizeF:
+    return QSizeF(*size) * (area / (size[0] * size[1])) ** 0.5
+
+
+def _blank(size: tuple[int, int], ratio: float) -> QImage:
+    made = QImage(*size, QImage.Format.Format_RGB32)
+    made.setDevicePixelRatio(ratio)
+    return made
+
+
+def image(shot: Shot, size: tuple[int, int]) -> QImage:
+    logical = logical_size(size, min(_AREA, max(size[0] * size[1], _AREA / 2)))
+    made = _blank(size, size[0] / logical.width())
+    paint(made, logical, shot, vector=False)
+    made.setDevicePixelRatio(1)
+    return made
+
+
+def thumbnail(scene: Scene, look: Look, size: QSize, ratio: float) -> QImage:
+    from svmviz.analysis.fit import fit_scene
+    from svmviz.analysis.live import finished
+
+    small = replace(look, scale=0.4)
+    made = _blank((round(2 * size.width() * ratio), round(2 * size.height() * ratio)), 2 * ratio)
+    port = Viewport(frame_around(view_around(scene), scene, size.width(), size.height()))
+    result = finished(fit_scene(scene), Request(scene, port.frame, look.paper))
+    with QPainter(made) as painter:
+        Picture(scene, small, result, frozenset({"no-legend"})).paint(painter, port, exact=True)
+    return made

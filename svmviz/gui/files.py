@@ -1,0 +1,202 @@
+"""Opening and saving. Reading and writing happen off the GUI thread."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QWidget
+
+from svmviz.errors import InputError
+from svmviz.formats import source
+from svmviz.formats.reading import DecimalDoubtError, to_scene
+from svmviz.formats.source import SCENE_SUFFIX, ChoiceNeededError, Options
+from svmviz.gui import dialogs, folders
+from svmviz.gui.background import Courier
+from svmviz.gui.document import Work
+from svmviz.gui.import_dialog import ImportDialog
+from svmviz.gui.panels.message_bar import MessageBar
+from svmviz.gui.stage import Stage
+from svmviz.scene import datasets
+from svmviz.scene.scene import Saved, Scene
+
+_FILTERS = "All files (*);;Scenes (*.svmviz);;Tables (*.csv *.tsv *.txt *.dat *.xlsx *.arff *.mat)"
+_RECENT = 8
+Reader = Callable[[Options], Saved]
+
+
+def _read_text(text: str, options: Options) -> Saved:
+    from svmviz.formats.readers import read_text
+
+    return Saved(
+        source.from_tables({"": read_text(text, options.decimal)}, "Pasted points", options)
+    )
+
+
+def _write_scene(path: Path, saved: Saved) -> None:
+    from svmviz.formats import scene_file
+
+    scene_file.save(path, saved)
+
+
+def recent() -> list[Path]:
+    return [
+        Path(name) for name in str(folders.preferences().value("recent", "")).split("\n") if name
+    ]
+
+
+def remember(path: Path) -> None:
+    paths = [path.resolve(), *(each for each in recent() if each != path.resolve())]
+    folders.preferences().setValue("recent", "\n".join(map(str, paths[:_RECENT])))
+
+
+class Files(QObject):
+    def __init__(
+        self, window: QWidget, stage: Stage, courier: Courier, messages: MessageBar
+    ) -> None:
+        super().__init__(window)
+        self._window, self._stage, self._document = window, stage, stage.document
+        self._courier, self._messages = courier, messages
+        self._ticket = 0  # Only the latest thing asked for is opened.
+        self.reading = self.saving = False
+        self.dialog: ImportDialog | None = None
+
+    def new(self) -> None:
+        self._ticket, self.reading = self._ticket + 1, False
+        settings = replace(self._document.scene.settings, gamma=0.5)
+        self._document.load(Saved(Scene(settings=settings, title="My points")))
+
+    def open_dataset(self, name: str) -> None:
+        self._read(lambda _: Saved(datasets.build(name)), datasets.DATASETS[name].title)
+
+    def ask_to_open(self) -> None:
+        if path := dialogs.ask_open_path(self._window, "Open", _FILTERS):
+            self.open(path)
+
+    def open(self, path: Path, options: Options | None = None) -> None:
+        self._read(partial(source.open_file, path), path.name, path, options)
+
+    def open_text(self, text: str) -> None:
+        self._read(partial(_read_text, text), "The pasted text")
+
+    def _read(
+        self, reader: Reader, name: str, path: Path | None = None, options: Options | None = None
+    ) -> None:
+        self._ticket += 1
+        ticket, asked, self.reading = self._ticket, options or Options(), True
+        self._stage.pointed.emit(f"Reading {name}…")
+
+        def done(saved: Saved) -> None:
+            if self._finish_reading(ticket):
+                self._messages.hide()
+                self._document.load(
+                    saved, path if path and path.suffix.lower() == SCENE_SUFFIX else None
+                )
+                if path:
+                    remember(path)
+
+        def refused(error: InputError) -> None:
+            if not self._finish_reading(ticket):
+                return
+            if isinstance(error, ChoiceNeededError):
+                self.ask_columns(error, asked, path, reader)
+            elif isinstance(error, DecimalDoubtError):
+                again = partial(self._read, reader, name, path)
+                choices = {
+                    f"Decimal {word}": partial(again, replace(asked, decimal=mark))
+                    for word, mark in (("point", "."), ("comma", ","))
+                }  # type: ignore[arg-type]
+                self._messages.say(f"{name}: {str(error).partition(' (--')[0]}.", choices)
+            else:
+                self._messages.say(f"{name}: {error}")
+
+        self._courier.run(partial(reader, asked), done, refused)
+
+    def _finish_reading(self, ticket: int) -> bool:
+        if ticket == self._ticket:
+            self.reading = False
+            self._stage.pointed.emit("")
+        return ticket == self._ticket
+
+    def ask_columns(
+        self, question: ChoiceNeededError, options: Options, path: Path | None, reader: Reader
+    ) -> None:
+        dialog = self.dialog = ImportDialog(self._window, question, self._stage.theme.look)
+
+        def chosen(now: Options) -> Saved:
+            """Read again only if the decimal mark has been settled since."""
+            tables = question.tables
+            try:
+                if now.decimal != options.decimal:
+                    reader(now)
+            except ChoiceNeededError as again:
+                tables = again.tables
+            return Saved(
+                source.configured(
+                    to_scene(tables[sheet], reading, question.title),
+                    replace(now, type=reading.type),
+                )
+            )
+
+        def accept() -> None:
+            nonlocal sheet, reading
+            sheet, reading = dialog.sheet.value, dialog.reading
+            self._read(chosen, question.title, path, options)
+
+        sheet, reading = dialog.sheet.value, dialog.reading
+        dialog.accepted.connect(accept)
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()
+
+    def _path_for(self, work: Work, ask: bool) -> Path | None:
+        if work.path and not ask:
+            return work.path
+        stem = work.path.stem if work.path else Path(work.latest.title).stem
+        return dialogs.ask_save_path(self._window, "Save the scene", stem, {"Scene": SCENE_SUFFIX})
+
+    def save(self, ask: bool = False) -> None:
+        self._document.end()
+        if path := self._path_for(self._document.work, ask):
+            self.save_to(path)
+
+    def save_to(self, path: Path) -> None:
+        self._finish_saving()
+        work, self.saving = self._document.work, True
+        saved = Saved(work.latest, self._stage.active.canvas.region)
+
+        def done(_: None) -> None:
+            self.saving = False
+            self._document.mark_saved(work, saved.scene, path)
+            remember(path)
+
+        def refused(error: InputError) -> None:
+            self.saving = False
+            self._messages.say(
+                f"{error} Your work is still here.", {"Save elsewhere…": partial(self.save, True)}
+            )
+
+        self._saver = self._courier.run(partial(_write_scene, path, saved), done, refused)
+
+    def _finish_saving(self) -> None:
+        """Two saves must not overtake each other, and closing must know how the last one ended."""
+        if self.saving:
+            self._saver.join()
+            self._courier.flush()
+
+    def may_close(self) -> bool:
+        """Ask about each unsaved work, with that work on screen."""
+        self._finish_saving()
+        self._document.end()
+        for work in self._document.unsaved_works():
+            if work is not self._document.work:
+                self._document.load(Saved(work.latest))
+            answer = dialogs.ask_about_unsaved(
+                self._window, work.path.name if work.path else work.latest.title
+            )
+            if answer == dialogs.Answer.Save:
+                self.save()
+                self._finish_saving()
+            if answer != dialogs.Answer.Discard and work.unsaved:
+                return False
+        return True

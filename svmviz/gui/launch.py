@@ -1,0 +1,86 @@
+"""Starting Qt, with a remedy in place of the abort that it gives when it cannot start."""
+
+import argparse
+import ctypes
+import os
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from svmviz.errors import InputError
+from svmviz.formats.source import ChoiceNeededError, Options, open_source
+from svmviz.scene.scene import View
+
+if TYPE_CHECKING:
+    from PySide6.QtWidgets import QApplication
+
+    from svmviz.analysis.fit import Fit
+
+
+def _missing_library(cause: object) -> str:
+    packages = " ".join(Path(__file__).with_name("debian-packages.txt").read_text().split())
+    return (
+        f"Qt lacks a system library ({cause}). On Debian or Ubuntu: sudo apt-get install {packages}"
+    )
+
+
+def _why_no_platform() -> str:
+    from PySide6.QtCore import QLibraryInfo
+
+    plugin = Path(
+        QLibraryInfo.path(QLibraryInfo.LibraryPath.PluginsPath), "platforms", "libqxcb.so"
+    )
+    if plugin.exists() and os.environ.get("DISPLAY"):
+        try:
+            ctypes.CDLL(str(plugin))
+        except OSError as error:
+            return _missing_library(error)
+    return (
+        "There is no display to open the window on. Run it from a desktop or over ssh -X, "
+        "or draw to a file: svmviz render two-lines -o picture.png"
+    )
+
+
+def start_qt(platform: str | None = None) -> "QApplication":
+    try:
+        from PySide6.QtCore import QtMsgType, qInstallMessageHandler
+        from PySide6.QtWidgets import QApplication
+    except ImportError as error:
+        raise InputError(_missing_library(error)) from error
+    if isinstance(running := QApplication.instance(), QApplication):
+        return running
+
+    def explain(kind: QtMsgType, _context: object, _message: str) -> None:
+        if kind == QtMsgType.QtFatalMsg:  # Qt aborts as soon as this returns.
+            print("svmviz:", _why_no_platform(), file=sys.stderr, flush=True)
+            os._exit(2)
+
+    qInstallMessageHandler(explain)
+    application = QApplication(["svmviz", *(["-platform", platform] if platform else [])])
+    qInstallMessageHandler(None)  # type: ignore[arg-type, unused-ignore]
+    application.setOrganizationName("svmviz")
+    application.setApplicationName("svmviz")
+    application.setStyle("Fusion")
+    return application
+
+
+def open_window(source: str | None, options: Options) -> int:
+    question = None
+    try:
+        saved = open_source(source or "two-lines", options)
+    except ChoiceNeededError as error:
+        saved, question = open_source("two-lines", Options()), error
+    application = start_qt()
+    from svmviz.gui.session import run
+
+    return run(application, saved, source, question, options)
+
+
+def render(fit: "Fit", view: View | None, arguments: argparse.Namespace) -> None:
+    # Windows always has a desktop, and its offscreen platform has no fonts.
+    start_qt(None if sys.platform == "win32" else "offscreen")
+    from svmviz.gui import figure_files, figures, theme
+
+    look = theme.DARK if arguments.dark else theme.LIGHT
+    shot = figures.Shot(fit.scene, look, view, arguments.view, fits={0: fit})
+    figure_files.export(shot, arguments.output, arguments.size, arguments.sweep)

@@ -1,0 +1,159 @@
+"""Playing a lesson: its caption above the plot, and the user's own work set safely aside."""
+
+import tomllib
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QFrame, QMenu
+
+from svmviz.gui import dialogs
+from svmviz.gui.background import Courier
+from svmviz.gui.drawer.drawer import Drawer
+from svmviz.gui.stage import Stage
+from svmviz.gui.widgets import STRETCH, button, column, label, literal, row, yielding
+from svmviz.scene.history import History
+from svmviz.scene.scene import Saved
+
+if TYPE_CHECKING:
+    from svmviz.formats.lesson_file import Lesson
+
+BUILT_IN = sorted((Path(__file__).parents[1] / "scene" / "lessons").glob("*.toml"))
+_MODES = {"plane": "Plane", "compare": "Compare", "height": "3-D", "lift": "3-D"}
+
+
+@dataclass(frozen=True)
+class _Aside:
+    saved: Saved
+    history: History
+    mode: str
+    overlays: frozenset[str]
+    tab: str | None
+
+
+def _load(path: Path) -> "Lesson":
+    from svmviz.formats import lesson_file
+
+    return lesson_file.load(path)
+
+
+class LessonBar(QFrame):
+    def __init__(self, stage: Stage, drawer: Drawer, courier: Courier) -> None:
+        super().__init__(objectName="message")
+        self._stage, self._document, self._drawer, self._courier = (
+            stage,
+            stage.document,
+            drawer,
+            courier,
+        )
+        self.lesson: Lesson | None = None
+        self.place = 0
+        self._aside: _Aside | None = None
+        self.title, self.caption, self.task = (
+            yielding(label(role="title")),
+            label(role="caption", wrap=True),
+            label(role="muted", wrap=True),
+        )
+        self.back = button(
+            "Previous step", "Previous step (Page Up)", partial(self.turn, -1), "flat", "left"
+        )
+        self.next = button("Next", "Next step (Page Down)", self._advance, "primary")
+        self.end = button(
+            "End the lesson",
+            "End the lesson, and go back to your own work",
+            self.finish,
+            "flat",
+            "close",
+        )
+        body = row(
+            column(self.title, self.caption, self.task, gap=2),
+            column(row(self.back, self.next, self.end), STRETCH),
+            gap=14,
+            margins=(14, 7, 8, 8),
+        )
+        body.setStretch(0, 1)
+        self.setLayout(body)
+        self.hide()
+        self.menu = QMenu("&Lessons", self)
+        self.menu.aboutToShow.connect(self._fill_menu)
+
+    def _fill_menu(self) -> None:
+        if self.menu.isEmpty():
+            for number, path in enumerate(BUILT_IN, 1):
+                title = tomllib.loads(path.read_text(encoding="utf-8"))["title"]
+                self.menu.addAction(f"{number}. {literal(title)}", partial(self.open, path))
+            self.menu.addSeparator()
+            self.menu.addAction("Open a lesson…", self._ask)
+
+    def _ask(self) -> None:
+        if path := dialogs.ask_open_path(self, "Open a lesson", "Lessons (*.toml)"):
+            self.open(path)
+
+    def open(self, path: Path) -> None:
+        self._courier.run(
+            partial(_load, path),
+            self.start,
+            lambda error: self._document.refused.emit(f"{path.name}: {error}"),
+        )
+
+    def start(self, lesson: "Lesson") -> None:
+        document, stage = self._document, self._stage
+        document.end()
+        self._aside = self._aside or _Aside(
+            Saved(document.scene, stage.active.canvas.region),
+            document.history,
+            stage.mode,
+            stage.overlays,
+            self._drawer.name,
+        )
+        self.lesson = lesson
+        self.show()
+        self._go(0)
+
+    def _advance(self) -> None:
+        if self.lesson and self.place + 1 == len(self.lesson.steps):
+            self.finish()
+        self.turn(1)
+
+    def turn(self, count: int) -> None:
+        if self.lesson and 0 <= self.place + count < len(self.lesson.steps):
+            self._go(self.place + count)
+
+    def _go(self, place: int) -> None:
+        assert self.lesson
+        stage, steps, step = self._stage, self.lesson.steps, self.lesson.steps[place]
+        same_data = (
+            step.scene.origin is self._document.scene.origin
+            and step.scene.scaling == self._document.scene.scaling
+        )
+        self.place = place
+        self.title.setText(f"{self.lesson.title}   ·   {place + 1} of {len(steps)}")
+        self.caption.setText(step.caption)
+        self.task.setText(f"Try: {step.task}")
+        self.task.setVisible(bool(step.task))
+        self.back.setEnabled(place > 0)
+        self.next.setText("Next" if place + 1 < len(steps) else "Done")
+        self._drawer.open(None)
+        self._document.swap(
+            Saved(step.scene, stage.active.canvas.region if same_data else None), History()
+        )
+        stage.set_mode(_MODES[step.view])
+        if stage.mode == "3-D":
+            stage.relief.choose(step.view)
+        stage.set_overlays(step.overlays)
+        stage.focus_pair(step.pair)
+        self._document.select(step.scene.points.ids[step.rows])
+        self._drawer.open(step.tab)
+        if step.tab == "steps":
+            self._drawer.tabs["steps"].go_to(step.solver_step)  # type: ignore[attr-defined]
+
+    def finish(self) -> None:
+        if aside := self._aside:
+            self.lesson = self._aside = None
+            self.hide()
+            self._drawer.open(None)
+            self._document.swap(aside.saved, aside.history)
+            self._stage.set_mode(aside.mode)
+            self._stage.set_overlays(aside.overlays)
+            self._drawer.open(aside.tab)

@@ -1,0 +1,102 @@
+"""A chip for each class: choose it, rename it or remove it."""
+
+from functools import partial
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QInputDialog, QPushButton, QWidget
+
+from svmviz.gui.plot.markers import class_icon
+from svmviz.gui.plot.tools import TOOLS
+from svmviz.gui.stage import Stage
+from svmviz.gui.widgets import button, empty, literal, row
+from svmviz.numerals import class_label
+from svmviz.scene import edits
+from svmviz.scene.styles import MAX_CLASSES
+
+
+class ClassChips(QWidget):
+    def __init__(self, stage: Stage) -> None:
+        super().__init__()
+        self.stage, self.document = stage, stage.document
+        self.chips: dict[int, QPushButton] = {}
+        self._classes: object = None
+        self._row = row(gap=3)
+        self.add = button("Add a class", "Add a class", self.add_class, "flat", "plus")
+        self.setLayout(row(self._row, self.add, gap=3))
+        self.document.changed.connect(self.refresh)
+        self.document.selected.connect(self.refresh)
+        self.refresh()
+
+    def choose(self, key: int) -> None:
+        self.document.choose_brush(key)
+        if TOOLS[self.stage.tool].selects:
+            self.relabel(key)
+
+    def choose_nth(self, place: int) -> None:
+        if place < len(classes := self.document.scene.classes):
+            self.choose(classes[place].key)
+
+    def relabel(self, key: int) -> None:
+        ids = self.document.selection
+        if len(ids):
+            self.document.edit("Relabel", lambda scene: edits.relabel_points(scene, ids, key))
+
+    def add_class(self) -> None:
+        if self.document.edit("Add class", edits.add_class):
+            self.document.choose_brush(self.document.scene.classes[-1].key)
+
+    def rename(self, key: int) -> None:
+        name, accepted = QInputDialog.getText(
+            self, "Rename class", "Name:", text=self.document.scene.category(key).name
+        )
+        if accepted:
+            self.document.edit("Rename class", lambda scene: edits.rename_class(scene, key, name))
+
+    def remove(self, key: int) -> None:
+        self.document.edit("Remove class", lambda scene: edits.remove_class(scene, key))
+
+    def _chip(self, key: int, name: str, place: int, named: bool) -> QPushButton:
+        shortcut = f" ({place + 1})" if place < 9 else ""
+        chip = button(
+            f"Class {name}",
+            f"Class {name}{shortcut}. Right-click to rename or remove it",
+            partial(self.choose, key),
+            "" if named else "chip",
+        )
+        chip.setText(
+            literal(self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, 58))
+            if named
+            else ""
+        )
+        chip.setIcon(class_icon(key))
+        chip.setCheckable(True)
+        chip.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        chip.installEventFilter(self)
+        for text, act in (("Rename…", self.rename), ("Remove, with its points", self.remove)):
+            action = QAction(text, chip)
+            action.triggered.connect(lambda _=False, act=act: act(key))
+            chip.addAction(action)
+        return chip
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.MouseButtonDblClick:
+            self.rename(self.document.brush)
+            return True
+        return False
+
+    def refresh(self) -> None:
+        scene = self.document.scene
+        if self._classes != scene.classes:
+            self._classes = scene.classes
+            empty(self._row)
+            self.chips = {
+                c.key: self._chip(c.key, class_label(c.name), k, len(scene.classes) <= 3)
+                for k, c in enumerate(scene.classes)
+            }
+            for chip in self.chips.values():
+                self._row.addWidget(chip)
+            self.add.setVisible(len(scene.classes) < MAX_CLASSES)
+        for key, chip in self.chips.items():
+            chip.setChecked(key == self.document.brush)
+        self.setEnabled(not scene.settings.regresses)

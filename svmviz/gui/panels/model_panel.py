@@ -1,0 +1,228 @@
+"""The model's settings. Only those that matter to the chosen type and kernel show."""
+
+import math
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from svmviz.gui.document import Document
+from svmviz.gui.panels.parameter import WORDINGS, Parameter
+from svmviz.gui.theme import icon
+from svmviz.gui.widgets import (
+    STRETCH,
+    Choice,
+    NumberField,
+    Segments,
+    button,
+    check_box,
+    column,
+    empty,
+    holder,
+    label,
+    row,
+    yielding,
+)
+from svmviz.numerals import class_label
+from svmviz.scene import configure, edits
+from svmviz.scene.scales import largest_nu
+from svmviz.scene.scene import Scene
+from svmviz.svm.kernels import KERNELS, KernelName
+from svmviz.svm.settings import SOLVERS, TYPES, ModelType, check_range
+
+
+def _with_kernel(scene: Scene, kernel: KernelName) -> Scene:
+    """Without r a polynomial has only its top terms, which is seldom what a learner means."""
+    settings = scene.settings
+    coef0 = (
+        1.0
+        if kernel == "poly" and settings.coef0 <= 0
+        else 0.0
+        if kernel == "sigmoid" and settings.coef0 == 1
+        else settings.coef0
+    )
+    return (
+        scene
+        if kernel == settings.kernel
+        else configure.with_settings(scene, kernel=kernel, coef0=coef0)
+    )
+
+
+def _with_type(scene: Scene, kind: ModelType) -> Scene:
+    scene = configure.with_type(scene, kind)
+    return configure.with_settings(scene, nu=min(scene.settings.nu, largest_nu(scene)))
+
+
+class ModelPanel(QWidget):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.document = document
+        self._soft_cost = 1.0
+        self._shown: object = None
+        self.type = Choice(
+            "Model type",
+            "What the machine learns",
+            {name: kind.title for name, kind in TYPES.items()},
+        )
+        self.type.chosen.connect(
+            lambda kind: document.edit("Change model type", partial(_with_type, kind=kind))
+        )
+        self.kernel = Segments(
+            {name: (kind.title, f"K(x, z) = {kind.formula}") for name, kind in KERNELS.items()}
+        )
+        self.kernel.chosen.connect(
+            lambda name: document.edit("Change kernel", partial(_with_kernel, kernel=name))
+        )
+        self.formula = label(role="formula")
+        self.formula.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.hard = check_box("Hard margin", "Allow no slack at all: C = ∞", self._harden)
+        self.auto = button(
+            "Auto",
+            "Set γ to 1 / (dimensions × variance) of the training points",
+            lambda: document.edit("Auto γ", configure.with_auto_gamma),
+            "small",
+        )
+        self.parameters = {
+            name: Parameter(document, name, {"C": self.hard, "gamma": self.auto}.get(name))
+            for name in WORDINGS
+        }
+        self.unfold = button(
+            "More: solver, weights, scaling",
+            "Show or hide the other settings",
+            self._toggle_more,
+            "tab",
+            "right",
+        )
+        self.unfold.setStyleSheet("text-align: left; padding-left: 0")
+        self.more = self._more()
+        self.title = label("MODEL", "title")
+        self.setLayout(
+            column(
+                self.title,
+                self.type,
+                self.kernel,
+                self.formula,
+                *self.parameters.values(),
+                self.unfold,
+                self.more,
+                gap=7,
+            )
+        )
+        self.more.hide()
+        document.changed.connect(self.refresh)
+        self.refresh()
+
+    def _more(self) -> QWidget:
+        document = self.document
+        self.solver = Choice(
+            "Solver",
+            "Automatic is SMO, with an exact method where SMO would crawl",
+            SOLVERS,
+            "small",
+        )
+        self.solver.chosen.connect(
+            lambda name: document.edit(
+                "Change solver", lambda scene: configure.with_settings(scene, solver=name)
+            )
+        )
+        self.standardize = check_box(
+            "Standardize",
+            "Give both axes mean 0 and deviation 1, as the points are now. γ is set anew",
+            lambda on: document.edit(
+                "Standardize", lambda scene: configure.standardized(scene, on)
+            ),
+        )
+        self.balanced = check_box(
+            "Balance the classes",
+            "Weigh each class by the inverse of its size",
+            lambda on: document.edit(
+                "Balance the classes", lambda scene: replace(scene, balanced=on)
+            ),
+        )
+        self.complaint = label(role="error", wrap=True)
+        self.weights: dict[int, NumberField] = {}
+        self._weighed: object = None
+        self._weight_rows = column(gap=3)
+        self._weights = holder(self._weight_rows)
+        return holder(
+            column(
+                row(label("Solver", "muted"), STRETCH, self.solver),
+                self.standardize,
+                self.balanced,
+                self._weights,
+                self.complaint,
+            )
+        )
+
+    def _toggle_more(self) -> None:
+        self.more.setVisible(self.more.isHidden())
+        self.unfold.setIcon(icon("right" if self.more.isHidden() else "down"))
+
+    def _harden(self, on: bool) -> None:
+        self.document.edit(
+            "Hard margin",
+            lambda scene: configure.with_settings(scene, C=math.inf if on else self._soft_cost),
+        )
+
+    def _weigh(self, key: int, weight: float) -> None:
+        check_range("weight", weight)
+        self.document.edit(
+            "Change class weight", lambda scene: edits.weigh_class(scene, key, weight)
+        )
+
+    def _refresh_weights(self, scene: Scene) -> None:
+        if self._weighed != (names := [(c.key, class_label(c.name)) for c in scene.classes]):
+            self._weighed, self.weights = names, {}
+            empty(self._weight_rows)
+            for key, name in names:
+                self.weights[key] = NumberField(
+                    f"Weight of {name}",
+                    "C is multiplied by this for the class's points",
+                    partial(self._weigh, key),
+                    self.complaint,
+                )
+                self._weight_rows.addWidget(
+                    holder(row(yielding(label(f"Weight of {name}", "muted")), self.weights[key]))
+                )
+        for category in scene.classes:
+            self.weights[category.key].display(category.weight)
+
+    def refresh(self) -> None:
+        scene = self.document.shown
+        settings = scene.settings
+        state = (
+            settings,
+            scene.classes,
+            scene.balanced,
+            scene.scaling,
+            scene.origin,
+            settings.type == "nu-svc" and largest_nu(scene),
+        )
+        if state == self._shown:
+            return
+        self._shown = state
+        self._soft_cost = settings.C if math.isfinite(settings.C) else self._soft_cost
+        self.type.display(settings.type)
+        self.kernel.display(settings.kernel)
+        self.formula.setText(f"K(x, z) = {KERNELS[settings.kernel].formula}")
+        for name, parameter in self.parameters.items():
+            parameter.setVisible(name in settings.parameters)
+            if name in settings.parameters:
+                parameter.refresh()
+        self.hard.setVisible(
+            settings.type == "c-svc" and (settings.hard or settings.kernel_function.convex)
+        )
+        self.hard.setChecked(settings.hard)
+        self.solver.display(settings.solver)
+        self.standardize.setChecked(scene.scaling is not None)
+        self.balanced.setChecked(scene.balanced)
+        weighable = settings.type == "c-svc" and not settings.hard
+        self.balanced.setVisible(weighable)
+        self._weights.setVisible(weighable and not scene.balanced)
+        self._refresh_weights(scene)
+
+    def present(self, on: bool) -> None:
+        self.unfold.setVisible(not on)
+        if on and not self.more.isHidden():
+            self._toggle_more()

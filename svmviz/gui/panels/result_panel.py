@@ -1,0 +1,124 @@
+"""The figures of the model on screen."""
+
+from itertools import combinations
+
+from PySide6.QtCore import QEvent, QRectF, Qt
+from PySide6.QtGui import QColor, QHelpEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QToolTip, QWidget
+
+from svmviz.analysis.summary import Figure, Summary
+from svmviz.gui.stage import Stage
+from svmviz.gui.theme import faded
+from svmviz.gui.widgets import STRETCH, Choice, column, holder, label, row
+from svmviz.numerals import class_label
+
+_HEAD, _LINE = 58, 23  # pixels
+
+
+class Figures(QWidget):
+    """Painted as one widget: a dozen labels would lay the panel out anew in every frame."""
+
+    def __init__(self, stage: Stage) -> None:
+        super().__init__()
+        self._theme = stage.theme
+        self.summary, self.stale, self.brief = Summary(), False, False
+        self.setAccessibleName("Result")
+
+    def display(self, summary: Summary, stale: bool) -> None:
+        summary = Summary(summary.headline) if self.brief else summary
+        if (summary, stale) != (self.summary, self.stale):
+            self.summary, self.stale = summary, stale
+            self.setMinimumHeight(
+                round(self._theme.look.scale * (_HEAD + _LINE * len(summary.details)))
+            )
+            self.setAccessibleDescription(
+                "; ".join(f"{f.label} {f.value}" for f in summary.headline + summary.details)
+            )
+            self.update()
+
+    def _boxes(self) -> list[tuple[Figure, QRectF]]:
+        k, width, (headline, details) = (
+            self._theme.look.scale,
+            self.width(),
+            (self.summary.headline, self.summary.details),
+        )
+        heads = [
+            (f, QRectF(n * width / len(headline), 0, width / len(headline), _HEAD * k))
+            for n, f in enumerate(headline)
+        ]
+        return heads + [
+            (f, QRectF(0, (_HEAD + n * _LINE) * k, width, _LINE * k)) for n, f in enumerate(details)
+        ]
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        look, align = self._theme.look, Qt.AlignmentFlag
+        ink, muted = faded(look.ink, 0.3 if self.stale else 1.0), QColor(look.muted)
+        large, small, body = look.font(22, bold=True), look.font(10.5), look.font(12.5)
+        with QPainter(self) as painter:
+            for n, (figure, box) in enumerate(self._boxes()):
+                head = n < len(self.summary.headline)
+                painter.setFont(small if head else body)
+                painter.setPen(muted)
+                where = (
+                    align.AlignHCenter | align.AlignTop | Qt.TextFlag.TextDontClip
+                    if head
+                    else align.AlignVCenter
+                )
+                painter.drawText(box.adjusted(0, 30 * look.scale * head, 0, 0), where, figure.label)
+                painter.setFont(
+                    (large if len(figure.value) < 7 else look.font(16, bold=True)) if head else body
+                )
+                painter.setPen(ink)
+                painter.drawText(
+                    box.adjusted(0, 0, 0, -28 * look.scale * head),
+                    align.AlignCenter if head else align.AlignRight | align.AlignVCenter,
+                    figure.value,
+                )
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
+            QToolTip.showText(
+                event.globalPos(),
+                next((f.meaning for f, box in self._boxes() if box.contains(event.pos())), ""),
+                self,
+            )
+            return True
+        return super().event(event)
+
+
+class ResultPanel(QWidget):
+    def __init__(self, stage: Stage) -> None:
+        super().__init__()
+        self.stage, self.figures = stage, Figures(stage)
+        self.pair = Choice(
+            "Machine shown",
+            "All the classes' regions, or one pair's machine with its margins",
+            role="small",
+        )
+        self.pair.setMaximumWidth(190)
+        self.pair.chosen.connect(stage.focus_pair)
+        self._pair_row = holder(row(label("Show", "muted"), self.pair))
+        self.setLayout(
+            column(row(label("RESULT", "title"), STRETCH, self._pair_row), self.figures, gap=8)
+        )
+        self._pair_row.hide()
+        stage.answered.connect(self.refresh)
+
+    def refresh(self) -> None:
+        result = self.stage.result
+        if result is None:
+            return
+        self.figures.display(result.summary, self.stage.active.picture.stale)
+        model, classes = result.fit.model, result.fit.scene.classes
+        several = model is not None and len(model.machines) > 1
+        self._pair_row.setVisible(several)
+        if model and several:
+            pairs = combinations((classes[place] for place in model.classes), 2)
+            self.pair.offer(
+                {None: "All classes"}
+                | {
+                    (a.key, b.key): f"{class_label(a.name)} vs {class_label(b.name)}"
+                    for a, b in pairs
+                }
+            )
+            self.pair.display(result.fit.pair if result.fit.machine else None)

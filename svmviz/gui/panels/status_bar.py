@@ -1,0 +1,141 @@
+"""The solver's status, the progress of a slow fit, and what the pointer can do."""
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QProgressBar, QStatusBar, QWidget
+
+from svmviz.gui.plot.tools import TOOLS
+from svmviz.gui.stage import Stage
+from svmviz.gui.widgets import button, described, holder, label, row, yielding
+from svmviz.numerals import class_label
+
+_WORDS = {
+    "optimal": ("Optimal", "good"),
+    "local": ("Local optimum", "good"),
+    "stopped": ("Stopped", "warn"),
+    "not-separable": ("Not separable", "bad"),
+    "beyond-precision": ("Beyond precision", "bad"),
+}
+
+
+class _Dot(QWidget):
+    colour = ""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(self.colour))
+            painter.drawEllipse(self.rect())
+
+
+class StatusBar(QStatusBar):
+    def __init__(self, stage: Stage) -> None:
+        super().__init__(sizeGripEnabled=False)
+        self.stage, self._pointed = stage, ""
+        self.dot, self.status, self.help, self.count = (
+            _Dot(),
+            label(),
+            yielding(label(role="muted")),
+            label(role="muted"),
+        )
+        self.dot.setFixedSize(10, 10)
+        self.bar = described(
+            QProgressBar(textVisible=False, maximum=100), "Progress", "How far the solver has come"
+        )
+        self.bar.setFixedWidth(160)
+        self.stop = button("Stop", "Stop the solver where it is (Esc)", stage.stop, "small")
+        self.busy = holder(row(self.bar, self.stop))
+        self.busy.hide()
+        self.place = label(role="muted")
+        line = holder(
+            row(
+                self.dot,
+                self.status,
+                self.busy,
+                self.help,
+                self.place,
+                10,
+                self.count,
+                gap=8,
+                margins=(12, 0, 8, 0),
+            )
+        )
+        line.layout().setStretch(3, 1)  # type: ignore[union-attr]
+        line.setMinimumHeight(26)
+        self.addWidget(line, 1)
+        self._slow = QTimer(self, singleShot=True, interval=300)
+        self._slow.timeout.connect(self._show_progress)
+        stage.answered.connect(self.refresh)
+        stage.rearranged.connect(self.refresh)
+        stage.document.selected.connect(self.refresh)
+        stage.progress.connect(self._advance)
+        stage.pointed.connect(self.place.setText)
+        stage.theme.changed.connect(self._size)
+        self._size()
+        self.refresh()
+
+    def _size(self) -> None:
+        """Fixed sizes keep a changing text from laying the window out again."""
+        scale = self.stage.theme.look.scale**0.75
+        self.status.setFixedSize(round(118 * scale), round(20 * scale))
+        self.refresh()
+
+    def _advance(self, fraction: float) -> None:
+        self.bar.setRange(0, 100)
+        self.bar.setValue(round(100 * fraction))
+
+    def _show_progress(self) -> None:
+        if self.stage.result is None:
+            self.bar.setRange(0, 0)
+        self.stop.setVisible(self.stage.result is not None)
+        self.busy.show()
+
+    def _state(self) -> tuple[str, str]:
+        pane, result = self.stage.active, self.stage.result
+        if result is None:
+            return "Starting…", "muted"
+        if not pane.current or result.phase != "done":
+            return "Training…", "muted"
+        if result.fit.model is None:
+            return (
+                ("No model yet", "muted")
+                if result.notice and result.notice.hint
+                else ("No model", "bad")
+            )
+        if (
+            result.steps
+            and result.fit.model.verdict.status == "stopped"
+            and result.steps.cursor.step < result.steps.length
+        ):
+            return f"Step {result.steps.cursor.step:,}", "accent"
+        return _WORDS[result.fit.model.verdict.status]
+
+    def refresh(self) -> None:
+        document, (text, tone), result = self.stage.document, self._state(), self.stage.result
+        self.status.setText(text)
+        if self.dot.colour != (colour := getattr(self.stage.theme.look, tone)):
+            self.dot.colour = colour
+            self.dot.update()
+        working = text.endswith("…")
+        if not working or (
+            result
+            and result.phase != "training"
+            and not self.stage.active.picture.stale
+            and self.busy.isHidden()
+        ):
+            self._slow.stop()
+            self.busy.hide()
+        if working and not self._slow.isActive() and self.busy.isHidden():
+            self._slow.start()
+        scene, selected = document.scene, len(document.selection)
+        names = [
+            class_label(scene.category(key).name)[:16] if scene.settings.classifies else "a point"
+            for key in (document.brush, document.other_brush())
+        ]
+        self.help.setText(TOOLS[self.stage.tool].help.format(*names))
+        self.count.setText(
+            f"{selected:,} of " * bool(selected)
+            + f"{len(scene.points):,} point{'s' * (len(scene.points) != 1)}"
+            + " selected" * bool(selected)
+        )

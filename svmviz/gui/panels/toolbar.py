@@ -1,0 +1,92 @@
+"""The row of tools along the top."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMenu, QWidget
+
+from svmviz.gui.panels.class_chips import ClassChips
+from svmviz.gui.plot.tools import TOOLS
+from svmviz.gui.stage import MODES, Stage
+from svmviz.gui.widgets import STRETCH, Segments, button, described, literal, row
+
+
+class Toolbar(QWidget):
+    def __init__(
+        self,
+        stage: Stage,
+        open_gallery: Callable[[], None],
+        lessons: QMenu,
+        present: Callable[[], None],
+    ) -> None:
+        super().__init__()
+        self.stage, document = stage, stage.document
+        self.dataset = button("Dataset", "Choose a dataset", open_gallery, "menu")
+        self.dataset.setFixedWidth(138)
+        self.tools = Segments(
+            {name: (name, f"{tool.tip} ({tool.key})") for name, tool in TOOLS.items()}
+        )
+        self.tools.chosen.connect(stage.set_tool)
+        self.chips = ClassChips(stage)
+        self.undo = button("Undo", "Undo", document.undo, "flat", "undo")
+        self.redo = button("Redo", "Redo", document.redo, "flat", "redo")
+        self.fit = button(
+            "Fit to data",
+            "Fit the view to the points (F)",
+            lambda: stage.show_region(None),
+            "flat",
+            "fit",
+        )
+        self.modes = Segments({name: (name, tip) for name, tip in MODES.items()})
+        self.modes.chosen.connect(stage.set_mode)
+        self.lessons = button("Lessons", "Short guided scenes", role="menu")
+        self.lessons.setMenu(lessons)
+        self.present = button(
+            "Present", "Full screen, with large type and only the essentials (F5)", present
+        )
+        self.setLayout(
+            row(
+                self.dataset,
+                self.tools,
+                self.chips,
+                row(self.undo, self.redo, self.fit, gap=0),
+                STRETCH,
+                self.modes,
+                self.lessons,
+                self.present,
+                gap=8,
+                margins=(10, 5, 10, 7),
+            )
+        )
+        document.settled.connect(self.refresh)
+        stage.rearranged.connect(self.refresh)
+        self.refresh()
+
+    def refresh(self) -> None:
+        document = self.stage.document
+        self.dataset.setText(
+            literal(
+                self.fontMetrics().elidedText(
+                    document.scene.title, Qt.TextElideMode.ElideMiddle, 100
+                )
+            )
+        )
+        self.tools.display(self.stage.tool)
+        self.modes.display(self.stage.mode)
+        for control, verb, steps in (
+            (self.undo, "Undo", document.history.past),
+            (self.redo, "Redo", document.history.future),
+        ):
+            described(control, verb, f"{verb}: {steps[-1].name}" if steps else verb).setEnabled(
+                bool(steps)
+            )
+
+    def set_presenting(self, on: bool) -> None:
+        for control in (
+            self.dataset,
+            self.tools.buttons["Spray"],
+            self.tools.buttons["Select"],
+            self.tools.buttons["Lasso"],
+        ):
+            control.setVisible(not on)
+        self.present.setText("Leave" if on else "Present")

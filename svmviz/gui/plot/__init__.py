@@ -1,0 +1,1 @@
+"""The plane: how it is painted, and the tools that edit it."""

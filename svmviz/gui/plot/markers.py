@@ -1,0 +1,201 @@
+"""The mark of one point: its class's shape, inside a star if it is a support vector."""
+
+import math
+import threading
+from functools import cache, lru_cache
+
+import numpy as np
+from pyqtgraph.Qt import internals
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QIcon, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
+
+from svmviz.analysis.marks import Role
+from svmviz.arrays import Floats, Ints
+from svmviz.gui.theme import Look
+from svmviz.scene.styles import MAX_CLASSES, STYLES
+
+# A mark's code is class key + 12·variety. The varieties are the roles and these:
+TEST, SELECTED, RINGED, WRONG, CONFLICT = range(len(Role), len(Role) + 5)
+_VARIETIES = CONFLICT + 1
+REACH = 14  # the radius of the largest mark at size 1, in pixels
+
+
+def code(key: int | Ints, variety: int | Ints) -> Ints:
+    return np.asarray(key + MAX_CLASSES * variety)
+
+
+def size_for(count: int, look: Look) -> float:
+    """Marks shrink as the plot fills, in steps, so that adding a point seldom resizes them all."""
+    sizes = ((30, 1.2), (400, 1.0), (1200, 0.8), (5000, 0.62), (30_000, 0.45))
+    return look.scale * next((size for most, size in sizes if count <= most), 0.34)
+
+
+def _ring(corners: int, radii: tuple[float, ...], turn: float = 0.0) -> list[tuple[float, float]]:
+    angles = [2 * math.pi * (k / corners + turn) for k in range(corners)]
+    return [
+        (radii[k % len(radii)] * math.sin(a), -radii[k % len(radii)] * math.cos(a))
+        for k, a in enumerate(angles)
+    ]
+
+
+def _plus(turn: float) -> list[tuple[float, float]]:
+    arm = [(-0.42, -1.2), (0.42, -1.2), (0.42, -0.42)]
+    spins = (complex(math.cos(a), math.sin(a)) for a in (turn + k * math.pi / 2 for k in range(4)))
+    return [((complex(*p) * spin).real, (complex(*p) * spin).imag) for spin in spins for p in arm]
+
+
+_OUTLINES = {
+    "square": _ring(4, (1.25,), 1 / 8),
+    "triangle": _ring(3, (1.38,)),
+    "diamond": _ring(4, (1.35, 1.05)),
+    "wedge": _ring(3, (1.38,), 1 / 2),
+    "plus": _plus(0),
+    "cross": _plus(math.pi / 4),
+    "pentagon": [(0, -1.3), (1, -0.2), (1, 0.95), (-1, 0.95), (-1, -0.2)],
+    "left": _ring(3, (1.38,), -1 / 4),
+    "right": _ring(3, (1.38,), 1 / 4),
+    "bowtie": [(-1.1, -1), (0, -0.25), (1.1, -1), (1.1, 1), (0, 0.25), (-1.1, 1)],
+    "bar": [(-1.3, -0.55), (1.3, -0.55), (1.3, 0.55), (-1.3, 0.55)],
+    "star": _ring(10, (1.0, 0.52)),
+}
+
+
+@cache
+def _shape(name: str, radius: float) -> QPainterPath:
+    path = QPainterPath()
+    if name == "circle":
+        path.addEllipse(QPointF(), radius, radius)
+    else:
+        path.addPolygon(QPolygonF([QPointF(radius * x, radius * y) for x, y in _OUTLINES[name]]))
+        path.closeSubpath()
+    return path
+
+
+def _draw(
+    painter: QPainter, path: QPainterPath, fill: str | None, edge: str | None, width: float = 1.0
+) -> None:
+    pen = (
+        QPen(QColor(edge), width, j=Qt.PenJoinStyle.RoundJoin) if edge else QPen(Qt.PenStyle.NoPen)
+    )
+    painter.setPen(pen)
+    painter.setBrush(QColor(fill) if fill else Qt.BrushStyle.NoBrush)
+    painter.drawPath(path)
+
+
+def paint_mark(
+    painter: QPainter, at: QPointF, mark: int, size: float, look: Look, colour: str | None = None
+) -> None:
+    variety, style = mark // MAX_CLASSES, STYLES[mark % MAX_CLASSES]
+    colour, body = colour or style.colour, _shape(style.shape, 4.4)
+    painter.save()
+    painter.translate(at)
+    painter.scale(size, size)
+    if variety in (Role.FREE, Role.BOUND):
+        bound = variety == Role.BOUND
+        _draw(
+            painter,
+            _shape("star", 10.0),
+            colour,
+            look.ink if bound else look.paper,
+            1.5 if bound else 1.0,
+        )
+        _draw(painter, _shape(style.shape, 2.6), "#ffffff", None)
+    elif variety == Role.TOUCHING:
+        _draw(painter, _shape("star", 10.0), look.paper, colour, 1.4)
+        _draw(painter, _shape(style.shape, 2.6), colour, None)
+    elif variety == Role.PLAIN:
+        _draw(painter, body, colour, look.paper if size > 0.4 else None, 0.9)
+    elif variety == TEST:
+        _draw(painter, _shape(style.shape, 3.9), look.paper, colour, 1.5)
+    else:
+        edge, width = {
+            SELECTED: (look.accent, 2.0),
+            RINGED: (look.warn, 1.5),
+            WRONG: (look.bad, 1.6),
+            CONFLICT: (look.bad, 2.6),
+        }[variety]
+        _draw(
+            painter,
+            _shape("circle", 12.0 if variety in (SELECTED, CONFLICT) else 10.8),
+            None,
+            edge,
+            width,
+        )
+    painter.restore()
+
+
+def _sheet(width: int, height: int) -> tuple[QPixmap, QPainter]:
+    pixmap = QPixmap(width, height)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    painter = QPainter(pixmap)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    return pixmap, painter
+
+
+@cache
+def class_icon(key: int) -> QIcon:
+    pixmap, painter = _sheet(48, 48)
+    painter.translate(24, 24)
+    _draw(painter, _shape(STYLES[key].shape, 17.0), STYLES[key].colour, None)
+    painter.end()
+    return QIcon(pixmap)
+
+
+class Atlas:
+    """Every mark at one size on one pixmap, so that thousands can be stamped in one call."""
+
+    def __init__(self, size: float, look: Look) -> None:
+        self.size, self.look, self.cell = size, look, 2 * math.ceil(REACH * size)
+        self._pixmap, painter = _sheet(self.cell * MAX_CLASSES, self.cell * _VARIETIES)
+        painter.end()
+        self._drawn = np.zeros(MAX_CLASSES * _VARIETIES, bool)
+        self._fragments = internals.PrimitiveArray(QPainter.PixmapFragment, 10)
+
+    def stamp(self, painter: QPainter, pixels: Floats, marks: Ints) -> None:
+        """`pixels` are device pixels, and later marks cover earlier ones."""
+        if not len(marks):
+            return
+        for mark in np.unique(marks[~self._drawn[marks]]).tolist():
+            sheet = QPainter(self._pixmap)
+            sheet.setRenderHint(QPainter.RenderHint.Antialiasing)
+            paint_mark(
+                sheet,
+                QPointF(mark % MAX_CLASSES + 0.5, mark // MAX_CLASSES + 0.5) * self.cell,
+                mark,
+                self.size,
+                self.look,
+            )
+            sheet.end()
+            self._drawn[mark] = True
+        small = np.isin(marks // MAX_CLASSES, (Role.PLAIN, TEST))
+        side = np.where(small, 2 * math.ceil(7 * self.size), self.cell)
+        self._fragments.resize(len(marks))
+        table = self._fragments.ndarray()
+        table[:, :2] = np.rint(pixels)
+        table[:, 2] = (marks % MAX_CLASSES + 0.5) * self.cell - side / 2
+        table[:, 3] = (marks // MAX_CLASSES + 0.5) * self.cell - side / 2
+        table[:, 4] = table[:, 5] = side
+        table[:, 6:] = 1.0, 1.0, 0.0, 1.0  # scale, rotation, opacity
+        painter.drawPixmapFragments(*self._fragments.drawargs(), self._pixmap)
+
+
+@lru_cache(maxsize=12)
+def _atlas(size: float, look: Look, _thread: int) -> Atlas:
+    """One for each thread, as figures are painted in the background."""
+    return Atlas(size, look)
+
+
+def paint_marks(
+    painter: QPainter, pixels: Floats, marks: Ints, size: float, look: Look, exact: bool
+) -> None:
+    """`exact` draws outlines at their true places, for figures. Otherwise sprites are stamped."""
+    if exact:
+        for (x, y), mark in zip(pixels.tolist(), marks.tolist(), strict=True):
+            paint_mark(painter, QPointF(x, y), mark, size, look)
+        return
+    ratio = painter.device().devicePixelRatioF()
+    painter.save()
+    painter.scale(1 / ratio, 1 / ratio)
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
+    _atlas(size * ratio, look, threading.get_ident()).stamp(painter, pixels * ratio, marks)
+    painter.restore()

@@ -1,0 +1,183 @@
+"""The geometry that can be laid over the plot. All of it is off at first."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
+
+from svmviz.analysis import geometry
+from svmviz.analysis.marks import Frame, Result
+from svmviz.arrays import Floats, Ints
+from svmviz.gui.plot.surface_layer import paint_lines, stroke
+from svmviz.gui.plot.viewport import Viewport, point, polygon
+from svmviz.gui.theme import Look, faded
+from svmviz.numerals import show
+from svmviz.scene.scene import Scene
+
+if TYPE_CHECKING:
+    from svmviz.analysis.fit import Fit
+
+LINE_COLOUR = "#9b3fd1"
+
+
+def needs(
+    active: frozenset[str], frame: Frame, selection: Ints
+) -> dict[str, Callable[["Fit"], object]]:
+    """What the worker must compute for the active overlays."""
+    wanted: dict[str, Callable[[Fit], object]] = {
+        "slack": geometry.slack_segments,
+        "line": geometry.best_line,
+    }
+    if len(selection) == 1:
+        wanted["term"] = partial(geometry.own_term, point_id=int(selection[0]), frame=frame)
+    return {name: compute for name, compute in wanted.items() if name in active}
+
+
+def paint_tag(
+    painter: QPainter,
+    at: QPointF,
+    text: str,
+    look: Look,
+    colour: str | None = None,
+    within: QRectF | None = None,
+) -> None:
+    """A few words on a plate, centred at a place."""
+    painter.setFont(look.font(12))
+    box = painter.boundingRect(QRectF(at, at), Qt.AlignmentFlag.AlignCenter, text).adjusted(
+        -6, -3, 6, 3
+    )
+    if within:
+        box.moveLeft(max(4, min(box.left(), within.right() - box.width() - 4)))
+        box.moveTop(max(4, min(box.top(), within.bottom() - box.height() - 4)))
+    painter.setPen(QColor(colour or look.line))
+    painter.setBrush(faded(look.card, 0.92))
+    painter.drawRoundedRect(box, 4, 4)
+    painter.setPen(QColor(look.ink))
+    painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+
+
+def _arrow(painter: QPainter, tail: Floats, head: Floats, colour: str, look: Look) -> None:
+    along = (head - tail) / max(float(np.hypot(*(head - tail))), 1e-9) * 9 * look.scale
+    side = along[::-1] * (-0.45, 0.45)
+    painter.setPen(stroke(colour, 1.7 * look.scale))
+    painter.drawLine(QLineF(point(tail), point(head - along)))
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(colour))
+    painter.drawPolygon(polygon(np.array([head, head - along + side, head - along - side])))
+
+
+def _paint_ruler(painter: QPainter, viewport: Viewport, fit: "Fit", look: Look) -> None:
+    if (ruler := geometry.ruler(fit, viewport.frame)) is None:
+        return
+    foot, across, along = (
+        viewport.pixels(ruler.foot),
+        ruler.across * viewport.zoom,
+        ruler.along * viewport.zoom,
+    )
+    if not 1e-3 < np.hypot(*across) < 1e4:
+        return
+    aside, normal = along / np.hypot(*along) * 60 * look.scale, across / np.hypot(*across)
+    for way in (1, -1):
+        _arrow(painter, foot + aside, foot + aside + way * across, look.muted, look)
+    paint_tag(
+        painter,
+        point(foot + aside * 2.1),
+        f"2/‖w‖ = {show(ruler.width, 3)}",
+        look,
+        within=viewport.rect,
+    )
+    _arrow(painter, foot - aside, foot - aside + 70 * look.scale * normal, look.ink, look)
+    paint_tag(painter, point(foot - aside + 86 * look.scale * normal), "w", look)
+
+
+def paint_under_points(
+    painter: QPainter, viewport: Viewport, result: Result, active: frozenset[str], look: Look
+) -> None:
+    if (segments := result.extras.get("slack")) is not None:
+        painter.setPen(stroke(look.bad, 1.5 * look.scale))
+        painter.drawLines(
+            [QLineF(*ends) for ends in viewport.pixels(segments).reshape(-1, 4).tolist()]
+        )
+    for text, lines in result.extras.get("term") or ():
+        paint_lines(painter, viewport, lines, stroke(look.good, 1.4 * look.scale))
+        if lines:
+            paint_tag(
+                painter,
+                point(viewport.pixels(lines[0][len(lines[0]) // 3])),
+                text,
+                look,
+                look.good,
+                viewport.rect,
+            )
+    if "ruler" in active:
+        _paint_ruler(painter, viewport, result.fit, look)
+
+
+def paint_your_line(
+    painter: QPainter,
+    viewport: Viewport,
+    scene: Scene,
+    ends: Floats,
+    best: tuple[int, float] | None,
+    look: Look,
+) -> None:
+    start, end = viewport.pixels(ends)
+    far = (end - start) / max(float(np.hypot(*(end - start))), 1e-9) * 5000
+    verdict = geometry.judge_line(scene, ends)
+    painter.setPen(Qt.PenStyle.NoPen)
+    if verdict and verdict.width:
+        side = np.clip(verdict.across * viewport.zoom, -5000, 5000)
+        painter.setBrush(faded(LINE_COLOUR, 0.13))
+        painter.drawPolygon(
+            polygon(
+                np.array(
+                    [start - far + side, start + far + side, start + far - side, start - far - side]
+                )
+            )
+        )
+    painter.setPen(stroke(LINE_COLOUR, 2.2 * look.scale))
+    painter.drawLine(QLineF(point(start - far), point(start + far)))
+    painter.setBrush(QColor(look.card))
+    for handle in (start, end):
+        painter.drawEllipse(point(handle), 7 * look.scale, 7 * look.scale)
+
+    def rating(errors: int, width: float) -> str:
+        return f"{errors} error{'s' * (errors != 1)}, " + (
+            "no margin" if errors else f"margin {show(width, 3)}"
+        )
+
+    text = (
+        f"Your line: {rating(verdict.errors, verdict.width)}"
+        if verdict
+        else "A line needs two classes to part."
+    )
+    text += f"\nThe SVM's line: {rating(*best)}" if verdict and best else ""
+    paint_tag(
+        painter,
+        QPointF(viewport.frame.width / 2, viewport.frame.height),
+        text,
+        look,
+        LINE_COLOUR,
+        viewport.rect,
+    )
+
+
+def paint_grid(painter: QPainter, viewport: Viewport, look: Look) -> None:
+    step = viewport.grid_step()
+    first, gap = (
+        viewport.pixels(np.floor(viewport.corner / step) * step),
+        np.abs(step * viewport.zoom),
+    )
+    width, height = viewport.frame.width, viewport.frame.height
+    painter.setPen(stroke(faded(look.ink, 0.08), 1))
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    painter.drawLines(
+        [QLineF(x, 0, x, height) for x in np.arange(first[0], width, gap[0]).tolist()]
+    )
+    painter.drawLines(
+        [QLineF(0, y, width, y) for y in np.arange(first[1], height, gap[1]).tolist()]
+    )
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)

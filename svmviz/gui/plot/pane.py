@@ -1,0 +1,254 @@
+"""One model's canvas, kept in step with the document by a trainer of its own."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtCore import QRectF, QTimer, Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QFrame, QWidget
+
+from svmviz.analysis.marks import Cursor, Notice, Request, Result
+from svmviz.analysis.summary import caption
+from svmviz.gui.document import Document
+from svmviz.gui.plot import markers, overlays
+from svmviz.gui.plot.canvas import Canvas
+from svmviz.gui.plot.viewport import point
+from svmviz.gui.theme import Look
+from svmviz.gui.widgets import button, column, label, row, yielding
+from svmviz.gui.worker import Trainer
+from svmviz.scene.panes import seen_from
+from svmviz.scene.remedies import MENDS
+from svmviz.scene.scene import Scene, View
+
+if TYPE_CHECKING:
+    from svmviz.analysis.fit import Fit
+
+_STALE_MS = 250
+_WAITING = "Preparing the solver. The very first start compiles it, which takes a few seconds."
+
+
+@dataclass
+class Wishes:
+    """What the rest of the window asks of the active pane."""
+
+    pair: tuple[int, int] | None = None
+    cursor: Cursor | None = None
+    extras: dict[str, Callable[["Fit"], object]] = field(default_factory=dict)
+
+
+class Banner(QFrame):
+    """A problem, over the plot that it is about, with its remedy."""
+
+    def __init__(self, parent: QWidget, mend: Callable[[], None]) -> None:
+        super().__init__(parent, objectName="banner")
+        self.notice: Notice | None = None
+        self.text, self.remedy = (
+            label(wrap=True),
+            button("Remedy", "Apply this remedy", mend, "primary"),
+        )
+        self.setLayout(row(self.text, self.remedy, gap=12, margins=(12, 7, 8, 7)))
+        self.layout().setStretch(0, 1)  # type: ignore[union-attr]
+        self.hide()
+
+    def tell(self, notice: Notice | None) -> None:
+        notice = None if notice and notice.hint else notice
+        if notice != self.notice:
+            self.notice = notice
+            self.setVisible(notice is not None)
+            if notice:
+                self.text.setText(notice.text)
+                self.remedy.setVisible(notice.remedy is not None)
+                self.remedy.setText(MENDS[notice.remedy].title if notice.remedy else "")
+                self.place()
+
+    def place(self) -> None:
+        parent = self.parentWidget()
+        assert parent
+        wanted = (
+            self.text.fontMetrics().horizontalAdvance(self.text.text())
+            + self.remedy.sizeHint().width()
+            + 50
+        )
+        width = min(wanted, parent.width() - 60, 720)
+        height = self.heightForWidth(width)
+        self.setGeometry(
+            (parent.width() + 30 - width) // 2, parent.height() - height - 48, width, height
+        )
+
+
+class Pane(QWidget):
+    answered = Signal()  # a result has arrived, or the one on screen has gone stale
+
+    def __init__(self, document: Document, index: int, look: Look) -> None:
+        super().__init__()
+        self.document, self.index = document, index
+        self.canvas = Canvas(document, look)
+        self.picture = self.canvas.picture
+        self.wishes = Wishes()
+        self.trainer = Trainer(self)
+        self.title = yielding(
+            button("", "Edit this model in the panel", self.canvas.touched.emit, "tab")
+        )
+        self.title.setAccessibleName(f"Model {index + 1}")
+        self.title.setCheckable(True)
+        self.title.hide()
+        self.banner = Banner(self.canvas, self._mend)
+        self.setLayout(column(self.title, self.canvas, gap=0))
+        self.layout().setStretch(1, 1)  # type: ignore[union-attr]
+        self._attempt, self._fresh_gesture = 0, True
+        self._lag = QTimer(self, singleShot=True, interval=_STALE_MS)
+        self._rest = QTimer(self, singleShot=True, interval=120)
+        self._soon = QTimer(self, singleShot=True, interval=0)
+        self._lag.timeout.connect(self._go_stale)
+        self._rest.timeout.connect(self._come_to_rest)
+        self._soon.timeout.connect(self.ask)
+        self.trainer.result.connect(self._show)
+        self.canvas.moved.connect(self._follow_view)
+        document.changed.connect(self.refresh)
+        document.settled.connect(self._end_gesture)
+        document.selected.connect(self._follow_selection)
+        self.canvas.set_scene(seen_from(document.scene, index))
+
+    @property
+    def result(self) -> Result | None:
+        return self.picture.result
+
+    @property
+    def current(self) -> bool:
+        return self.result is not None and self.result.fit.scene is self.picture.scene
+
+    @property
+    def settled(self) -> bool:
+        return self.current and self.trainer.idle and not self._soon.isActive()
+
+    def refresh(self) -> None:
+        before, scene = self.picture.scene, seen_from(self.document.scene, self.index)
+        if self._fresh_gesture:
+            related = self.result is not None and scene.origin is before.origin
+            self.picture.ghost, self._fresh_gesture = (
+                self.result.surface if related and self.result else None,
+                False,
+            )
+        if scene.origin is not before.origin and scene.title != before.title:
+            self.picture.stale = True
+        self.canvas.set_scene(scene)
+        self.ask()
+        self._redraw_edit(before, scene)
+        self.answered.emit()
+
+    def _redraw_edit(self, before: Scene, scene: Scene) -> None:
+        """One point's change shows at once, and cheaply. The surface follows with its result."""
+        if scene.points is before.points:
+            return
+        if abs(len(scene.points) - len(before.points)) > 200 or scene.origin is not before.origin:
+            self.canvas.redraw()
+            return
+        spots = np.concatenate(
+            [
+                a.xy[a.unlike(b)]
+                for a, b in ((scene.points, before.points), (before.points, scene.points))
+            ]
+        )
+        if len(spots):
+            pixels, reach = (
+                self.canvas.port.pixels(spots),
+                markers.REACH * 1.3 * self.picture.look.scale,
+            )
+            self.canvas.redraw(
+                QRectF(point(pixels.min(axis=0) - reach), point(pixels.max(axis=0) + reach))
+            )
+
+    def _end_gesture(self) -> None:
+        self._fresh_gesture = True
+
+    def ask(self) -> None:
+        """Post the scene to the worker, as it is to be shown now."""
+        self._soon.stop()
+        picture, frame, wishes = self.picture, self.canvas.port.frame, self.wishes
+        extras = overlays.needs(picture.overlays, frame, picture.selection) | wishes.extras
+        self.trainer.submit(
+            Request(
+                picture.scene,
+                frame,
+                picture.look.paper,
+                wishes.pair,
+                "band" in picture.overlays,
+                wishes.cursor,
+                extras,
+                self._attempt,
+            )
+        )
+        if not self.current and not self._lag.isActive():
+            self._lag.start()
+
+    def ask_soon(self) -> None:
+        self._soon.start()
+
+    def _follow_view(self) -> None:
+        self.picture.moving = True
+        self._rest.start()
+        self.ask_soon()
+
+    def _come_to_rest(self) -> None:
+        self.picture.moving = False
+        if self.picture.layer.blurred:
+            self.canvas.redraw()
+
+    def _follow_selection(self) -> None:
+        if self.picture.selection is not self.document.selection:
+            self.picture.selection = self.document.selection
+            self.canvas.redraw()
+            if "term" in self.picture.overlays:
+                self.ask_soon()
+
+    def show_region(self, region: View | None) -> None:
+        self.canvas.show_region(region)
+        self.canvas.place_legend()
+        self._come_to_rest()
+        self.canvas.redraw()
+
+    def _show(self, result: Result) -> None:
+        if self.result is None:
+            self.canvas.place_legend()
+        self.picture.result = result
+        self.picture.stale = (
+            self.picture.stale and result.fit.scene.origin is not self.picture.scene.origin
+        )
+        self._lag.stop()
+        if not self.current:
+            self._lag.start()
+        self.banner.tell(result.notice)
+        if self.title.isVisible():
+            self.title.setText(caption(result.fit.scene, result.summary))
+        self.canvas.redraw()
+        if (
+            self.canvas.pointer is not None
+            and not self.canvas.drag
+            and (result.surface is None or result.surface.sharp)
+        ):
+            self.canvas.inspect()
+        self.answered.emit()
+
+    def _go_stale(self) -> None:
+        self.picture.stale, self.picture.waiting = self.result is not None, _WAITING
+        self.canvas.redraw()
+        self.answered.emit()
+
+    def _mend(self) -> None:
+        self.canvas.touched.emit()
+        if self.banner.notice and (remedy := self.banner.notice.remedy):
+            self._attempt += 1
+            self.document.edit(MENDS[remedy].title, MENDS[remedy].apply)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.banner.place()
+
+    def retire(self) -> None:
+        self.canvas.finish_drag()
+        self.trainer.close()
+        self.document.changed.disconnect(self.refresh)
+        self.blockSignals(True)
+        self.hide()
+        self.deleteLater()

@@ -1,0 +1,62 @@
+"""Painting a surface: its tint, the band between its margins, and its contours."""
+
+from collections.abc import Iterable
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen
+
+from svmviz.analysis.marks import Surface
+from svmviz.arrays import Floats
+from svmviz.gui.plot.viewport import Viewport, polygon
+from svmviz.gui.theme import Look, faded
+from svmviz.scene.styles import STYLES
+
+
+def stroke(colour: QColor | str, width: float, dashes: tuple[float, float] | None = None) -> QPen:
+    pen = QPen(QColor(colour), width, c=Qt.PenCapStyle.FlatCap, j=Qt.PenJoinStyle.BevelJoin)
+    if dashes:
+        pen.setDashPattern(list(dashes))
+    return pen
+
+
+def contour_pen(key: int | None, look: Look) -> QPen:
+    """A margin in its class's colour, or with no key the boundary."""
+    if key is None:
+        return stroke(look.ink, 2.4 * look.scale)
+    return stroke(STYLES[key].colour, 1.6 * look.scale, (4.0, 2.5))
+
+
+def paint_lines(painter: QPainter, viewport: Viewport, lines: Iterable[Floats], pen: QPen) -> None:
+    painter.setPen(pen)
+    for line in lines:
+        painter.drawPolyline(polygon(viewport.pixels(line)))
+
+
+def paint_tint(painter: QPainter, viewport: Viewport, surface: Surface) -> None:
+    if surface.tint is None:
+        return
+    rows, columns = surface.tint.shape
+    image = QImage(surface.tint.data, columns, rows, 4 * columns, QImage.Format.Format_RGB32)
+    target = viewport.rect_of(surface.frame)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    if not target.adjusted(-1, -1, 1, 1).contains(viewport.rect):
+        painter.drawImage(viewport.rect, image)  # A pan is a frame ahead. Leave no bare strip.
+    if target.width() < 50 * viewport.frame.width:
+        painter.setRenderHint(
+            QPainter.RenderHint.SmoothPixmapTransform, columns < target.width() - 1
+        )
+        painter.drawImage(target, image, QRectF(image.rect()))
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+
+def paint_band(painter: QPainter, viewport: Viewport, surface: Surface, look: Look) -> None:
+    path = QPainterPath()
+    for outline in surface.band:
+        path.addPolygon(polygon(viewport.pixels(outline)))
+    tube = surface.tint is None
+    painter.fillPath(path, faded(STYLES[0].colour, 0.14) if tube else faded(look.ink, 0.09))
+
+
+def paint_contours(painter: QPainter, viewport: Viewport, surface: Surface, look: Look) -> None:
+    for contour in sorted(surface.contours, key=lambda each: each.kind == "boundary"):
+        paint_lines(painter, viewport, contour.lines, contour_pen(contour.key, look))

@@ -1,0 +1,278 @@
+"""The tools. Each turns pointer events, in the plot's pixels, into edits of the document."""
+
+import time
+from typing import TYPE_CHECKING, ClassVar
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt, QTimer
+from PySide6.QtGui import QPainter
+
+from svmviz.arrays import Bools, Floats, Ints
+from svmviz.gui.document import NO_IDS
+from svmviz.gui.plot.surface_layer import stroke
+from svmviz.gui.plot.viewport import point, polygon
+from svmviz.gui.theme import faded
+from svmviz.scene import edits
+
+if TYPE_CHECKING:
+    from svmviz.gui.plot.canvas import Canvas
+
+_SLOP = 4  # pixels that a click may wander
+
+
+class Drag:
+    """From a press to its release. The base class pans."""
+
+    def __init__(self, canvas: "Canvas", at: Floats) -> None:
+        self.canvas, self.document = canvas, canvas.document
+        self.start = self.last = at
+        self.travelled = False
+
+    def move(self, at: Floats) -> None:
+        self.travelled = self.travelled or bool(np.abs(at - self.start).max() > _SLOP)
+        if self.travelled:
+            self.follow(at)
+            self.last = at
+
+    def follow(self, at: Floats) -> None:
+        self.canvas.viewport().setCursor(Qt.CursorShape.ClosedHandCursor)
+        self.canvas.pan(at - self.last)
+
+    def release(self) -> None:
+        self.document.end()
+
+    def abandon(self) -> None:
+        self.document.cancel()
+
+    def paint(self, painter: QPainter) -> None:
+        pass
+
+
+class AddOrPan(Drag):
+    def __init__(self, canvas: "Canvas", at: Floats, key: int) -> None:
+        super().__init__(canvas, at)
+        self._key = key
+
+    def release(self) -> None:
+        if not self.travelled:
+            xy = self.canvas.place(self.start)
+            self.document.select(NO_IDS)
+            self.document.edit("Add point", lambda scene: edits.add_points(scene, xy, self._key))
+
+
+class Move(Drag):
+    """Carries the point under the pointer, and the selection if it is part of one."""
+
+    def __init__(self, canvas: "Canvas", at: Floats, row: int) -> None:
+        super().__init__(canvas, at)
+        points = self.document.scene.points
+        self._held, self._anchor = points.ids[[row]], points.xy[row]
+        self._ids = (
+            self.document.selection if self._held[0] in self.document.selection else self._held
+        )
+        self._home = points.xy[points.rows_of(self._ids)]
+        self._grip = canvas.port.pixels(self._anchor) - at
+
+    def follow(self, at: Floats) -> None:
+        if not self.document.in_gesture or self.last is self.start:
+            self.document.begin("Move points" if len(self._ids) > 1 else "Move point")
+        target = self.canvas.place(at + self._grip)
+        xy = np.where(
+            (self._ids == self._held)[:, None], target, self._home + (target - self._anchor)
+        )
+        self.document.apply(lambda scene: edits.move_points(scene, self._ids, xy))
+
+    def release(self) -> None:
+        super().release()
+        if not self.travelled:
+            self.document.select(self._held)
+
+
+class MoveLine(Drag):
+    """The learner's line: by one handle, or by both."""
+
+    def __init__(self, canvas: "Canvas", at: Floats, ends: Bools) -> None:
+        super().__init__(canvas, at)
+        self._ends = ends
+
+    def follow(self, at: Floats) -> None:
+        picture = self.canvas.picture
+        assert picture.line is not None
+        picture.line = picture.line + self._ends[:, None] * (at - self.last) / self.canvas.port.zoom
+        self.canvas.redraw()
+
+
+class Spray(Drag):
+    def __init__(self, canvas: "Canvas", at: Floats, key: int) -> None:
+        super().__init__(canvas, at)
+        self._key, self._random, self._puffed = key, np.random.default_rng(), 0.0
+        self._timer = QTimer(interval=50)
+        self._timer.timeout.connect(self._puff)
+        self._timer.start()
+        self.document.begin("Spray")
+        self._puff()
+
+    def move(self, at: Floats) -> None:
+        far = np.hypot(*(at - self.start)) > self.canvas.radius / 3
+        self.last = at
+        if far or time.monotonic() - self._puffed > 0.05:
+            self._puff()
+
+    def _puff(self) -> None:
+        self.start, self._puffed = self.last, time.monotonic()
+        count, radius = max(1, round(self.canvas.radius / 14)), self.canvas.radius
+        spots = (
+            radius
+            * np.sqrt(self._random.random(count))
+            * np.exp(2j * np.pi * self._random.random(count))
+        )
+        xy = np.array([self.canvas.place(self.last + (spot.real, spot.imag)) for spot in spots])
+        self.document.apply(lambda scene: edits.add_points(scene, xy, self._key), "Spray")
+
+    def release(self) -> None:
+        self._timer.stop()
+        super().release()
+
+    def abandon(self) -> None:
+        self._timer.stop()
+        super().abandon()
+
+
+class Erase(Drag):
+    def __init__(self, canvas: "Canvas", at: Floats) -> None:
+        super().__init__(canvas, at)
+        self.document.begin("Erase")
+        self.move(at)
+
+    def move(self, at: Floats) -> None:
+        """Along the whole stroke, so that a quick hand misses nothing."""
+        points, radius = self.document.scene.points, self.canvas.radius
+        near = self.canvas.rows_within(
+            np.minimum(at, self.last) - radius, np.maximum(at, self.last) + radius
+        )
+        offsets, way = self.canvas.port.pixels(points.xy[near]) - self.last, at - self.last
+        offsets -= np.clip(offsets @ way / max(float(way @ way), 1e-9), 0, 1)[:, None] * way
+        ids, self.last = points.ids[near[np.hypot(*offsets.T) <= radius]], at
+        if len(ids):
+            self.document.apply(lambda scene: edits.remove_points(scene, ids), "Erase")
+
+
+class Enclose(Drag):
+    """Selects what a box or a lasso surrounds."""
+
+    def __init__(self, canvas: "Canvas", at: Floats, lasso: bool, adding: bool) -> None:
+        super().__init__(canvas, at)
+        self._lasso, self._kept, self._outline = (
+            lasso,
+            self.document.selection if adding else NO_IDS,
+            [at],
+        )
+
+    def follow(self, at: Floats) -> None:
+        corners = [
+            self.start,
+            np.array([at[0], self.start[1]]),
+            at,
+            np.array([self.start[0], at[1]]),
+        ]
+        self._outline = [*self._outline, at] if self._lasso else corners
+        self.canvas.redraw()
+
+    def _inside(self) -> Ints:
+        outline, points = np.array(self._outline), self.document.scene.points
+        rows = self.canvas.rows_within(outline.min(axis=0), outline.max(axis=0))
+        x, y = self.canvas.port.pixels(points.xy[rows]).T
+        inside = np.zeros(len(rows), bool)
+        for (x0, y0), (x1, y1) in zip(outline, np.roll(outline, 1, axis=0), strict=True):
+            if y0 != y1:  # A ray from a point inside crosses the outline an odd number of times.
+                inside ^= ((y0 > y) != (y1 > y)) & (x < x0 + (y - y0) * (x1 - x0) / (y1 - y0))
+        return points.ids[rows[inside]]
+
+    def release(self) -> None:
+        self.document.select(np.union1d(self._kept, self._inside()))
+
+    def paint(self, painter: QPainter) -> None:
+        accent = self.canvas.picture.look.accent
+        painter.setPen(stroke(accent, 1.2, (4, 3)))
+        painter.setBrush(faded(accent, 0.1))
+        painter.drawPolygon(polygon(np.array(self._outline)))
+
+
+class Tool:
+    title: ClassVar[str]
+    key: ClassVar[str]
+    tip: ClassVar[str]
+    help: ClassVar[str]  # {0} and {1} are the two classes that the buttons add
+    cursor: ClassVar[Qt.CursorShape] = Qt.CursorShape.CrossCursor
+    brush: ClassVar[bool] = False  # it acts within a radius
+    selects: ClassVar[bool] = False
+
+    def press(self, canvas: "Canvas", at: Floats, other: bool, shift: bool) -> Drag | None:
+        """`other` is the right button."""
+        raise NotImplementedError
+
+    def outline(self, canvas: "Canvas", at: Floats) -> QRectF:
+        return QRectF(point(at - canvas.radius), point(at + canvas.radius))
+
+
+def _class_for(canvas: "Canvas", other: bool) -> int:
+    return (
+        canvas.document.other_brush()
+        if other and canvas.document.scene.settings.classifies
+        else canvas.document.brush
+    )
+
+
+class AddTool(Tool):
+    title, key, tip = "Add", "A", "Click to add a point; drag a point to move it"
+    help = "Click: add {0}     Right-click: add {1}     Drag: move a point, or pan     Wheel: zoom"
+
+    def press(self, canvas: "Canvas", at: Floats, other: bool, shift: bool) -> Drag:
+        row = None if other or shift else canvas.row_at(at)
+        return (
+            AddOrPan(canvas, at, _class_for(canvas, other))
+            if row is None
+            else Move(canvas, at, row)
+        )
+
+
+class SprayTool(Tool):
+    title, key, tip, brush = "Spray", "S", "Scatter points while the button is down", True
+    help = "Drag: spray {0}     Right-drag: spray {1}     [ and ]: radius     Alt-drag: pan"
+
+    def press(self, canvas: "Canvas", at: Floats, other: bool, shift: bool) -> Drag:
+        return Spray(canvas, at, _class_for(canvas, other))
+
+
+class SelectTool(Tool):
+    title, key, tip = "Select", "V", "Select points with a click or a box"
+    help = "Shift: add to the selection     Arrows: nudge     Class chip: relabel     Alt-drag: pan"
+    cursor, selects = Qt.CursorShape.ArrowCursor, True
+
+    def press(self, canvas: "Canvas", at: Floats, other: bool, shift: bool) -> Drag | None:
+        document, row = canvas.document, canvas.row_at(at)
+        if row is None or other:
+            return Enclose(canvas, at, isinstance(self, LassoTool), shift)
+        if shift:
+            document.select(np.setxor1d(document.selection, document.scene.points.ids[[row]]))
+            return None
+        return Move(canvas, at, row)
+
+
+class LassoTool(SelectTool):
+    title, key, tip = "Lasso", "L", "Select points by drawing around them"
+    cursor = Qt.CursorShape.CrossCursor
+
+
+class EraseTool(Tool):
+    title, key, tip, brush = "Erase", "E", "Remove the points that the circle passes over", True
+    help = "Drag: erase     [ and ]: radius     Alt-drag: pan"
+    cursor = Qt.CursorShape.BlankCursor
+
+    def press(self, canvas: "Canvas", at: Floats, other: bool, shift: bool) -> Drag:
+        return Erase(canvas, at)
+
+
+TOOLS: dict[str, Tool] = {
+    tool.title: tool for tool in (AddTool(), SprayTool(), SelectTool(), LassoTool(), EraseTool())
+}

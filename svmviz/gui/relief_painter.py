@@ -1,0 +1,215 @@
+"""The 3-D pictures, projected with numpy and painted back to front. No OpenGL is needed."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
+
+from svmviz.analysis.relief import Relief
+from svmviz.arrays import Floats, Ints
+from svmviz.gui.plot import markers
+from svmviz.gui.plot.surface_layer import contour_pen, stroke
+from svmviz.gui.plot.viewport import point, polygon
+from svmviz.gui.theme import Look, faded
+from svmviz.numerals import show
+from svmviz.scene.scene import Scene
+from svmviz.scene.styles import STYLES, channels
+
+_TALL = 0.62  # the cube's height beside its width
+_FLOOR = np.array([[-1.0, -1, -1], [1, -1, -1], [1, 1, -1], [-1, 1, -1]])
+
+
+@dataclass(frozen=True)
+class Camera:
+    yaw: float = -0.5
+    pitch: float = 0.5
+    zoom: float = 1.0
+    risen: float = 1.0  # how far the feature map has lifted the points
+
+    @property
+    def axes(self) -> Floats:
+        """Rows: right, down, and towards the viewer."""
+        c, s, up, flat = (
+            math.cos(self.yaw),
+            math.sin(self.yaw),
+            math.sin(self.pitch),
+            math.cos(self.pitch),
+        )
+        return np.array(
+            [[c, -s, 0], [-s * up, -c * up, -flat * _TALL], [-s * flat, -c * flat, up / _TALL]]
+        )
+
+
+class ReliefPainter:
+    def __init__(
+        self, painter: QPainter, area: QRectF, camera: Camera, look: Look, exact: bool
+    ) -> None:
+        self.painter, self.area, self.camera, self.look, self.exact = (
+            painter,
+            area,
+            camera,
+            look,
+            exact,
+        )
+        self._axes = camera.axes
+        self._size = camera.zoom * min(area.width() / 3.15, area.height() / 2.75)
+
+    def _screen(self, places: Floats) -> Floats:
+        return places @ self._axes[:2].T * self._size + self.area.center().toTuple()  # type: ignore[no-any-return]
+
+    def _line(self, places: Floats, inside_only: bool = False) -> None:
+        outside = (np.abs(places) > 1.001).any(axis=1) & inside_only
+        for k, piece in enumerate(np.split(self._screen(places), outside.nonzero()[0])):
+            if len(piece := piece[bool(k) :]) > 1:
+                self.painter.drawPolyline(polygon(piece))
+
+    def _text(self, place: Floats, text: str) -> None:
+        at = point(self._screen(place))
+        self.painter.setPen(QColor(self.look.muted))
+        self.painter.drawText(
+            QRectF(at, at), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, text
+        )
+
+    def _stage(self, relief: Relief) -> None:
+        self.painter.setPen(QColor(self.look.line))
+        self.painter.setBrush(QColor(self.look.window))
+        self.painter.drawPolygon(polygon(self._screen(_FLOOR)))
+        left = _FLOOR[self._screen(_FLOOR)[:, 0].argmin()]
+        self._line(np.array([left, left * (1, 1, -1)]))
+        near = np.where(self._axes[2, :2] > 0, 1.2, -1.2)
+        names = relief.axes if self.camera.risen > 0.5 or relief.flat is None else ("x", "y", "")
+        for place, name in zip(
+            ((0, near[1], -1), (near[0], 0, -1), left * (1, 1, -1.15)), names, strict=True
+        ):
+            self._text(np.array(place, float), name)
+
+    def _plane(self, outline: Floats, opacity: float) -> None:
+        self.painter.setPen(stroke(faded(self.look.muted, min(1.0, 4 * opacity)), 1))
+        self.painter.setBrush(faded(self.look.muted, opacity))
+        self.painter.drawPolygon(polygon(self._screen(outline)))
+
+    def _points(self, relief: Relief, scene: Scene, places: Floats, among: Ints) -> None:
+        assert relief.rows is not None and relief.roles is not None
+        among = among[np.argsort(places[among] @ self._axes[2])]
+        rows = relief.rows[among]
+        marks = markers.code(
+            scene.points.labels[rows],
+            np.maximum(relief.roles[among], scene.points.test[rows] * markers.TEST),
+        )
+        markers.paint_marks(
+            self.painter,
+            self._screen(places[among]),
+            marks,
+            0.85 * markers.size_for(len(places), self.look),
+            self.look,
+            self.exact,
+        )
+
+    def _facets(
+        self, relief: Relief, coarse: bool
+    ) -> tuple[list[list[QPointF]], list[int], Floats, Ints]:
+        """Each cell's corners, lit colour and value of f, and the order from back to front."""
+        assert relief.mesh is not None and relief.values is not None
+        mesh, values = (
+            (relief.mesh[::2, ::2], relief.values[::2, ::2])
+            if coarse
+            else (relief.mesh, relief.values)
+        )
+        side = len(mesh)
+        first = (np.arange(side - 1)[:, None] * side + np.arange(side - 1)).ravel()
+        cells = first[:, None] + (0, 1, side + 1, side)
+        corners, levels = mesh.reshape(-1, 3)[cells], values.ravel()[cells].mean(axis=1)
+        normals = np.cross(corners[:, 2] - corners[:, 0], corners[:, 3] - corners[:, 1]) * (
+            _TALL,
+            _TALL,
+            1,
+        )
+        light = 0.86 + 0.14 * normals @ (-0.45, -0.35, 0.82) / np.linalg.norm(normals, axis=1)
+        hues = np.array([channels(STYLES[key].colour) for key in relief.keys])[
+            (levels > 0).astype(int)
+        ]
+        depth = 0.62 * np.abs(np.tanh(levels))[:, None]
+        colours = (light[:, None] * (depth * hues + (1 - depth) * channels(self.look.card))).astype(
+            np.int64
+        ) @ (1 << 16, 1 << 8, 1)
+        vertices = [QPointF(x, y) for x, y in self._screen(mesh.reshape(-1, 3)).tolist()]
+        quads = [
+            [vertices[a], vertices[b], vertices[c], vertices[d]] for a, b, c, d in cells.tolist()
+        ]
+        return quads, colours.tolist(), levels, np.argsort(corners[:, 0, :2] @ self._axes[2, :2])
+
+    def _height(self, relief: Relief, scene: Scene, coarse: bool) -> None:
+        """Slab by slab from the bottom, so that each plane veils just what lies below it."""
+        assert relief.places is not None
+        painter = self.painter
+        quads, colours, levels, order = self._facets(relief, coarse)
+        slabs = np.searchsorted([level for level, _ in relief.planes], levels[order])
+        for slab in range(len(relief.planes) + 1):
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, self.exact)
+            painter.setPen(Qt.PenStyle.NoPen)
+            for cell in order[slabs == slab].tolist():
+                colour = QColor(colours[cell])
+                if self.exact:  # Smooth edges would leave hairlines between the cells.
+                    painter.setPen(stroke(colour, 0.6))
+                painter.setBrush(colour)
+                painter.drawConvexPolygon(quads[cell])
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            if slab < len(relief.planes):
+                level, outline = relief.planes[slab]
+                self._plane(outline, 0.07)
+                self._text(
+                    outline[self._screen(outline)[:, 0].argmax()]
+                    + self._axes[0] * 30 * self.look.scale / self._size,
+                    f"f = {show(level)}",
+                )
+        for each in relief.strokes:
+            painter.setPen(contour_pen(each.key, self.look))
+            self._line(each.line)
+        self._points(relief, scene, relief.places, np.arange(len(relief.places)))
+
+    def _lift(self, relief: Relief, scene: Scene) -> None:
+        assert relief.flat and relief.mesh is not None and relief.places is not None
+        risen, painter = self.camera.risen, self.painter
+        shown = max(0.0, 5 * risen - 4)  # The plane arrives once the points are nearly there.
+        mesh, places = (
+            flat + risen * (high - flat)
+            for flat, high in zip(relief.flat, (relief.mesh, relief.places), strict=True)
+        )
+        painter.setPen(stroke(faded(self.look.ink, shown), 2.2 * self.look.scale))
+        for each in relief.strokes:
+            assert each.flat is not None
+            self._line(each.flat)
+        markers.paint_marks(
+            painter,
+            self._screen(relief.flat[1]),
+            markers.code(scene.points.labels[relief.rows], 0),
+            0.4 * markers.size_for(len(places), self.look),
+            self.look,
+            self.exact,
+        )
+        painter.setPen(stroke(faded(self.look.muted, 0.3), 1))
+        for wire in (*mesh[::4], *mesh[:, ::4].swapaxes(0, 1)):
+            self._line(wire, inside_only=True)
+        behind = np.zeros(len(places), bool)
+        if shown and relief.normal is not None and len(outline := relief.planes[0][1]):
+            behind = (places - outline[0]) @ relief.normal * (relief.normal @ self._axes[2]) < 0
+            self._points(relief, scene, places, behind.nonzero()[0])
+            self._plane(outline, 0.22 * shown)
+            painter.setPen(stroke(faded(self.look.ink, shown), 1.6 * self.look.scale))
+            for each in relief.strokes:
+                self._line(each.line, inside_only=True)
+        self._points(relief, scene, places, (~behind).nonzero()[0])
+
+    def paint(self, relief: Relief, scene: Scene, coarse: bool = False) -> None:
+        self.painter.fillRect(self.area, QColor(self.look.paper))
+        if relief.mesh is None:
+            return
+        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self.painter.setFont(self.look.font(12))
+        self._stage(relief)
+        if relief.flat:
+            self._lift(relief, scene)
+        else:
+            self._height(relief, scene, coarse)

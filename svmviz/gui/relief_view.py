@@ -1,0 +1,146 @@
+"""The 3-D view beside the plane: turned by dragging, and live."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QEasingCurve, QPointF, QRectF, Qt, QTimer, QVariantAnimation, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import QWidget
+
+from svmviz.analysis import relief
+from svmviz.analysis.marks import Result
+from svmviz.gui.relief_painter import Camera, ReliefPainter
+from svmviz.gui.theme import Look
+from svmviz.gui.widgets import STRETCH, Choice, Segments, button, column, label, row
+
+if TYPE_CHECKING:
+    from svmviz.analysis.fit import Fit
+
+_TURNS = {
+    Qt.Key.Key_Left: (-12, 0),
+    Qt.Key.Key_Right: (12, 0),
+    Qt.Key.Key_Up: (0, -12),
+    Qt.Key.Key_Down: (0, 12),
+}
+
+
+def maker(kind: str, feature_map: str = "bowl") -> Callable[["Fit"], relief.Relief]:
+    return relief.height if kind == "height" else partial(relief.lift, name=feature_map)
+
+
+class Turntable(QWidget):
+    painted = Signal()
+
+    def __init__(self, look: Look) -> None:
+        super().__init__()
+        self.look, self.camera = look, Camera()
+        self.result: Result | None = None
+        self._held = QPointF()
+        self._moving = QTimer(self, singleShot=True, interval=150)
+        self._moving.timeout.connect(self.update)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setCursor(Qt.CursorShape.OpenHandCursor)
+        self.setAccessibleName("3-D view")
+        self.setAccessibleDescription("Drag, or press the arrow keys, to turn it.")
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+
+    def animate(self, **changes: float) -> None:
+        self.camera = replace(self.camera, **changes)
+        self._moving.start()
+        self.update()
+
+    def turn(self, dx: float, dy: float) -> None:
+        self.animate(
+            yaw=self.camera.yaw + dx / 150, pitch=min(1.57, max(0.03, self.camera.pitch + dy / 150))
+        )
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._held = event.position()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        step, self._held = event.position() - self._held, event.position()
+        self.turn(step.x(), step.y())
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self.animate(zoom=min(4.0, max(0.5, self.camera.zoom * 1.001 ** event.angleDelta().y())))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if turn := _TURNS.get(Qt.Key(event.key())):
+            self.turn(*turn)
+        else:
+            event.ignore()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            if self.result:
+                drawing = ReliefPainter(
+                    painter, QRectF(self.rect()), self.camera, self.look, exact=False
+                )
+                drawing.paint(
+                    self.result.extras["relief"], self.result.fit.scene, self._moving.isActive()
+                )
+            else:
+                painter.fillRect(self.rect(), self.look.paper)
+        self.painted.emit()
+
+
+class ReliefView(QWidget):
+    rechosen = Signal()
+
+    def __init__(self, look: Look) -> None:
+        super().__init__()
+        self.table, self.caption = Turntable(look), label(role="muted", wrap=True)
+        self.kind = Segments(
+            {
+                "height": ("Height = f(x)", "The graph of the decision value"),
+                "lift": (
+                    "Feature map",
+                    "The points under an explicit map, and the plane that separates them",
+                ),
+            }
+        )
+        self.map = Choice("Feature map", "The map that lifts the points", relief.MAPS, "small")
+        self.replay = button("Lift again", "Lift the points again", self._rise, "flat", "play")
+        self._rising = QVariantAnimation(
+            self,
+            startValue=0.0,
+            endValue=1.0,
+            duration=1800,
+            easingCurve=QEasingCurve(QEasingCurve.Type.InOutCubic),
+        )
+        self._rising.valueChanged.connect(lambda risen: self.table.animate(risen=risen))
+        self.kind.chosen.connect(self.choose)
+        self.map.chosen.connect(lambda: self.choose("lift"))
+        self.setLayout(
+            column(
+                row(self.kind, self.map, self.replay, STRETCH, margins=(8, 4, 8, 0)),
+                self.table,
+                row(self.caption, margins=(10, 2, 10, 6)),
+                gap=4,
+            )
+        )
+        self.layout().setStretch(1, 1)  # type: ignore[union-attr]
+        self.choose("height")
+
+    def choose(self, kind: str) -> None:
+        self.kind.display(kind)
+        self.map.setVisible(kind == "lift")
+        self.replay.setVisible(kind == "lift")
+        self.make = maker(kind, self.map.value)
+        if kind == "lift":
+            self._rise()
+        self.rechosen.emit()
+
+    def _rise(self) -> None:
+        self._rising.stop()
+        self._rising.start()
+
+    def display(self, result: Result) -> None:
+        if "relief" in result.extras and result is not self.table.result:
+            self.table.result = result
+            self.caption.setText(result.extras["relief"].caption)
+            if result.surface and not result.surface.sharp:
+                self.table.animate()
+            self.table.update()

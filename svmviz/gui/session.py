@@ -1,0 +1,89 @@
+"""One run of the window: from showing it to a clean exit, with no error going unseen."""
+
+import gc
+import logging
+import os
+import signal
+import sys
+from contextlib import suppress
+from functools import partial
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
+from types import TracebackType
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+
+from svmviz.formats.source import SCENE_SUFFIX, ChoiceNeededError, Options, open_file
+from svmviz.gui import background, files, folders
+from svmviz.gui.window import Window
+from svmviz.scene.scene import Saved
+
+
+def report_errors_in(window: Window) -> None:
+    """An unexpected error is logged and shown. The scene is immutable, so the work survives it."""
+    log, path = logging.getLogger("svmviz"), folders.state() / "svmviz.log"
+
+    def report(
+        kind: type[BaseException], error: BaseException, trace: TracebackType | None
+    ) -> None:
+        if not log.handlers:
+            log.addHandler(logging.StreamHandler())
+            with suppress(OSError):
+                path.parent.mkdir(parents=True, exist_ok=True)
+                handler = RotatingFileHandler(path, "a", 1_000_000, 1, "utf-8")
+                handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
+                log.addHandler(handler)
+        log.error("Unexpected error", exc_info=(kind, error, trace))
+        window.failed.emit(
+            f"Something went wrong ({kind.__name__}: {error}). Your work is unharmed. The details are in {path}."
+        )
+
+    sys.excepthook = report
+
+
+def _collect_on_this_thread(owner: Window) -> None:
+    """Left alone, the collector may run on a worker and destroy a Qt object there."""
+
+    def collect() -> None:
+        due = [count > limit for count, limit in zip(gc.get_count(), (700, 10, 100), strict=True)]
+        if due[0]:
+            gc.collect(2 if all(due) else int(due[1]))
+
+    gc.disable()
+    timer = QTimer(owner)
+    timer.timeout.connect(collect)  # Its ticks also let Python notice Ctrl-C.
+    timer.start(300)
+
+
+def start(saved: Saved, path: Path | None = None) -> Window:
+    sys.setswitchinterval(0.0005)  # so that the window never waits long for the GIL
+    gc.disable()
+    window = Window(saved, path)
+    report_errors_in(window)
+    _collect_on_this_thread(window)
+    # What the libraries made on import lives for ever. Unfrozen, it would lengthen each collection.
+    window.stage.ready.connect(gc.freeze)
+    window.show()
+    return window
+
+
+def run(
+    application: QApplication,
+    saved: Saved,
+    source: str | None,
+    question: ChoiceNeededError | None,
+    options: Options,
+) -> int:
+    is_scene = source is not None and source.lower().endswith(SCENE_SUFFIX)
+    window = start(saved, Path(source) if source and is_scene and options == Options() else None)
+    signal.signal(signal.SIGINT, lambda *_: window.close())
+    if question and source:
+        window.files.ask_columns(question, options, Path(source), partial(open_file, Path(source)))
+    elif source and Path(source).is_file():
+        files.remember(Path(source))
+    status = application.exec()
+    if not background.all_ended():  # numba cannot be interrupted while it compiles.
+        logging.shutdown()
+        os._exit(status)
+    return status

@@ -1,0 +1,103 @@
+"""Colours, type sizes and icons, in light and dark."""
+
+from dataclasses import asdict, dataclass, replace
+from functools import cache
+from pathlib import Path
+from string import Template
+
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QColor, QFont, QGuiApplication, QIcon, QPalette
+from PySide6.QtWidgets import QApplication, QWidget
+
+_HERE = Path(__file__).parent
+
+
+@dataclass(frozen=True)
+class Look:
+    window: str
+    card: str
+    paper: str  # the plot's background
+    line: str
+    ink: str
+    muted: str
+    strong: str  # a chosen segment
+    on_strong: str
+    wash: str  # behind the accent
+    accent: str
+    good: str
+    warn: str
+    bad: str
+    scale: float = 1.0  # larger when presenting
+
+    def font(self, size: float = 12, bold: bool = False) -> QFont:
+        font = QFont(QApplication.font())
+        font.setPixelSize(round(size * self.scale))
+        font.setBold(bold)
+        return font
+
+
+LIGHT = Look("#f5f6f8", "#ffffff", "#fcfcfa", "#dcdfe5", "#1d2433", "#636d80", "#2f3a4c", "#ffffff", "#e3eefb", "#1f6fc5", "#23935b", "#b26a00", "#c8372d")  # fmt: skip
+DARK = Look("#1b1e25", "#262a33", "#14161b", "#3a404c", "#e9ecf2", "#9aa3b5", "#dfe4ee", "#1b1e25", "#243b57", "#4d97e6", "#4cc38a", "#f0b04a", "#ff7b70")  # fmt: skip
+
+
+def faded(colour: str, opacity: float) -> QColor:
+    result = QColor(colour)
+    result.setAlphaF(opacity)
+    return result
+
+
+@cache
+def icon(name: str) -> QIcon:
+    return QIcon(str(_HERE / "icons" / f"{name}.svg"))
+
+
+def _palette(look: Look) -> QPalette:
+    palette, role = QPalette(QColor(look.card), QColor(look.window)), QPalette.ColorRole
+    for roles, colour in (
+        ((role.WindowText, role.Text, role.ButtonText, role.HighlightedText), look.ink),
+        ((role.Base, role.Button), look.card),
+        ((role.Window, role.AlternateBase), look.window),
+        ((role.Highlight,), look.wash),
+        ((role.PlaceholderText,), look.muted),
+        ((role.Link, role.Accent), look.accent),
+    ):
+        for each in roles:
+            palette.setColor(each, QColor(colour))
+    for each in (role.WindowText, role.Text, role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, each, faded(look.muted, 0.6))
+    return palette
+
+
+class Theme(QObject):
+    """Dresses a window. It follows the system's colour scheme unless told otherwise."""
+
+    changed = Signal()
+
+    def __init__(self, window: QWidget, choice: str) -> None:
+        super().__init__(window)
+        self._window, self.choice, self.look = window, choice, LIGHT
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply)
+        self._apply()
+
+    def choose(self, choice: str) -> None:
+        self.choice = choice
+        self._apply()
+
+    def enlarge(self, scale: float) -> None:
+        self.look = replace(self.look, scale=scale)
+        self._apply()
+
+    def _apply(self) -> None:
+        system_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+        dark = self.choice == "Dark" or (self.choice != "Light" and system_dark)
+        look = self.look = replace(DARK if dark else LIGHT, scale=self.look.scale)
+        sizes = {
+            name: f"{round(size * look.scale**0.75)}px"
+            for name, size in (("small", 11), ("body", 13), ("large", 15), ("huge", 23))
+        }
+        sheet = Template((_HERE / "style.qss").read_text(encoding="utf-8"))
+        QApplication.setPalette(_palette(look))
+        self._window.setStyleSheet(
+            sheet.substitute(asdict(look), icons=(_HERE / "icons").as_posix(), **sizes)
+        )
+        self.changed.emit()

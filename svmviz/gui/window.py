@@ -1,0 +1,182 @@
+"""The main window, which only lays out its parts and ties them together."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QSize, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QScrollArea, QSplitter
+
+from svmviz.gui import folders
+from svmviz.gui.background import Courier
+from svmviz.gui.clipboard import Clipboard
+from svmviz.gui.document import NO_IDS, Document
+from svmviz.gui.drawer.drawer import Drawer
+from svmviz.gui.exporting import Exporter
+from svmviz.gui.files import Files
+from svmviz.gui.lesson_bar import LessonBar
+from svmviz.gui.menus import Menus
+from svmviz.gui.panels.data_bar import DataBar
+from svmviz.gui.panels.gallery import Gallery
+from svmviz.gui.panels.message_bar import MessageBar
+from svmviz.gui.panels.model_panel import ModelPanel
+from svmviz.gui.panels.result_panel import ResultPanel
+from svmviz.gui.panels.status_bar import StatusBar
+from svmviz.gui.panels.toolbar import Toolbar
+from svmviz.gui.recovery import Recovery
+from svmviz.gui.stage import Stage
+from svmviz.gui.theme import Theme, icon
+from svmviz.gui.widgets import STRETCH, column, holder, row, rule
+from svmviz.scene.scene import Saved
+
+_SIDE = 304
+_PRESENTING_SCALE = 1.5
+
+
+class Window(QMainWindow):
+    failed = Signal(str)
+
+    def __init__(self, saved: Saved, path: Path | None = None) -> None:
+        super().__init__()
+        preferences = folders.preferences()
+        self.presenting = False
+        self.theme = Theme(self, str(preferences.value("colours", "System")))
+        self.document = Document(saved.scene, path, self)
+        self.stage = Stage(self.document, self.theme)
+        self.courier = Courier(self)
+        self.messages, self.offer = MessageBar(), MessageBar()
+        self.drawer = Drawer(self.stage)
+        self.files = Files(self, self.stage, self.courier, self.messages)
+        self.exporter = Exporter(self, self.stage, self.courier, self.messages)
+        self.clipboard = Clipboard(self.stage, self.drawer, self.files)
+        self.recovery = Recovery(self.stage, self.courier)
+        self.lessons = LessonBar(self.stage, self.drawer, self.courier)
+        self.toolbar = Toolbar(
+            self.stage, self.open_gallery, self.lessons.menu, self.toggle_presenting
+        )
+        self.data_bar = DataBar(self.stage)
+        self.model, self.result = ModelPanel(self.document), ResultPanel(self.stage)
+        self.status = StatusBar(self.stage)
+        self.gallery: Gallery | None = None
+        self.menus = Menus(self)
+        self._lay_out()
+
+        self.document.settled.connect(self._retitle)
+        self.document.refused.connect(self.messages.say)
+        self.failed.connect(self.messages.say)
+        self.stage.rearranged.connect(self.model.refresh)
+        self.drawer.opened.connect(lambda: self._split.setSizes([self._split.height() - 265, 265]))
+        self.setWindowIcon(icon("app"))
+        self.setAcceptDrops(True)
+        geometry = preferences.value("geometry")
+        if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
+            self.resize(self.screen().availableSize().boundedTo(QSize(1360, 860)))
+        self._retitle()
+        self.stage.show_region(saved.view)
+        self.stage.active.canvas.setFocus()
+        self._offer_recovery()
+
+    def _lay_out(self) -> None:
+        self._split = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
+        self._split.addWidget(self.stage)
+        self._split.addWidget(self.drawer)
+        self._split.setStretchFactor(0, 1)
+        self._side = QScrollArea(
+            widgetResizable=True,
+            horizontalScrollBarPolicy=Qt.ScrollBarPolicy.ScrollBarAlwaysOff,
+            focusPolicy=Qt.FocusPolicy.NoFocus,
+        )
+        self._side.setWidget(
+            holder(
+                column(self.model, rule(), self.result, STRETCH, gap=10, margins=(16, 10, 16, 6)),
+                "side",
+            )
+        )
+        self._side.setFixedWidth(_SIDE)
+        middle = column(
+            self.data_bar, self.lessons, rule(), self._split, rule(), self.drawer.bar, gap=0
+        )
+        middle.setStretchFactor(self._split, 1)
+        whole = column(
+            self.toolbar,
+            row(middle, rule(vertical=True), self._side, gap=0),
+            self.offer,
+            self.messages,
+            gap=0,
+        )
+        whole.setStretch(1, 1)
+        self.setCentralWidget(holder(whole))
+        self.setStatusBar(self.status)
+
+    def _retitle(self) -> None:
+        work = self.document.work
+        name = work.path.name if work.path else self.document.scene.title
+        self.setWindowTitle(name.replace("[*]", "[*][*]") + "[*] – svmviz")
+        self.setWindowModified(work.unsaved)
+
+    def _offer_recovery(self) -> None:
+        if self.recovery.claim_orphans():
+            self.offer.say(
+                "svmviz ended without saving some of your work.",
+                {"Restore": self.recovery.restore, "Discard": self.recovery.discard_orphans},
+            )
+
+    def open_gallery(self) -> None:
+        others = {"Empty plot": self.files.new, "Open a file…": self.files.ask_to_open}
+        self.gallery = self.gallery or Gallery(self, self.courier, self.files.open_dataset, others)
+        self.gallery.drop_from(self.toolbar.dataset, self.theme.look)
+
+    def toggle_presenting(self) -> None:
+        on = self.presenting = not self.presenting
+        for part in (self.menuBar(), self.data_bar, self.status.help):
+            part.setVisible(not on)
+        self.toolbar.set_presenting(on)
+        self.model.present(on)
+        self.result.figures.brief = on
+        self._side.setFixedWidth(round(_SIDE * (1.36 if on else 1)))
+        self.theme.enlarge(_PRESENTING_SCALE if on else 1.0)
+        self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
+
+    def escape(self) -> None:
+        """Back out of the innermost thing."""
+        canvas = self.stage.active.canvas
+        if canvas.drag:
+            canvas.finish_drag(keep=False)
+        elif self.status.busy.isVisible():
+            self.stage.stop()
+        elif len(self.document.selection):
+            self.document.select(NO_IDS)
+        elif self.messages.isVisible():
+            self.messages.hide()
+        elif self.presenting:
+            self.toggle_presenting()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if event.mimeData().hasUrls() or event.mimeData().hasText():
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.setDropAction(
+            Qt.DropAction.CopyAction
+        )  # A move would let the source delete the file.
+        event.accept()
+        self.clipboard.open(event.mimeData())
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self.courier.closed:
+            return
+        if not self.files.may_close():
+            event.ignore()
+            return
+        preferences = folders.preferences()
+        preferences.setValue("colours", self.theme.choice)
+        if not self.presenting:
+            preferences.setValue("geometry", self.saveGeometry())
+        preferences.sync()
+        self.shut_down()
+
+    def shut_down(self) -> None:
+        self.drawer.shut_down()
+        self.stage.shut_down()
+        self.recovery.close()
+        self.courier.close()
