@@ -19,7 +19,7 @@ MOVING_GRID = 300
 _MAX_GRID = 1100
 _SHADES = 1024  # tint steps for values of f from 0 to _DEEPEST
 _DEEPEST = 4.0
-_STRENGTH = 0.46  # the share of a class's colour in its deepest tint
+_STRENGTH = 0.38  # the share of a class's colour in its deepest tint
 _ONE_CLASS_GAIN = 8.0  # Inside the boundary f rises to only a fraction of ρ.
 _MOVING_TERMS, _RESTING_TERMS = 12e6, 1.5e9  # kernel values that one surface may cost
 
@@ -27,7 +27,7 @@ _MOVING_TERMS, _RESTING_TERMS = 12e6, 1.5e9  # kernel values that one surface ma
 @lru_cache(maxsize=64)
 def _shades(key: int, background: str) -> NDArray[np.uint32]:
     """From the background to the class's tint, on a fixed scale, so that a drag does not flicker."""
-    depth = _STRENGTH * np.tanh(np.linspace(0, _DEEPEST, _SHADES))[:, None] ** 1.3
+    depth = _STRENGTH * np.tanh(1.2 * np.linspace(0, _DEEPEST, _SHADES))[:, None] ** 1.4
     mixed = (1 - depth) * channels(background) + depth * channels(STYLES[key].colour)
     return (0xFF000000 + np.rint(mixed).astype(np.int64) @ (1 << 16, 1 << 8, 1)).astype(np.uint32)  # type: ignore[no-any-return]
 

@@ -54,7 +54,9 @@ class ReliefPainter:
             exact,
         )
         self._axes = camera.axes
-        self._size = camera.zoom * min(area.width() / 3.15, area.height() / 2.75)
+        self._size = camera.zoom * min(
+            (area.width() - 110 * look.scale) / 2.85, area.height() / 2.75
+        )
 
     def _screen(self, places: Floats) -> Floats:
         return places @ self._axes[:2].T * self._size + self.area.center().toTuple()  # type: ignore[no-any-return]

@@ -65,6 +65,8 @@ def button(
     if picture:
         made.setIcon(icon(picture))
         made.setIconSize(QSize(16, 16))
+    if role == "menu":  # Room for the arrow, which the style sheet paints.
+        made.setText(text + "     ")
     if act:
         made.clicked.connect(lambda: act())
     return made

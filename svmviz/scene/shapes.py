@@ -73,7 +73,7 @@ def checkerboard(random: RandomState, count: int, noise: float) -> Cloud:
 
 def outlier(random: RandomState, count: int, noise: float) -> Cloud:
     xy, labels = blobs(random, count, noise)
-    xy[-1] = -0.7, 0.3
+    xy[-1] = -0.9, -0.3
     return xy, labels
 
 

@@ -18,11 +18,12 @@ from svmviz.scene.styles import STYLES, channels
 
 _SYMBOLS = {
     "alpha": "<i>α</i>", "gamma": "<i>γ</i>", "eta": "<i>η</i>", "nu": "<i>ν</i>", "rho": "<i>ρ</i>",
-    "xi": "<i>ξ</i>", "varepsilon": "<i>ε</i>", "sum": "<big>∑</big>", "cdot": "·", "le": " ≤ ",
-    "ge": " ≥ ", "to": " → ", "approx": " ≈ ", "infty": "∞", "dots": "…", "quad": "&emsp;",
+    "xi": "<i>ξ</i>", "varepsilon": "<i>ε</i>", "sum": "&nbsp;<big>∑</big>", "cdot": "·", "le": " ≤ ",
+    "ge": " ≥ ", "to": " → ", "approx": " ≈ ", "infty": "∞", "dots": "…", "quad": "&nbsp;&nbsp;&nbsp; ",
     ",": "&thinsp;", "|": "‖", "exp": "exp", "tanh": "tanh",
 }  # fmt: skip
 _TOKEN = re.compile(r"\\text\{[^}]*\}|\\[a-z]+|\\.|\S")
+_CELL = "white-space: pre; padding: 1px 7px"
 _SERIF = "font-family: 'STIX Two Text', Cambria, 'Times New Roman', 'DejaVu Serif', serif"
 
 
@@ -55,7 +56,7 @@ def _atom(tokens: list[str], after_value: bool = False) -> str:
 def _run(tokens: list[str]) -> str:
     parts: list[str] = []
     while tokens and tokens[-1] != "}":
-        part = _atom(tokens, bool(parts) and not parts[-1].endswith((" ", "(", "[", "&emsp;")))
+        part = _atom(tokens, bool(parts) and not parts[-1].endswith((" ", "(", "[")))
         parts.append(" · " if part == "·" else part)
     del tokens[-1:]
     return "".join(parts)
@@ -75,13 +76,13 @@ def _text(text: str) -> str:
 def _matrix(name: str, cells: list[list[str]], look: Look) -> str:
     body = "".join(
         "<tr>"
-        + "".join(f'<td align="right">&nbsp;{_math(cell)}&nbsp;</td>' for cell in row)
+        + "".join(f'<td align="right" style="{_CELL}">{_math(cell)}</td>' for cell in row)
         + "</tr>"
         for row in cells
     )
     edge = f"1px solid {look.ink}"
     return (
-        f'<td valign="middle">&emsp;<i>{name}</i> =&nbsp;</td><td valign="middle"><table cellspacing="0" style="border-collapse: collapse"><tr>'
+        f'<td valign="middle">&nbsp;&nbsp;&nbsp;&nbsp;<i>{name}</i>&nbsp;=&nbsp;</td><td valign="middle"><table cellspacing="0" style="border-collapse: collapse"><tr>'
         f'<td style="border-left: {edge}; border-top: {edge}; border-bottom: {edge}" width="4"></td><td><table cellspacing="2">{body}</table></td>'
         f'<td style="border-right: {edge}; border-top: {edge}; border-bottom: {edge}" width="4"></td></tr></table></td>'
     )
@@ -122,12 +123,14 @@ class MathView(QTextBrowser):
                 return f'<table style="{spacing}; margin-left: 24px"><tr><td><img src="{address}"></td><td valign="middle" style="padding-left: 12px">{key}</td></tr></table>'
             case Grid(header, rows):
                 head = "".join(
-                    f'<td align="center" style="border-bottom: 1px solid {look.muted}">&ensp;{_text(cell)}&ensp;</td>'
+                    f'<td align="center" style="{_CELL}; border-bottom: 1px solid {look.muted}">{_text(cell)}</td>'
                     for cell in header
                 )
                 body = "".join(
                     "<tr>"
-                    + "".join(f'<td align="center">&ensp;{_text(cell)}&ensp;</td>' for cell in row)
+                    + "".join(
+                        f'<td align="center" style="{_CELL}">{_text(cell)}</td>' for cell in row
+                    )
                     + "</tr>"
                     for row in rows
                 )

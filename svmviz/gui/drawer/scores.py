@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from svmviz.analysis.fit import Fit
     from svmviz.analysis.quality import Quality
 
-_COLOURS = {"Train": STYLES[8].colour, "Test": STYLES[4].colour}
+_COLOURS = {"Train": STYLES[2].colour, "Test": STYLES[4].colour}
 
 
 def _assess(fit: "Fit") -> "Quality":
@@ -99,7 +99,13 @@ class ScoresTab(Tab):
                 last.confusion.astype(str).tolist(),
             )
         series = [
-            Series(*part.curve, _COLOURS[name], name, dots=scene.settings.regresses)
+            Series(
+                *part.curve,
+                _COLOURS[name],
+                name,
+                dashed=name == "Train",
+                dots=scene.settings.regresses,
+            )
             for name, part in parts.items()
             if part.curve
         ]

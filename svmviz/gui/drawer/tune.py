@@ -230,7 +230,7 @@ class TuneTab(Tab):
         self.charts[1].setVisible(bool(np.isfinite(width).any()))
         self.charts[2].draw(
             [
-                Series(search.values, 1 - train, STYLES[8].colour, "train"),
+                Series(search.values, 1 - train, STYLES[2].colour, "train", dashed=True),
                 Series(search.values, 1 - held, STYLES[4].colour, "held&nbsp;out"),
             ],
             look,

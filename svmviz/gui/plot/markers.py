@@ -99,10 +99,10 @@ def paint_mark(
             look.ink if bound else look.paper,
             1.5 if bound else 1.0,
         )
-        _draw(painter, _shape(style.shape, 2.6), "#ffffff", None)
+        _draw(painter, _shape(style.shape, 2.2), "#ffffff", None)
     elif variety == Role.TOUCHING:
-        _draw(painter, _shape("star", 10.0), look.paper, colour, 1.4)
-        _draw(painter, _shape(style.shape, 2.6), colour, None)
+        _draw(painter, _shape("star", 10.0), look.paper, colour, 1.0)
+        _draw(painter, _shape(style.shape, 2.2), colour, None)
     elif variety == Role.PLAIN:
         _draw(painter, body, colour, look.paper if size > 0.4 else None, 0.9)
     elif variety == TEST:

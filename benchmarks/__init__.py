@@ -1,0 +1,1 @@
+"""Timings beside scikit-learn, as ratios within one run. docs/performance.md has the method."""

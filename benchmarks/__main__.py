@@ -1,0 +1,21 @@
+"""`python -m benchmarks [PART ...]`. Each part runs in a process of its own, one at a time."""
+
+import os
+import platform
+import subprocess
+import sys
+import tempfile
+
+PARTS = ("frames", "views", "stalls", "launch", "fits", "corners", "tuning", "files", "memory")
+
+if __name__ == "__main__":
+    print(f"{platform.platform()}, Python {platform.python_version()}, {os.cpu_count()} cores")
+    for part in sys.argv[1:] or PARTS:
+        if part not in PARTS:
+            sys.exit(f"The parts are: {', '.join(PARTS)}")
+        with tempfile.TemporaryDirectory() as home:
+            subprocess.run(
+                [sys.executable, "-m", f"benchmarks.{part}"],
+                check=True,
+                env=os.environ | {"SVMVIZ_HOME": home},
+            )

@@ -1,0 +1,82 @@
+"""Import beside pandas, and how each step other than the fit grows with ten times the points."""
+
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import pandas as pd
+
+from benchmarks.measure import heading, line, ms, typical
+from svmviz.analysis.fit import Fit, fit_scene
+from svmviz.analysis.live import finished
+from svmviz.analysis.marks import Frame, Request
+from svmviz.analysis.worked import worked_solution
+from svmviz.formats import exports, scene_file
+from svmviz.formats.source import Options, open_source
+from svmviz.scene import datasets, edits
+from svmviz.scene.history import Step
+from svmviz.scene.scene import Saved
+
+folder = Path(tempfile.mkdtemp())
+
+
+def table(count: int, labels: tuple[str, str], **dialect: str) -> str:
+    points, path = datasets.build("two-lines", count).points, folder / f"{count}.csv"
+    frame = pd.DataFrame(
+        {"x": points.xy[:, 0], "y": points.xy[:, 1], "class": [labels[k] for k in points.labels]}
+    )
+    frame.to_csv(path, index=False, **dialect)
+    return str(path)
+
+
+heading(
+    "Loading 100,000 rows",
+    "File",
+    "pandas.read_csv",
+    "Ours",
+    "Ours on 200 rows",
+    "Ratio, less that constant",
+)
+for title, labels, dialect in (
+    ("Numbers", ("0", "1"), {}),
+    ("Text labels", ("cat", "dog"), {}),
+    ("Decimal commas", ("0", "1"), {"sep": ";", "decimal": ","}),
+):
+    small, large = (table(count, labels, **dialect) for count in (200, 100_000))
+    constant, ours = (
+        typical(lambda path=path: open_source(path, Options()), 2) for path in (small, large)
+    )
+    theirs = typical(lambda large=large, dialect=dialect: pd.read_csv(large, **dialect))
+    line(title, ms(theirs), ms(ours), ms(constant), f"{(ours - constant) / theirs:.1f}×")
+
+
+def steps(count: int) -> dict[str, float]:
+    scene, path = datasets.build("two-lines", count), table(count, ("0", "1"))
+    fit, saved = fit_scene(scene), scene_file.encode(Saved(scene))
+    request = Request(scene, Frame(-6, 7, -4, 8, 1000, 700), "#ffffff")
+
+    def command(*words: str) -> None:
+        subprocess.run([sys.executable, "-m", "svmviz", *words], check=True, capture_output=True)
+
+    jobs = {
+        "Edit and undo step": lambda: Step.between(
+            "", edits.remove_points(scene, scene.points.ids[:1]), scene
+        ),
+        "Sharp surface and scores": lambda: finished(Fit(scene, fit.model), request),
+        "Worked solution": lambda: worked_solution(fit),
+        "Import": lambda: open_source(path, Options()),
+        "Save": lambda: scene_file.encode(Saved(scene)),
+        "Open": lambda: scene_file.decode(saved),
+        "Export CSV": lambda: exports.points_csv(fit),
+        "The fit, certified": lambda: fit_scene(scene),
+        "`svmviz fit FILE`": lambda: command("fit", path),
+        "`svmviz render FILE`": lambda: command("render", path, "-o", str(folder / "figure.png")),
+    }
+    return {title: typical(job, 3, 7) for title, job in jobs.items()}
+
+
+small, large = steps(10_000), steps(100_000)
+heading("Growth", "Step", "10,000 points", "100,000 points", "Factor")
+for title in small:
+    line(title, ms(small[title]), ms(large[title]), f"{large[title] / small[title]:.1f}")

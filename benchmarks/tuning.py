@@ -1,0 +1,26 @@
+"""Five folds on the 11 × 10 grid with 1,000 points, beside GridSearchCV on all cores."""
+
+import numpy as np
+from sklearn.model_selection import GridSearchCV
+from sklearn.svm import SVC
+
+from benchmarks.measure import heading, line, ms, seconds, typical
+from svmviz.analysis.tuning import Search
+from svmviz.scene import datasets
+
+heading("Tuning", "Data", "GridSearchCV", "Ours", "Ratio", "Largest difference in a score")
+small = datasets.build("moons", 600)
+Search(small).run()
+GridSearchCV(SVC(), {"C": [1, 2]}, n_jobs=-1).fit(
+    small.points.xy, small.places
+)  # starts its workers
+for name, noise in (("two-lines", None), ("moons", 0.3), ("spirals", 0.25)):
+    scene = datasets.build(name, 1000, noise, seed=4)
+    search = Search(scene)
+    ours = typical(search.run, budget=2)
+    grid = GridSearchCV(
+        SVC(), {"C": search.values, "gamma": search.gammas}, cv=search.folds, n_jobs=-1, refit=False
+    )
+    theirs = seconds(lambda grid=grid, scene=scene: grid.fit(scene.points.xy, scene.places))
+    difference = np.abs(grid.cv_results_["mean_test_score"].reshape(11, 10).T - search.scores).max()
+    line(name, ms(theirs), ms(ours), f"{theirs / ours:.1f}×", f"{difference:.3f}")

@@ -1,0 +1,159 @@
+"""Every other kernel, type, tool and view, beside the plain RBF drag at the same size."""
+
+import statistics
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+
+from benchmarks.driver import LEFT, Driver, two_lines
+from benchmarks.measure import heading, line, ms, seconds
+from svmviz.analysis.marks import OVERLAYS
+from svmviz.gui.drawer.drawer import TABS
+from svmviz.scene import edits
+from svmviz.scene.scene import Scene
+
+SIZES = (500, 2000, 20_000)
+driver = Driver()
+stage, window = driver.stage, driver.window
+
+
+def model(count: int, **settings: object) -> float:
+    driver.load(two_lines(count, **settings))
+    return driver.drag_support()
+
+
+def classes(count: int, many: int) -> float:
+    scene = Scene(classes=())
+    for key in range(many):
+        scene = edits.add_class(scene)
+        middle = 3.0 * np.array(divmod(key, 4 if many > 4 else 2))
+        scene = edits.add_points(scene, driver.random.normal(middle, 0.7, (count // many, 2)), key)
+    driver.load(scene)
+    return driver.drag_support()
+
+
+def tool(count: int, name: str) -> float:
+    driver.load(two_lines(count))
+    stage.set_tool(name)
+    xy = driver.document.scene.points.xy
+    if name == "Select":
+        near = np.sort(np.hypot(*(xy - (0.5, 1.2)).T).argsort()[:50])
+        driver.document.select(near)
+        taken = driver.stroke(driver.pixel(xy[near[0]]))
+    else:
+        taken = driver.stroke(driver.pixel((0, 2.5)), radius=90)
+    stage.set_tool("Add")
+    return taken
+
+
+def tab(count: int, name: str, stay: bool = True) -> float:
+    driver.load(two_lines(count))
+    window.drawer.open(name)
+    driver.pause(1.0)
+    if name == "tune":
+        window.drawer.tabs[name].cancel()
+    if not stay:
+        window.drawer.open(None)
+    if name == "steps" and stay:
+        driver.settle()
+        taken = statistics.median(
+            driver.frame(partial(window.drawer.tabs[name].step_by, 1)) for _ in range(40)
+        )
+    else:
+        driver.settle()
+        taken = driver.drag_support()
+    window.drawer.open(None)
+    return taken
+
+
+def mode(count: int, name: str, kind: str = "height", turning: bool = False) -> float:
+    driver.load(two_lines(count))
+    stage.set_mode(name)
+    stage.relief.choose(kind)
+    driver.pause(2.0 if kind == "lift" else 0.1)
+    driver.settle()
+    table = stage.relief.table
+    taken = (
+        statistics.median(seconds(lambda: (table.turn(3, 0), table.repaint())) for _ in range(40))
+        if turning
+        else driver.drag_support()
+    )
+    stage.set_mode("Plane")
+    return taken
+
+
+def overlaid(count: int) -> float:
+    stage.set_overlays(frozenset(OVERLAYS) - {"line"})
+    taken = model(count)
+    stage.set_overlays(frozenset())
+    return taken
+
+
+def slider(count: int, name: str) -> float:
+    driver.load(two_lines(count))
+    control = window.model.parameters[name].slider
+    start = QPoint(8 + (control.width() - 16) * control.value() // control.maximum(), 10)
+    QTest.mousePress(control, LEFT, pos=start)
+    times = [
+        driver.frame(partial(QTest.mouseMove, control, start + QPoint(k, 0))) for k in range(1, 30)
+    ]
+    QTest.mouseRelease(control, LEFT, pos=start)
+    return statistics.median(times)
+
+
+def view(count: int, how: str) -> float:
+    driver.load(two_lines(count))
+    if how == "pan":
+        return driver.stroke(driver.pixel((5, 0)), button=Qt.MouseButton.MiddleButton)
+    if how == "zoom":
+        return statistics.median(driver.frame(partial(driver.canvas.zoom, 1.03)) for _ in range(30))
+    spots = driver.document.scene.points.xy[:40]
+    return statistics.median(
+        seconds(
+            lambda xy=xy: (
+                QTest.mouseMove(driver.canvas.viewport(), driver.pixel(xy)),
+                driver.app.processEvents(),
+            )
+        )
+        for xy in spots
+    )
+
+
+def all_closed(count: int) -> float:
+    assert set(window.drawer.tabs) == set(TABS)
+    return model(count)
+
+
+CASES = {
+    "Linear": partial(model, kernel="linear"),
+    "Polynomial": partial(model, kernel="poly", coef0=1.0),
+    "Sigmoid": partial(model, kernel="sigmoid", gamma=0.1),
+    **{kind: partial(model, type=kind) for kind in ("nu-svc", "one-class", "svr", "nu-svr")},
+    "3 classes": partial(classes, many=3),
+    "12 classes": partial(classes, many=12),
+    "Spray": partial(tool, name="Spray"),
+    "Erase": partial(tool, name="Erase"),
+    "Move 50 points": partial(tool, name="Select"),
+    "C slider": partial(slider, name="C"),
+    "γ slider": partial(slider, name="gamma"),
+    **{how.title(): partial(view, how=how) for how in ("pan", "zoom", "hover")},
+    "Overlays": overlaid,
+    **{f"Tab: {title}": partial(tab, name=name) for name, (title, _) in TABS.items()},
+    "Tabs closed again": all_closed,
+    "Compare": partial(mode, name="Compare"),
+    "3-D height, drag": partial(mode, name="3-D"),
+    "3-D map, drag": partial(mode, name="3-D", kind="lift"),
+    "3-D height, turn": partial(mode, name="3-D", turning=True),
+    "3-D map, turn": partial(mode, name="3-D", kind="lift", turning=True),
+}
+
+plain = {count: statistics.median(model(count) for _ in range(3)) for count in SIZES}
+heading(
+    "Frames, as multiples of the plain RBF drag", "Case", *(f"{count:,} points" for count in SIZES)
+)
+line("Plain RBF", *map(ms, plain.values()))
+for title, case in CASES.items():
+    line(title, *(f"{case(count) / plain[count]:.1f}" for count in SIZES))
+driver.close()
