@@ -72,13 +72,12 @@ def text_column(name: str, cells: "pd.Series[str]", mark: Mark | None, forced: b
     codes, found = pd.factorize(cells, use_na_sentinel=True)
     distinct = [clean_name(str(cell)) for cell in found.tolist()] + [""]
     distinct = ["" if cell in MISSING else cell for cell in distinct]
-    texts = np.array(distinct, object)[codes]
-    if not any(map(is_number, distinct[:2000:4] + distinct[:8])):
-        return Column(name, np.full(len(codes), np.nan), texts, texts != "")
+    if not any(map(is_number, distinct[:2000])):
+        stray = np.array(list(map(bool, distinct)))[codes]
+        return Column(name, np.full(len(codes), np.nan), tuple(distinct), codes, stray)
     mark = mark if forced else evident_mark(distinct[:2000]) or mark
     values = [_value(cell, mark) for cell in distinct]
     doubts = np.array([value is None for value in values])[codes]
     numbers = np.array([0.0 if value is None else value for value in values])
     stray = np.isnan(numbers) & np.array([cell not in _NO_NUMBER for cell in distinct])
-    doubt = (int(doubts.argmax()), str(texts[doubts.argmax()])) if doubts.any() else None
-    return Column(name, numbers[codes], texts, stray[codes], doubt)
+    return Column(name, numbers[codes], tuple(distinct), codes, stray[codes], doubts)

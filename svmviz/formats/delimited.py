@@ -5,13 +5,14 @@ import io
 import re
 import warnings
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice
 
 import clevercsv
 import numpy as np
 import pandas as pd
 
+from svmviz.arrays import Bools
 from svmviz.errors import InputError
 from svmviz.formats import cells
 from svmviz.formats.cells import Mark
@@ -216,10 +217,11 @@ def read_delimited(
         else body
     )
     room = max(width, len(names), *map(len, rows[first:]))
-    check_size(min(body.count("\n"), MAX_POINTS), room)
+    check_size(min(body.count("\n"), MAX_POINTS) if room > 200 else 1, room)
     undecided = mark is None and any(re.search(r"\d[.,]\d", cell) for cell in sample)
     frame = _parse(body, layout, room, mark, first_line + first, undecided)
 
+    check_size(len(frame) // 2)
     columns = []
     for k in range(room):
         series, name = frame[k], names[k] if k < len(names) else ""
@@ -235,24 +237,21 @@ def read_delimited(
     return _tidied(columns, first_line + first, max(width, len(names)))
 
 
-def _tidied(columns: list[Column], first_line: int, width: int) -> Table:
-    """Without blank rows, lone notes, repeats of the header and empty columns at the end."""
+def _data_rows(columns: list[Column]) -> Bools:
+    """All but blank rows, lone notes, repeats of the header, and words below the last number."""
+    numeric = [column for column in columns if column.numeric]
+    if len(numeric) > 1 and not any(np.isnan(column.numbers).any() for column in numeric):
+        return np.ones(len(columns[0].numbers), bool)
     filled = np.sum([column.present for column in columns], axis=0)
-    wordy = np.sum(
-        [column.stray for column in columns if column.numeric and column.stray is not None]
-        or [0 * filled],
-        axis=0,
-    )
+    words = np.sum([c.stray for c in numeric if c.stray is not None] or [0 * filled], axis=0)
     numbers = np.sum([~np.isnan(column.numbers) for column in columns], axis=0)
-    repeated = np.all(
-        [c.texts == c.name if c.texts is not None else ~c.present for c in columns], axis=0
-    )
-    kept = (
-        (filled > 0)
-        & ~repeated
-        & ~((filled == 1) & (wordy == 1))
-        & ~((numbers == 0) & (wordy > 0) & (np.cumsum(numbers[::-1])[::-1] == 0))
-    )
+    repeated = np.all([c.equals(c.name) for c in columns], axis=0)
+    note = (words > 0) & ((filled == 1) | (np.cumsum(numbers[::-1])[::-1] == 0))
+    return (filled > 0) & ~repeated & ~note  # type: ignore[no-any-return]
+
+
+def _tidied(columns: list[Column], first_line: int, width: int) -> Table:
+    kept = _data_rows(columns)
     for column in columns[width:]:
         if (column.present & kept).any():
             raise InputError(
@@ -263,16 +262,7 @@ def _tidied(columns: list[Column], first_line: int, width: int) -> Table:
     if not len(rows):
         raise InputError("The file has no rows of data.")
     if len(rows) < len(kept):
-        columns = [
-            replace(
-                c,
-                numbers=c.numbers[rows],
-                texts=None if c.texts is None else c.texts[rows],
-                stray=None if c.stray is None else c.stray[rows],
-                doubt=c.doubt and (int(rows.searchsorted(c.doubt[0])), c.doubt[1]),
-            )
-            for c in columns
-        ]
+        columns = [column.take(rows) for column in columns]
     while len(columns) > 1 and not columns[-1].present.any():
         columns.pop()
     return Table(tuple(columns), rows + first_line)

@@ -119,8 +119,8 @@ def _check_numbers(table: Table, index: int) -> None:
         raise InputError(
             f"Line {table.lines[row]}: “{column.cell(row)[:40]}” in {name} is not a number."
         )
-    if column.doubt:
-        row, text = column.doubt
+    if column.doubtful is not None and column.doubtful.any():
+        text = column.cell(row := int(column.doubtful.argmax()))
         mark = "," if "," in text else "."
         raise DecimalDoubtError(
             f"Line {table.lines[row]}: {text} in {name} could mean {text.replace(mark, '')} or have a decimal "

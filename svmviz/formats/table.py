@@ -1,12 +1,10 @@
 """A file's content as named columns, before anyone has said which of them to draw."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from svmviz.arrays import Bools, Floats, Ints
 from svmviz.errors import InputError
@@ -29,10 +27,22 @@ def check_size(rows: int, columns: int = 1) -> None:
 class Column:
     name: str  # empty if the file gives none
     numbers: Floats  # NaN where a cell is missing, or is not a number
-    texts: NDArray[Any] | None = None  # the cells, "" if missing; only if some are not numbers
+    # Only if some cells are not plain numbers: the different cells, and each row's place among them.
+    words: tuple[str, ...] = ()
+    codes: Ints | None = None
     stray: Bools | None = None  # the cells that are neither numbers nor missing
-    doubt: tuple[int, str] | None = None  # a row whose number has two readings, and its text
+    doubtful: Bools | None = None  # the numbers that have two readings
     spellings: Mapping[float, str] = field(default_factory=dict)  # such as 1 written as +1
+
+    def take(self, rows: Ints) -> "Column":
+        return replace(
+            self,
+            **{
+                name: value[rows]
+                for name in ("numbers", "codes", "stray", "doubtful")
+                if (value := getattr(self, name)) is not None
+            },
+        )
 
     @cached_property
     def numeric(self) -> bool:
@@ -40,36 +50,41 @@ class Column:
         count = np.count_nonzero(~np.isnan(self.numbers))
         return bool(count > (0 if self.stray is None else np.count_nonzero(self.stray)))
 
-    def cell(self, row: int) -> str:
-        if self.texts is not None:
-            return str(self.texts[row])
-        value = self.numbers[row]
+    def _written(self, value: float) -> str:
         return "" if np.isnan(value) else self.spellings.get(value) or exact(value)
+
+    def cell(self, row: int) -> str:
+        return (
+            self._written(self.numbers[row]) if self.codes is None else self.words[self.codes[row]]
+        )
+
+    def equals(self, word: str) -> Bools:
+        if self.codes is None:
+            return np.isnan(self.numbers)
+        return np.array([each == word for each in self.words])[self.codes]  # type: ignore[no-any-return]
 
     @cached_property
     def present(self) -> Bools:
-        return ~np.isnan(self.numbers) if self.texts is None else self.texts != ""
+        return ~self.equals("")
 
     def has_at_most(self, count: int) -> bool:
         """Whether it holds no more than `count` different values."""
-        values = self.numbers if self.texts is None else self.texts
-        head = values[:500][self.present[:500]]
-        return len(set(head.tolist())) <= count and len(self.classes[0]) <= count
+        head = (self.numbers if self.codes is None or self.numeric else self.codes)[:500]
+        return len(np.unique(head)) <= 4 * count and len(self.classes[0]) <= count
 
     @cached_property
     def classes(self) -> tuple[list[str], Ints]:
         """Its values as class names in their order, and each row's place among them, or −1."""
-        places = np.full(len(self.numbers), -1)
-        if self.texts is None or not (self.stray is not None and self.stray.any()) and self.numeric:
-            known = ~np.isnan(self.numbers)
-            values = np.unique(self.numbers[known])
-            places[known] = values.searchsorted(self.numbers[known])
-            return [self.spellings.get(value) or exact(value) for value in values.tolist()], places
-        cells = self.texts[self.present].tolist()
-        names = sorted(set(cells), key=lambda name: (name not in ("-", "−"), name))
+        if self.codes is None or (self.numeric and self.stray is not None and not self.stray.any()):
+            values = np.unique(self.numbers)
+            values = values[~np.isnan(values)]
+            places = np.where(np.isnan(self.numbers), -1, values.searchsorted(self.numbers))
+            return [self._written(value) for value in values.tolist()], places
+        counts = np.bincount(self.codes % len(self.words), minlength=len(self.words))
+        used = {word for word, count in zip(self.words, counts, strict=True) if word and count}
+        names = sorted(used, key=lambda name: (name not in ("-", "−"), name))
         place_of = {name: place for place, name in enumerate(names)}
-        places[self.present] = [place_of[cell] for cell in cells]
-        return names, places
+        return names, np.array([place_of.get(word, -1) for word in self.words])[self.codes]
 
 
 @dataclass(frozen=True, eq=False)

@@ -23,21 +23,20 @@ def spreads(x: Floats) -> Floats:
     """Each column's standard deviation; 0 if it varies by no more than rounding."""
     if len(x) < 2:
         return np.zeros(x.shape[1])
-    deviation = (x - x[0]).std(axis=0, ddof=1)
-    return np.where(deviation > EPS * np.abs(x).max(axis=0), deviation, 0.0)
+    deviation = np.array([(column - column[0]).std(ddof=1) for column in x.T])
+    return np.where(deviation > EPS * np.abs(x[0]), deviation, 0.0)
 
 
 def uneven(x: Floats) -> bool:
-    varying = spreads(x)[spreads(x) > 0]
+    varying = spreads(x)
+    varying = varying[varying > 0]
     return len(varying) > 1 and bool(varying.max() > _UNEVEN * varying.min())
 
 
 def auto_gamma(scene: Scene) -> float:
     """1 / (d · variance), over all the training points' coordinates after centring each column."""
-    x = scene.inputs(scene.points.xy[scene.training_rows])
-    if not spreads(x).any():
-        return 1.0
-    variance = float((x - x.mean(axis=0)).var(ddof=1))
+    x = scene.inputs(scene.training_xy)
+    variance = float((spreads(x) ** 2).sum()) * (len(x) - 1) / max(x.size - 1, 1)
     return 1 / (x.shape[1] * variance) if variance > 1e-300 else 1.0
 
 
@@ -49,7 +48,7 @@ def standardized(scene: Scene, on: bool) -> Scene:
     """Fix the means and spreads from today's training points. γ follows, as its units change."""
     scaling = None
     if on:
-        xy = scene.points.xy[scene.training_rows]
+        xy = scene.training_xy
         mean = xy.mean(axis=0) if len(xy) else np.zeros(2)
         spread = [float(each) or 1.0 for each in spreads(xy)]
         scaling = Scaling((float(mean[0]), float(mean[1])), (spread[0], spread[1]))
@@ -59,9 +58,7 @@ def standardized(scene: Scene, on: bool) -> Scene:
 
 
 def with_default_scaling(scene: Scene) -> Scene:
-    return standardized(
-        scene, scene.settings.regresses or uneven(scene.points.xy[scene.training_rows])
-    )
+    return standardized(scene, scene.settings.regresses or uneven(scene.training_xy))
 
 
 def with_type(scene: Scene, kind: ModelType) -> Scene:

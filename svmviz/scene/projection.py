@@ -31,24 +31,25 @@ def _principal_components(values: Floats) -> tuple[Floats, tuple[str, str]]:
 
 def projected(scene: Scene, features: Features) -> Scene:
     """The scene with its points made anew from the columns that `features` picks."""
-    used = features.values if features.pick == "pca" else features.values[:, list(features.pick)]
+    used = features.values if features.pick == "pca" else features.values.take(features.pick, 1)
     wanted = features.labels != -2
-    complete = ~np.isnan(used).any(axis=1) & (features.labels >= 0)
+    complete = ~np.isnan(used @ np.zeros(used.shape[1])) & (features.labels >= 0)
     rows = complete.nonzero()[0]
     if not len(rows):
         raise InputError("No row has a value in all of the chosen columns.")
-    check_coordinates(used[rows])
+    total, used = len(used), used.take(rows, 0)
+    check_coordinates(used)
     if features.pick == "pca":
-        xy, axes = _principal_components(used[rows])
+        xy, axes = _principal_components(used)
     else:
-        xy, axes = used[rows], (features.names[features.pick[0]], features.names[features.pick[1]])
+        xy, axes = used, (features.names[features.pick[0]], features.names[features.pick[1]])
     scene = replace(
         scene,
         points=replace(Points.of(xy, features.labels[rows]), ids=rows),
         features=features if len(features.names) > 2 else None,
         axes=axes,
         skipped=int((wanted & ~complete).sum()),
-        next_id=len(used),
+        next_id=total,
         origin=object(),
     )
     if scene.split.share:

@@ -81,6 +81,12 @@ class Scene:
     def training_rows(self) -> Ints:
         return (~self.points.test).nonzero()[0]
 
+    @property
+    def training_xy(self) -> Floats:
+        return (
+            self.points.xy.take(self.training_rows, 0) if self.points.test.any() else self.points.xy
+        )
+
     @cached_property
     def places(self) -> Ints:
         """Each point's class, as its place in `classes`."""

@@ -37,20 +37,36 @@ class Certificate:
 
 
 @compiled_sum
-def _slackness(
-    table: Floats, start: int, stop: int, offset: float, errors: Floats
-) -> tuple[float, float]:
-    """Primal minus dual: each variable's pull times its room to follow it. Also its worst case."""
-    gap, worst = 0.0, 0.0
+def _sums(
+    table: Floats, target: Floats, start: int, stop: int, offset: float, blur: float
+) -> tuple[float, float, float, float]:
+    """tᵀβ, βᵀKβ, the duality gap, and the gap if each residual is off by blur·‖φ(x)‖.
+
+    The gap, primal minus dual, is the sum of each variable's pull times its room to follow it.
+    """
+    linear, quadratic, gap, worst = 0.0, 0.0, 0.0, 0.0
     for k in span(start, stop):
-        pull = table[smo.RESIDUAL, k] - offset
-        above, below = (
-            table[smo.UPPER, k] - table[smo.BETA, k],
-            table[smo.BETA, k] - table[smo.LOWER, k],
-        )
+        beta, residual = table[smo.BETA, k], table[smo.RESIDUAL, k]
+        linear += beta * target[k]
+        quadratic += beta * (target[k] - residual)
+        pull, error = residual - offset, blur * np.sqrt(abs(table[smo.DIAGONAL, k]))
+        above, below = table[smo.UPPER, k] - beta, beta - table[smo.LOWER, k]
         gap += above * pull if pull > 0.0 else -below * pull
-        worst += max(above * (pull + errors[k]), below * (errors[k] - pull))
-    return gap, worst
+        worst += max(above * (pull + error), below * (error - pull))
+    return linear, quadratic, gap, worst
+
+
+@compiled_sum
+def _least_margins(table: Floats, sign: Floats, offset: float, blur: float) -> tuple[float, float]:
+    """The smallest y·f, and the same at worst."""
+    least, worst = np.inf, np.inf
+    for k in range(len(sign)):
+        margin = 1.0 - sign[k] * (table[smo.RESIDUAL, k] - offset)
+        least, worst = (
+            min(least, margin),
+            min(worst, margin - blur * np.sqrt(abs(table[smo.DIAGONAL, k]))),
+        )
+    return least, worst
 
 
 def unit_of(state: State) -> float:
@@ -67,12 +83,9 @@ def _unit(state: State, offsets: list[float]) -> float:
     return float(np.abs(state.problem.target).max()) if settings.regresses else 1.0
 
 
-def _stretched_primal(
-    state: State, offset: float, norm_squared: float, errors: Floats | float
-) -> float:
+def _stretched_primal(norm_squared: float, least: float) -> float:
     """½‖w‖² after scaling f until the smallest y·f is 1: a primal point with no slack at all."""
-    least = float((1 - state.problem.sign * (state.residual - offset) - errors).min())
-    return 0.5 * norm_squared / least**2 if least > 0 else math.inf
+    return 0.5 * norm_squared / least**2 if least > 1e-100 and norm_squared > 0 else math.inf
 
 
 def _relative(gap: float, dual: float, floor: float) -> float:
@@ -89,30 +102,30 @@ def certify(state: State, doubt: float = 1.0) -> Certificate:
     if state.own_offset is not None and len(offsets) == 1:
         offsets = [state.own_offset]
     unit = _unit(state, offsets)
-    errors = doubt * state.roundings()
-    linear = float((state.beta * problem.target).sum())
-    norm_squared = linear - float((state.beta * state.residual).sum())
+    magnitude = state.magnitude()
+    blur = doubt * 0.5 * EPS * magnitude
+    parts = [
+        _sums(state.table, problem.target, g.start, g.stop, b, blur)
+        for g, b in zip(problem.groups, offsets, strict=True)
+    ]
+    linear, norm_squared, gap, worst = map(sum, zip(*parts, strict=True))
     dual = linear - 0.5 * norm_squared
-    blur = float((np.abs(state.beta) * errors).sum())
-
-    gap = worst = math.inf
-    if not problem.settings.hard:
-        gaps = [
-            _slackness(state.table, g.start, g.stop, b, errors)
-            for g, b in zip(problem.groups, offsets, strict=True)
-        ]
-        gap, worst = sum(each[0] for each in gaps), sum(each[1] for each in gaps)
+    if problem.settings.hard:
+        gap = worst = math.inf
     if problem.settings.type == "c-svc" and not worst <= 1e-9 * dual:
-        gap = min(gap, _stretched_primal(state, offsets[0], norm_squared, 0.0) - dual)
-        worst = min(worst, _stretched_primal(state, offsets[0], norm_squared + blur, errors) - dual)
+        least, least_at_worst = _least_margins(state.table, problem.sign, offsets[0], blur)
+        gap = min(gap, _stretched_primal(norm_squared, least) - dual)
+        worst = min(
+            worst, _stretched_primal(norm_squared + blur * magnitude, least_at_worst) - dual
+        )
 
     # An objective of 0 has no relative gap. It is legitimate where w = 0 is an answer, and there
     # the gap is measured against what rounding alone would leave.
     floor = 0.0
     if problem.settings.regresses:
         floor = 1e-9 * (unit + EPS * abs(problem.level)) * float(np.abs(state.beta).sum())
-    elif problem.settings.type == "one-class" and abs(norm_squared) <= 16 * blur:
-        floor = 1e8 * float((problem.bound * errors).sum())
+    elif problem.settings.type == "one-class" and abs(norm_squared) <= 16 * blur * magnitude:
+        floor = 1e8 * blur * float(problem.bound @ np.sqrt(np.abs(problem.diagonal)))
     return Certificate(
         offsets=tuple(offsets),
         interval=found[0][1:],

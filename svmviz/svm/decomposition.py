@@ -70,7 +70,7 @@ class Decomposition:
         taken = 0
         while self._unfinished(violation := block.violation(), tol) and taken < patience:
             taken += 1
-            if block.size > 4 * SMALL and taken % 2 == 0:
+            if block.size > 4 * SMALL and taken % 2 == 0 and block is not self._cached:
                 kept = working_set.unsettled(block.table, block.split)
                 if len(kept) < 0.4 * block.size:
                     self._shrunk.append((block, kept, shrunk := block.part(kept)))
@@ -83,7 +83,9 @@ class Decomposition:
     def _round(self, block: Block, tol: float, violation: float) -> Iterator[float]:
         self._rounds += 1
         free = working_set.count_free(block.table)
-        if block.size <= max(SMALL, min(2 * free, _MOST_CACHED)):
+        # The dearer a kernel value, the sooner it pays to keep them all.
+        reach = 24 if block.space.wide else 2 + len(block.points) // 3 * (not block.space.explicit)
+        if block.size <= max(SMALL, min(reach * free, _MOST_CACHED)):
             self._slice(block, tol)
             yield violation
             return
@@ -143,6 +145,7 @@ class Decomposition:
         if part is not self._cached:
             self._cached, self._slots = part, empty_slots(size)
             if part.space.wide:
-                part.space.matrix(part.points, part.points, rows)
-                self._slots = np.arange(size + 1)
+                distinct = part.distinct
+                part.space.matrix(part.points, part.points[:, :distinct], rows[:distinct])
+                self._slots = np.arange(size + 1) % distinct
         return rows, self._slots

@@ -2,6 +2,8 @@
 
 import warnings
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from functools import cache
 from typing import Any, ClassVar, Self, TypeAlias
 
 import numpy as np
@@ -18,11 +20,21 @@ from svmviz.arrays import Floats, Ints
 from svmviz.errors import InputError, NotSeparableError
 from svmviz.svm.model import Model
 from svmviz.svm.settings import ModelType, Settings
+from svmviz.svm.space import WIDE
+from threadpoolctl import ThreadpoolController
 from svmviz.svm.train import Progress, remember, train
 from svmviz.svm.voting import class_scores
 
 Watcher: TypeAlias = Callable[[Progress], object] | None
 _READING: dict[str, Any] = {"dtype": np.float64, "accept_sparse": "csr"}
+
+
+_libraries = cache(ThreadpoolController)
+
+
+def _own_threads(x: Floats) -> AbstractContextManager[object]:
+    """We share wide data's matrix products between the cores ourselves. BLAS would contend."""
+    return _libraries().limit(limits=1, user_api="blas") if x.shape[1] >= WIDE else nullcontext()
 
 
 def _dense(x: Any) -> Floats:
@@ -81,7 +93,8 @@ class BaseSVM(BaseEstimator):  # type: ignore[misc]
         used = weights.nonzero()[0]
         data = (x, y, weights) if len(used) == len(x) else (x[used], y[used], weights[used])
         memories = getattr(self, "_memories", None) if self.warm_start else None
-        model = train(settings, *data, ids=used, memories=memories, watch=progress)
+        with _own_threads(x):
+            model = train(settings, *data, ids=used, memories=memories, watch=progress)
         verdict = model.verdict
         if verdict.status == "not-separable":
             raise NotSeparableError(verdict.message)
@@ -128,7 +141,8 @@ class BaseSVM(BaseEstimator):  # type: ignore[misc]
     def _values(self, X: ArrayLike) -> list[Floats]:
         check_is_fitted(self, "_functions")
         x = _dense(validate_data(self, X, reset=False, **_READING))
-        return [function(x) for function in self._functions]
+        with _own_threads(x):
+            return [function(x) for function in self._functions]
 
     def _read(self, X: ArrayLike) -> Floats:
         return _dense(validate_data(self, X, **_READING))

@@ -7,6 +7,7 @@ solvers work on β = sα and the target t = −sp, which takes the signs out of 
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -26,24 +27,21 @@ class Variables(NamedTuple):
     totals: tuple[float, ...]  # Σβ in each group
 
 
-def largest_nu(y: Floats, weights: Floats) -> float:
-    """Each class must carry half of Σα = νn, with no α above its weight."""
-    return float(2 * min(weights[y > 0].sum(), weights[y < 0].sum()) / weights.sum())
-
-
 def _c_svc(settings: Settings, y: Floats, weights: Floats) -> Variables:
     return Variables(np.arange(len(y)), y, y, settings.C * weights, len(y), (0.0,))
 
 
 def _nu_svc(settings: Settings, y: Floats, weights: Floats) -> Variables:
-    most = largest_nu(y, weights)
-    if settings.nu > most * (1 + 1e-12):
+    # Each class must carry half of Σα = νn, with no α above its weight.
+    total = float(weights.sum())
+    most = 1 - abs(float(weights @ y)) / total
+    if settings.nu > most + 1e-14:
         shown = math.floor(most * 1e4 + 1e-9) / 1e4 or most
         raise InputError(
             f"ν can be {shown:.4g} at most here: twice the smaller class's share.", "lower-nu"
         )
-    owner = np.concatenate([np.flatnonzero(y > 0), np.flatnonzero(y < 0)])
-    half = min(settings.nu, most) * float(weights.sum()) / 2
+    owner = np.argsort(y < 0, kind="stable")
+    half = min(settings.nu, most) * total / 2
     split = int(np.count_nonzero(y > 0))
     return Variables(owner, y[owner], np.zeros(len(y)), weights[owner], split, (half, -half))
 
@@ -105,6 +103,6 @@ class Problem:
     def size(self) -> int:
         return len(self.owner)
 
-    @property
+    @cached_property
     def groups(self) -> tuple[slice, ...]:
         return (slice(0, self.split), slice(self.split, self.size))[: len(self.totals)]

@@ -9,7 +9,7 @@ import numpy as np
 from svmviz.arrays import EPS, Ints
 from svmviz.svm import separability, simplified, working_set
 from svmviz.svm.certificate import CERTIFIED_GAP, Certificate, certify, unit_of
-from svmviz.svm.decomposition import MOST_PIVOTED, SMALL, Decomposition
+from svmviz.svm.decomposition import MOST_PIVOTED, Decomposition
 from svmviz.svm.settings import LIBSVM_TOL, Status
 from svmviz.svm.state import State
 
@@ -31,8 +31,9 @@ class Verdict:
 class Solver:
     """Iterate over `slices()` for as long as you like, then ask for the `verdict()`."""
 
-    def __init__(self, state: State) -> None:
-        self.state = state
+    def __init__(self, state: State, tiny: bool = False) -> None:
+        """A `tiny` fit is solved exactly whatever its tolerance, as that costs next to nothing."""
+        self.state, self._tiny = state, tiny
         self.settings = settings = state.problem.settings
         limit = max(10_000_000, 100 * state.size)
         if settings.max_iter is not None and settings.solver in ("auto", "smo"):
@@ -85,8 +86,7 @@ class Solver:
         """Reach the tolerance; then, if a certificate is wanted or nearly free, go on to it."""
         tol, rounds = self.settings.tol, self.rounds
         yield from self._reach(tol or LIBSVM_TOL)
-        cheap = rounds.may_pivot and self.state.size <= SMALL
-        if tol is None or cheap:
+        if tol is None or (self._tiny and rounds.may_pivot):
             yield from self._polish()
         self._out_of_steps = self.state.steps >= rounds.limit
 
@@ -115,6 +115,8 @@ class Solver:
             violation = state.violation()
             if violation > goal or violation <= max(goal := tol * self._unit(), 0.0):
                 return
+            # f has turned out small, so the tolerance tightens, perhaps without end. Pivots get there.
+            self.rounds.pivoting |= self.rounds.may_pivot and state.space.explicit
             goal = max(goal, 1e-3 * violation)
 
     def _polish(self) -> Iterator[float]:

@@ -7,6 +7,7 @@ over all support vectors cost as much as one.
 
 import math
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations_with_replacement
@@ -21,9 +22,9 @@ from svmviz.svm.threads import share_range
 
 _MAX_FEATURES = 66
 _MAX_KERNEL_VALUE = 1e100
-_WIDE = 20
+WIDE = 20
 _SAFE_EXPONENT = 16  # Below this γ‖x‖², expanding ‖x − z‖² costs K no more than a digit.
-_TILE = 1 << 17  # kernel values held at once
+_TILE = 1 << 16  # kernel values held at once
 _KINDS = {"linear": gram.LINEAR, "poly": gram.POLY, "rbf": gram.RBF, "sigmoid": gram.SIGMOID}
 
 
@@ -59,10 +60,10 @@ def _squares(points: Floats) -> Floats:
 
 
 def _refuse_overflow(kernel: Kernel, columns: Floats) -> None:
-    with np.errstate(over="ignore"):
-        largest = _squares(columns).max()
-        if kernel.name == "poly":
-            largest = (kernel.gamma * largest + abs(kernel.coef0)) ** kernel.degree
+    reach = float(np.abs(columns).max())
+    largest = len(columns) * reach * reach
+    if kernel.name == "poly" and (base := kernel.gamma * largest + abs(kernel.coef0)) > 1:
+        largest = max(largest, 10 ** min(kernel.degree * math.log10(base), 300))
     if not largest < _MAX_KERNEL_VALUE:
         remedy = "Lower the degree or γ, or standardize" if kernel.name == "poly" else "Standardize"
         raise InputError(f"The kernel overflows on these points. {remedy} the data.", "standardize")
@@ -83,10 +84,10 @@ class Space:
         if kernel.name != "rbf":
             _refuse_overflow(kernel, columns)
         points = features(kernel, columns) if explicit else columns
-        wide = len(points) >= _WIDE and not explicit
+        wide = len(points) >= WIDE and not explicit
         centre = None
         if (explicit and centred) or (wide and kernel.name == "rbf"):
-            centre = points.mean(axis=1)
+            centre = points.sum(axis=1) / points.shape[1]
             points -= centre[:, None]
             wide = wide and kernel.gamma * _squares(points).max() < _SAFE_EXPONENT
         return Space(kernel, explicit, wide, centre), points
@@ -109,12 +110,30 @@ class Space:
         gram.apply_formula(self.formula, values, len(values))
         return values
 
+    def _tiles(
+        self, points: Floats, others: Floats, use: Callable[[slice, Floats], object]
+    ) -> None:
+        """Wide data's K by matrix products, a few of `others` (rows) at a time, on all cores."""
+        row_norms, norms, height = (
+            _squares(others),
+            _squares(points),
+            max(32, _TILE // points.shape[1]),
+        )
+
+        def work(start: int, stop: int) -> None:
+            for first in range(start, stop, height):
+                tile = slice(first, min(stop, first + height))
+                values = others[:, tile].T @ points
+                gram.finish_products(self.formula, values, row_norms[tile], norms)
+                use(tile, values)
+
+        share_range(work, len(row_norms), points.size)
+
     def matrix(self, points: Floats, others: Floats, out: Floats | None = None) -> Floats:
-        """K between a few `others` (rows) and `points` (columns)."""
+        """K between `others` (rows) and `points` (columns)."""
         out = np.empty((others.shape[1], points.shape[1])) if out is None else out
         if self.wide:
-            np.matmul(others.T.copy(), points, out=out)
-            gram.finish_products(self.formula, out, _squares(others), _squares(points))
+            self._tiles(points, others, out.__setitem__)
         else:
             gram.kernel_rows(self.formula, points, others, out)
         return out
@@ -122,10 +141,11 @@ class Space:
     def add_sum(self, points: Floats, others: Floats, weights: Floats, out: Floats) -> None:
         """out[k] += Σᵢ weights[i]·K(points[k], others[i])."""
         if self.wide and len(weights) > 4:
-            width = max(256, _TILE // len(weights))
-            for start in range(0, len(out), width):
-                tile = slice(start, start + width)
-                out[tile] += weights @ self.matrix(points[:, tile], others)
+            self._tiles(
+                others,
+                points,
+                lambda tile, values: np.add(out[tile], values @ weights, out=out[tile]),
+            )
             return
         work = 0 if self.explicit else len(weights) * (len(points) + 10)
         share_range(

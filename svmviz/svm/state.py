@@ -68,12 +68,9 @@ class Block:
         total, magnitude = _sizes(self.table)
         return EPS * magnitude * (magnitude / total) if total else 0.0
 
-    def roundings(self) -> Floats:
-        """The same for every variable: half an ulp of the sum of the sizes of f's terms."""
-        errors: Floats = (
-            0.5 * EPS * _sizes(self.table)[1] * np.sqrt(np.abs(self.table[smo.DIAGONAL]))
-        )
-        return errors
+    def magnitude(self) -> float:
+        """Σα‖φ(x)‖. Times a point's own ‖φ(x)‖, it bounds the sizes of the terms of f there."""
+        return _sizes(self.table)[1]
 
     def row(self, i: int) -> Floats:
         """K between variable i and each variable."""
@@ -90,9 +87,21 @@ class Block:
         moved = fall.nonzero()[0]
         self.beta[chosen] = beta
         if len(moved):
-            self.space.add_sum(
-                self.points, self.points.take(chosen[moved], 1), fall[moved], self.residual
-            )
+            self.add_terms(self.points.take(chosen[moved], 1), fall[moved])
+
+    @property
+    def distinct(self) -> int:
+        """How many variables it takes before their points repeat."""
+        return self.size
+
+    def add_terms(self, others: Floats, weights: Floats) -> None:
+        """Add Σ weights·K(others, ·) to the residuals."""
+        if self.distinct == self.size:
+            self.space.add_sum(self.points, others, weights, self.residual)
+        else:
+            once = np.zeros(self.distinct)
+            self.space.add_sum(self.points[:, : self.distinct].copy(), others, weights, once)
+            self.residual.reshape(-1, self.distinct)[:] += once
 
 
 @dataclass(eq=False)
@@ -113,6 +122,10 @@ class State(Block):
         table[smo.RESIDUAL], table[smo.DIAGONAL] = problem.target, problem.diagonal
         return State(problem.space, problem.points, table, problem.split, problem)
 
+    @property
+    def distinct(self) -> int:
+        return len(self.problem.x)
+
     def copy(self) -> "State":
         return State(
             self.space, self.points, self.table.copy(), self.split, self.problem,
@@ -123,9 +136,7 @@ class State(Block):
         """Compute the residuals afresh, free of the rounding that patches gather."""
         support = self.beta.nonzero()[0]
         self.residual[:] = self.problem.target
-        self.space.add_sum(
-            self.points, self.points.take(support, 1), -self.beta[support], self.residual
-        )
+        self.add_terms(self.points.take(support, 1), -self.beta[support])
         self.age = 0
 
     def repair(self, beta: Floats) -> Floats:
@@ -133,7 +144,7 @@ class State(Block):
 
         The variables that the residuals favour go first, which makes this a good step in itself.
         """
-        beta = np.clip(beta, self.lower, self.upper)
+        beta = np.minimum(np.maximum(beta, self.lower), self.upper)
         for group, total in zip(self.problem.groups, self.problem.totals, strict=True):
             values = beta[group]
             missing = total - values.sum()
@@ -142,7 +153,7 @@ class State(Block):
                 continue
             way = np.sign(missing)
             edge = (self.upper if way > 0 else self.lower)[group]
-            movable = np.flatnonzero(values != edge)
+            movable = (values != edge).nonzero()[0]
             order = movable[
                 _keenest_first(
                     way * self.residual[group][movable],

@@ -16,6 +16,7 @@ from svmviz.svm.solve import Solver
 from svmviz.svm.warm import Memory, warm_start
 
 Memories: TypeAlias = Mapping[tuple[int, int], Memory]
+_TINY = 128  # points
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,13 @@ def problems(
         part = slice(None) if len(rows) == len(x) else rows
         signs = np.where(y[part] == positive, 1.0, -1.0)
         found.append(
-            ((negative, positive), rows, Problem.of(settings, x[part], signs, weights[part]))
+            (
+                (negative, positive),
+                rows,
+                Problem.of(
+                    settings, x if len(rows) == len(x) else x.take(rows, 0), signs, weights[part]
+                ),
+            )
         )
     return found
 
@@ -68,7 +75,9 @@ def train(
     solvers = []
     for pair, rows, problem in tasks:
         memory = memories.get(pair) if memories else None
-        solvers.append(Solver(warm_start(problem, rows if ids is None else ids[rows], memory)))
+        solvers.append(
+            Solver(warm_start(problem, rows if ids is None else ids[rows], memory), len(x) <= _TINY)
+        )
 
     def model(final: bool = False) -> Model:
         verdicts = [solver.verdict() for solver in solvers]

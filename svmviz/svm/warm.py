@@ -1,10 +1,12 @@
 """Starting from an earlier solution, after any edit of the points or the settings."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
-from svmviz.arrays import Floats, Ints
+from svmviz.arrays import EPS, Floats, Ints
+from svmviz.svm.jit import compiled
 from svmviz.svm.problem import Problem
 from svmviz.svm.state import State
 
@@ -20,11 +22,27 @@ class Memory:
 
 
 def cold_start(problem: Problem) -> State:
+    """β = 0 where that is feasible. Otherwise each group fills up from its keenest variables."""
     state = State.zero(problem)
-    if any(problem.totals):
+    if problem.settings.type == "nu-svr":
         state.beta[:] = state.repair(state.beta)
-        state.refresh()
+    elif any(problem.totals):  # All are equally keen, so the first will do.
+        for group, total in zip(problem.groups, problem.totals, strict=True):
+            _fill(state.beta[group], problem.bound[group], total)
+    else:
+        return state
+    state.refresh()
     return state
+
+
+@compiled
+def _fill(beta: Floats, bound: Floats, total: float) -> None:
+    left = abs(total)
+    for k in range(len(beta)):
+        alpha = bound[k] if left > bound[k] * (1 - 1e-12) else left
+        beta[k], left = math.copysign(alpha, total), left - alpha
+        if left <= 1e-12 * alpha:
+            return
 
 
 def _keys(problem: Problem, ids: Ints) -> Ints:
@@ -34,24 +52,30 @@ def _keys(problem: Problem, ids: Ints) -> Ints:
     return ids[problem.owner] + np.where(problem.sign < 0, 1 << 60, 0)
 
 
-def _follow_bounds(beta: Floats, old_bound: Floats, bound: Floats) -> Floats | None:
+def _rescaled(old: State, problem: Problem) -> State | None:
     """A multiplier at C usually stays at C when C changes a little. After a leap, nothing helps."""
-    capped = np.abs(beta) == old_bound
-    if not capped.any() or (bound == old_bound).all():
-        return beta
-    growth = bound / old_bound
-    if growth.max() > 10:
+    was, now = old.problem.settings, problem.settings
+    if was.C == now.C or "C" not in now.parameters:
+        return old
+    capped = np.abs(old.beta) == old.problem.bound
+    if not capped.any() and now.type != "nu-svr":
+        return old
+    if (growth := now.C / was.C) > 10:
         return None
-    return np.where(capped, np.sign(beta) * bound, beta * growth)
+    scaled = old.copy()
+    scaled.beta[:] *= growth
+    scaled.residual[:] = old.problem.target - growth * (old.problem.target - old.residual)
+    return scaled
 
 
 def warm_start(problem: Problem, ids: Ints, memory: Memory | None) -> State:
     """Carry the multipliers over by id, repair them to feasibility, and patch the residuals."""
     if memory is None or problem.settings.solver in ("simplified", "qp"):
         return cold_start(problem)
-    old, was, now = memory.state, memory.state.problem.settings, problem.settings
+    was, now = memory.state.problem.settings, problem.settings
     alike = (was.type, was.kernel, was.degree) == (now.type, now.kernel, now.degree)
-    if not alike or len(old.points) != len(problem.points):
+    old = _rescaled(memory.state, problem) if alike else None
+    if old is None or len(old.points) != len(problem.points):
         return cold_start(problem)
 
     keys, old_keys = _keys(problem, ids), _keys(old.problem, memory.ids)
@@ -65,9 +89,15 @@ def warm_start(problem: Problem, ids: Ints, memory: Memory | None) -> State:
     state = State.zero(problem)
     state.age = old.age + 1
     state.residual[:] -= (old.problem.target - old.residual)[source]
-    wanted = _follow_bounds(carried, old.problem.bound[source], problem.bound)
-    if wanted is None:
-        return cold_start(problem)
+    # When class weights change, as they do with each added point if balanced, the bound ones follow.
+    capped = (
+        known
+        & (np.abs(memory.state.beta) == old.problem.bound)[source]
+        & (carried * problem.sign > 0)
+    )
+    wanted = np.where(
+        capped & (problem.bound < 10 * np.abs(carried)), problem.sign * problem.bound, carried
+    )
 
     patchable = was.kernel_function == now.kernel_function and problem.space.centre is None
     if patchable and state.age < _MAX_AGE:
@@ -75,9 +105,12 @@ def warm_start(problem: Problem, ids: Ints, memory: Memory | None) -> State:
         lost = old.beta != 0
         lost[source[same]] = False
         moved, lost_at = np.flatnonzero(~same), lost.nonzero()[0]
-        changes = len(lost_at) + np.count_nonzero(wanted != carried)
+        rounded = np.abs(wanted - carried) <= 4 * EPS * np.abs(carried)
+        changes = len(lost_at) + np.count_nonzero(~rounded)
         if 4 * len(moved) < len(keys) and 2 * changes <= np.count_nonzero(carried):
-            _patch(state, old, np.where(same, carried, 0.0), lost_at, moved)
+            _patch(
+                state, old, np.where(same, np.where(rounded, wanted, carried), 0.0), lost_at, moved
+            )
             state.assign(np.arange(state.size), state.repair(wanted))
             if state.rounding() * 16 >= old.rounding():
                 return state
@@ -90,7 +123,7 @@ def _patch(state: State, old: State, kept: Floats, lost: Ints, moved: Ints) -> N
     """Make the residuals those of the multipliers `kept`, with one kernel row for each change."""
     state.beta[:] = kept
     if len(lost):
-        state.space.add_sum(state.points, old.points.take(lost, 1), old.beta[lost], state.residual)
+        state.add_terms(old.points.take(lost, 1), old.beta[lost])
     if len(moved):
         support = kept.nonzero()[0]
         fresh = state.problem.target[moved]

@@ -55,6 +55,7 @@ def choose(table: Floats, split: int, wanted: int, most_free: int, seed: int) ->
 
     Beside the worst violator, those are drawn by lot: the next worst tend to lie side by side,
     where one step cures them all. If violators are few, those nearest to violating fill up.
+    With too many free variables the points are far apart in feature space, and the worst are best.
     """
     n = table.shape[1]
     chosen, scores = np.empty(n, np.int64), np.empty(n)
@@ -71,7 +72,11 @@ def choose(table: Floats, split: int, wanted: int, most_free: int, seed: int) ->
         for bound, sign in ((UPPER, 1.0), (LOWER, -1.0)):
             for k in span(start, stop):
                 pull, luck = sign * (table[RESIDUAL, k] - level) / spread, _luck(k, seed)
-                score = luck if pull > 0.0 else (pull - 1e-9 * luck) / (1.0 - pull)
+                score = (
+                    (luck if with_free else pull)
+                    if pull > 0.0
+                    else (pull - 1e-9 * luck) / (1.0 - pull)
+                )
                 can = (table[BETA, k] != table[bound, k]) & (chosen[k] == 0)
                 scores[k] = score if can else -2.0
             cutoff, first = _cutoff(scores, start, stop, share), NOTHING
