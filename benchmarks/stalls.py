@@ -3,6 +3,7 @@
 import tempfile
 import time
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer
@@ -28,7 +29,7 @@ def report(title: str, start, done) -> None:
     start()
     driver.until(lambda: len(beats) > 3 and done() and stage.settled)
     pulse.stop()
-    longest = max(b - a for a, b in zip(beats, beats[1:], strict=False))
+    longest = max(b - a for a, b in pairwise(beats))
     line(title, ms(beats[-1] - beats[0]), ms(longest), f"{longest / plain:.1f}")
 
 

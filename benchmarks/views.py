@@ -85,7 +85,7 @@ def mode(count: int, name: str, kind: str = "height", turning: bool = False) -> 
 
 
 def overlaid(count: int) -> float:
-    stage.set_overlays(frozenset(OVERLAYS) - {"line"})
+    stage.set_overlays(frozenset(OVERLAYS) - {"line", "no-model", "no-legend"})
     taken = model(count)
     stage.set_overlays(frozenset())
     return taken

@@ -216,8 +216,12 @@ def _tune(scene: "Scene", arguments: argparse.Namespace) -> int:
 
 
 def _run(command: str, arguments: argparse.Namespace) -> int:
-    from svmviz.formats.source import open_source
+    from svmviz.formats.source import is_scene, open_source
 
+    if command == "fit" and arguments.save and not is_scene(arguments.save):
+        raise InputError(
+            f"--save writes a scene, so its name must end in .svmviz, not {arguments.save}."
+        )
     saved = open_source(arguments.source, _options(arguments))
     if command == "tune":
         return _tune(saved.scene, arguments)
@@ -264,7 +268,12 @@ def main(argv: Sequence[str] | None = None) -> int:
 
         return open_window(arguments.source, _options(arguments))
     except InputError as error:
-        print("svmviz:", " ".join(str(error).splitlines()), file=sys.stderr)
+        if sys.stderr is None:  # Started as svmviz-window on Windows, with no console to tell.
+            from svmviz.gui.launch import complain
+
+            complain(str(error))
+        else:
+            print("svmviz:", " ".join(str(error).splitlines()), file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130

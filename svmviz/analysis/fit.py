@@ -182,14 +182,7 @@ class Fit:
             return self.refusal
         verdict, settings = self.model.verdict, self.scene.settings
         if verdict.status in ("optimal", "local"):
-            if (
-                settings.type == "one-class"
-                and verdict.certificate.unit <= 4 * verdict.certificate.rounding
-            ):
-                return Notice(
-                    "The points surround the origin, so with this kernel f is 0 everywhere. Try RBF."
-                )
-            return None
+            return Notice(verdict.message) if verdict.certificate.flat else None
         remedy: Remedy | None = None
         if verdict.status == "stopped":
             remedy = "finish"

@@ -10,6 +10,7 @@ from svmviz.analysis.summary import linear_form
 from svmviz.arrays import Floats
 from svmviz.numerals import show
 from svmviz.scene.scene import Scene
+from svmviz.svm.settings import Settings
 
 if TYPE_CHECKING:
     from svmviz.analysis.fit import Fit
@@ -36,7 +37,7 @@ def slack_segments(fit: "Fit") -> Floats:
     nudge = 1e-5 * reach
     for _ in range(1 if scene.settings.kernel == "linear" else 10):
         here = f(at)
-        slope = np.column_stack([f(at + (nudge, 0)) - here, f(at + (0, nudge)) - here]) / nudge
+        slope = np.column_stack([f(at + step) - here for step in nudge * np.eye(2)]) / nudge
         size = np.maximum(np.hypot(*slope.T), 1e-100)
         length = (goal - here) / size
         at += (
@@ -112,31 +113,20 @@ def judge_line(scene: Scene, ends: Floats) -> Judgement | None:
     return Judgement(errors, 2 * half, half * normal * scene.spread)
 
 
-def best_line(fit: "Fit") -> tuple[int, float] | None:
-    """The errors and margin of the linear SVM to compare a line with: the hard margin, if there is one."""
+def widest_margin(fit: "Fit") -> float | None:
+    """What the best line achieves: the linear hard margin's width, or 0 if every line has errors."""
     from svmviz.analysis.fit import fit_scene
 
-    scene = fit.scene
-    for cost in (np.inf, min(scene.settings.C, 1e6)):
-        settings = replace(
-            scene.settings,
-            type="c-svc",
-            kernel="linear",
-            C=cost,
-            solver="auto",
-            tol=None,
-            max_iter=None,
-        )
-        found = fit_scene(replace(scene, settings=settings))
-        if found.machine and found.drawable:
-            errors = int((found.wrong & ~scene.points.test).sum())
-            return errors, 0.0 if cost < np.inf else found.machine.margin_width or 0.0
-    return None
+    machine = fit_scene(replace(fit.scene, settings=Settings(kernel="linear", C=np.inf))).machine
+    if machine is None or machine.verdict.status == "beyond-precision":
+        return None
+    return machine.margin_width if machine.verdict.usable else 0.0
 
 
 def own_term(fit: "Fit", point_id: int, frame: Frame) -> list[tuple[str, list[Floats]]]:
     """Labelled level lines of one support vector's part of f, αyK(x, ·)."""
-    from svmviz.analysis.surface import Tracer, values_on
+    from svmviz.analysis.contours import Tracer
+    from svmviz.analysis.surface import values_on
 
     scene, machine = fit.scene, fit.machine
     rows = scene.points.rows_of(np.array([point_id]))

@@ -26,6 +26,9 @@ OVERLAYS = {
     "ghost": "Ghost of the boundary before a gesture",
     "wrong": "Rings on misclassified points",
     "line": "Your line",
+    "numbers": "Point numbers (up to 30 points)",
+    "no-model": "Hide the answer",
+    "no-legend": "Hide the legend",
 }
 
 

@@ -4,6 +4,7 @@ Mathematics is written once, in a little of LaTeX. In a paragraph it stands betw
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import TypeAlias
@@ -44,7 +45,7 @@ class Grid:
     """A table. Its cells are written as a paragraph is."""
 
     header: tuple[str, ...]
-    rows: list[tuple[str, ...]]
+    rows: Sequence[tuple[str, ...]]
 
 
 Block: TypeAlias = Heading | Paragraph | Formula | Matrices | HeatMap | Grid

@@ -7,7 +7,7 @@ from sklearn import metrics
 
 from svmviz.analysis.fit import Fit
 from svmviz.analysis.summary import rms_error, score
-from svmviz.arrays import Floats, Ints
+from svmviz.arrays import Bools, Floats, Ints
 from svmviz.numerals import class_label, percent, show
 
 
@@ -26,7 +26,7 @@ class Quality:
     parts: dict[str, Part] = field(default_factory=dict)
 
 
-def _part(fit: Fit, among: np.ndarray) -> Part:  # type: ignore[type-arg]
+def _part(fit: Fit, among: Bools) -> Part:
     scene, settings = fit.scene, fit.scene.settings
     scores = {"Points": f"{np.count_nonzero(among):,}"}
     if settings.regresses:

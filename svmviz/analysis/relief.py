@@ -82,7 +82,8 @@ def _unavailable(fit: "Fit") -> Relief | None:
 
 
 def height(fit: "Fit") -> Relief:
-    from svmviz.analysis.surface import Tracer, values_on
+    from svmviz.analysis.contours import Tracer
+    from svmviz.analysis.surface import values_on
 
     if excuse := _unavailable(fit):
         return excuse
@@ -158,8 +159,8 @@ def _section(normal: Floats, offset: float) -> Floats:
 
 def lift(fit: "Fit", name: str) -> Relief:
     """The points under an explicit map, with the plane that a linear SVM finds among them."""
+    from svmviz.analysis.contours import Tracer
     from svmviz.analysis.fit import Fit, training_data
-    from svmviz.analysis.surface import Tracer
     from svmviz.svm.train import train
 
     scene = fit.scene
@@ -192,7 +193,8 @@ def lift(fit: "Fit", name: str) -> Relief:
         )
 
     def raised(xy: Floats) -> Floats:
-        return (feature_map(name, scene.scaled(xy)) - middle) / half
+        inside_cube: Floats = (feature_map(name, scene.scaled(xy)) - middle) / half
+        return inside_cube
 
     caption = f"Each point is mapped to {MAPS[name]}. "
     relief = Relief(
@@ -217,7 +219,7 @@ def lift(fit: "Fit", name: str) -> Relief:
     return replace(
         relief,
         caption=caption
-        + f"A linear SVM finds this plane there, {outcome}; its trace is the curve below. The RBF kernel's space is not 3-D: it has infinitely many dimensions.",
+        + f"A linear SVM of its own finds this plane there, {outcome}; its trace is the curve below. The RBF kernel's space is not 3-D: it has infinitely many dimensions.",
         planes=((0.0, _section(f.w * half, float(f.w @ middle) + f.intercept)),),
         normal=f.w * half,
         strokes=tuple(

@@ -60,11 +60,18 @@ def describe_step(report: "StepReport") -> list[Block]:
             rf"{aj}: {tex(update.old[1])} \to {tex(update.new[1])}, \quad {ai}: {tex(update.old[0])} \to {tex(update.new[0])}"
         )
     )
-    rule = (
-        "that of a free one of the pair, or else their mean"
-        if variant == "simplified"
-        else "the mean over all free points"
-    )
+    rule = "the mean of what the free points ask for"
+    if variant == "simplified":
+        rule = "that of a free one of the pair, or else their mean"
+    elif update.interval[0] != update.interval[1]:
+        low, high = (tex(each, _NOISE) for each in sorted(update.interval))
+        rule = (
+            f"midway between ${low}$ and ${high}$, the limits that the points set, as none is free"
+        )
+    if update.eta and update.new == update.old:
+        blocks.append(
+            Paragraph("Nothing moves: this pair is already as good as the box lets it be.")
+        )
     b1, b2 = (tex(each, _NOISE) for each in update.offsets)
     blocks.append(
         Paragraph(

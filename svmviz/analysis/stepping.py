@@ -7,16 +7,17 @@ import numpy as np
 
 from svmviz.analysis.fit import Fit, missing, training_data
 from svmviz.analysis.marks import Cursor, Notice
-from svmviz.arrays import Ints
+from svmviz.arrays import Floats, Ints
 from svmviz.errors import InputError
 from svmviz.scene.scene import Scene
 from svmviz.svm import simplified, smo
 from svmviz.svm.certificate import certify
 from svmviz.svm.model import Machine, Model
-from svmviz.svm.solve import Verdict
+from svmviz.svm.settings import Status
 from svmviz.svm.state import Iteration, State
 from svmviz.svm.stepper import Stepper, Variant
 from svmviz.svm.train import problems
+from svmviz.svm.verdict import Verdict
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,7 @@ class Update:
     new: tuple[float, float]
     offsets: tuple[float, float]  # b₁ and b₂
     b: float
+    interval: tuple[float, float]  # for b; one point if any α is free
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,8 +55,12 @@ def _update(
     before: State, after: Machine, pair: tuple[int, int], rows: Ints, chosen: bool
 ) -> Update:
     (i, j), problem, state = pair, before.problem, after.state
+    group = int(i >= before.split)
+    _, low_b, high_b = smo.offset(
+        state.table, problem.groups[group].start, problem.groups[group].stop
+    )
     eta, ideal, _ = smo.plan_step(before.table, i, j, before.row(i)[j])
-    offset = certify(before).offsets[int(i >= before.split)]
+    offset = certify(before).offsets[group]
     low, high = sorted(
         problem.sign[j] * (before.beta[j] - step) for step in smo.step_limits(before.table, i, j)
     )
@@ -65,7 +71,7 @@ def _update(
     k = before.space.matrix(points.copy(), points.copy())
     shift = (after.function.intercept - after.function.offset) / after.scale + problem.level
 
-    def both(values: np.ndarray) -> tuple[float, float]:  # type: ignore[type-arg]
+    def both(values: Floats) -> tuple[float, float]:
         return float(values[i]), float(values[j])
 
     return Update(
@@ -81,7 +87,8 @@ def _update(
         old=both(np.abs(before.beta)),
         new=both(np.abs(state.beta)),
         offsets=both(state.residual + shift),
-        b=after.verdict.certificate.offsets[int(i >= before.split)] + shift,
+        b=after.verdict.certificate.offsets[group] + shift,
+        interval=(low_b + shift, high_b + shift),
     )
 
 
@@ -152,13 +159,13 @@ class Stepping:
         before, after = stepper.at(step)
         now = certify(after.state)
         convex = self.scene.settings.kernel_function.convex
-        status = "stopped" if not now.optimal else "optimal" if convex else "local"
+        status: Status = "stopped" if not now.optimal else "optimal" if convex else "local"
         verdict = Verdict(
             status,
             now,
             "The solver has not reached the optimum.",
             usable=self.scene.settings.type != "nu-svc" or now.unit > 1e-9,
-        )  # type: ignore[arg-type]
+        )
         machine = Machine(after.state, verdict, self._rows, self._pair)
         fit = Fit(self.scene, Model((machine,), len(self._rows)))
         rows = fit.rows_of(machine)

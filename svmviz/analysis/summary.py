@@ -138,7 +138,9 @@ def summarize(fit: "Fit") -> Summary:
     edge = "tube's edge" if settings.regresses else "margin" if settings.classifies else "boundary"
     details = [Figure(f.label[0].upper() + f.label[1:], f.value, f.meaning) for f in figures[3:]]
     details += [
-        Figure(f"On the {edge}", f"{free:,}", "Free support vectors: α lies between its bounds"),
+        Figure(
+            f"Free, on the {edge}", f"{free:,}", "Support vectors whose α lies between its bounds"
+        ),
         Figure(
             "At the bound" + " C" * ("C" in settings.parameters),
             f"{bound:,}",
@@ -196,8 +198,13 @@ def describe_settings(scene: Scene) -> str:
 
 def caption(scene: Scene, summary: Summary) -> str:
     """A model and its scores in two lines, to stand above its plot."""
+    short = (
+        {"train accuracy": "train", "test accuracy": "test", "support vectors": "SVs"}
+        if scene.points.test.any() or len(scene.rivals) > 1
+        else {}
+    )
     scores = ", ".join(
-        f"{figure.value} {figure.label}"
+        f"{figure.value} {short.get(figure.label, figure.label)}"
         for figure in summary.headline
         if "width" not in figure.label
     )

@@ -3,14 +3,14 @@
 from dataclasses import replace
 from functools import lru_cache
 
-import contourpy
 import numpy as np
 from numpy.typing import NDArray
 
+from svmviz.analysis.contours import Tracer, thinned
 from svmviz.analysis.fit import Fit
 from svmviz.analysis.grid import nodes_needed, on_grid
 from svmviz.analysis.marks import Contour, Frame, Surface
-from svmviz.arrays import Bools, Floats
+from svmviz.arrays import Floats
 from svmviz.scene.styles import STYLES, channels
 from svmviz.svm.model import Function, Machine
 from svmviz.svm.voting import elect
@@ -20,7 +20,7 @@ _MAX_GRID = 1100
 _SHADES = 1024  # tint steps for values of f from 0 to _DEEPEST
 _DEEPEST = 4.0
 _STRENGTH = 0.38  # the share of a class's colour in its deepest tint
-_ONE_CLASS_GAIN = 8.0  # Inside the boundary f rises to only a fraction of ρ.
+_ONE_CLASS_GAIN = 20.0  # Inside the boundary f rises to only a fraction of ρ.
 _MOVING_TERMS, _RESTING_TERMS = 12e6, 1.5e9  # kernel values that one surface may cost
 
 
@@ -29,7 +29,7 @@ def _shades(key: int, background: str) -> NDArray[np.uint32]:
     """From the background to the class's tint, on a fixed scale, so that a drag does not flicker."""
     depth = _STRENGTH * np.tanh(1.2 * np.linspace(0, _DEEPEST, _SHADES))[:, None] ** 1.4
     mixed = (1 - depth) * channels(background) + depth * channels(STYLES[key].colour)
-    return (0xFF000000 + np.rint(mixed).astype(np.int64) @ (1 << 16, 1 << 8, 1)).astype(np.uint32)  # type: ignore[no-any-return]
+    return (0xFF000000 + np.rint(mixed).astype(np.int64) @ (1 << 16, 1 << 8, 1)).astype(np.uint32)
 
 
 def _tint(
@@ -47,7 +47,7 @@ def _grid_size(fit: Fit, frame: Frame, sharp: bool) -> tuple[int, int]:
     machines = fit.shown
     size = np.minimum((frame.width, frame.height), _MAX_GRID) if sharp else np.full(2, MOVING_GRID)
     if len(machines) > 3:
-        size = size * max(0.4 if not sharp else 0.5, (3 / len(machines)) ** 0.4)
+        size = size * max(0.33 if not sharp else 0.5, (3 / len(machines)) ** 0.4)
     if fit.scene.settings.kernel == "sigmoid":  # It does not factor, so each node costs a full sum.
         lengths = np.array([frame.right - frame.left, frame.top - frame.bottom]) / fit.scene.spread
         terms = sum(len(machine.function.weights) for machine in machines)
@@ -71,56 +71,6 @@ def values_on(fit: Fit, function: Function, xs: Floats, ys: Floats) -> Floats:
         values = on_grid(function, (xs - mean[0]) / spread[0], (ys - mean[1]) / spread[1])
     overflowed = not np.isfinite(values[:: len(ys) - 1, :: len(xs) - 1]).all()
     return np.nan_to_num(values) if overflowed else values
-
-
-class Tracer:
-    """Level lines of a grid of values, in the data's units."""
-
-    def __init__(self, xs: Floats, ys: Floats, values: Floats, blank: Bools | None = None) -> None:
-        self._corner, self._cell = (
-            np.array([xs[0], ys[0]]),
-            np.array([xs[1] - xs[0], ys[1] - ys[0]]),
-        )
-        x, y = _indices(*values.shape)
-        self._generator = contourpy.SerialContourGenerator(  # type: ignore[call-arg]
-            x, y, values, blank,
-            corner_mask=False, line_type=contourpy.LineType.Separate, fill_type=contourpy.FillType.OuterOffset,
-            quad_as_tri=False, z_interp=contourpy.ZInterp.Linear,
-        )  # fmt: skip
-
-    def lines(self, level: float) -> list[Floats]:
-        found: list[Floats] = self._generator.lines(level)  # type: ignore[assignment]
-        return [self._corner + self._cell * _thinned(line) for line in found]
-
-    def between(self, low: float, high: float) -> tuple[Floats, ...]:
-        areas, starts = self._generator.filled(low, high)  # type: ignore[misc]
-        rings = (
-            ring
-            for area, at in zip(areas, starts, strict=True)
-            for ring in np.split(area, at[1:-1])
-        )  # type: ignore[index, arg-type]
-        return tuple(self._corner + self._cell * _thinned(ring) for ring in rings)
-
-
-@lru_cache(maxsize=4)
-def _indices(rows: int, columns: int) -> tuple[Floats, Floats]:
-    x, y = np.meshgrid(np.arange(float(columns)), np.arange(float(rows)))
-    return x, y
-
-
-def _thinned(line: Floats) -> Floats:
-    """Drop vertices that a straight stroke would pass within a twentieth of a cell."""
-    while len(line) > 16:
-        before, middle, after = line[:-2:2], line[1:-1:2], line[2::2]
-        chord, offset = after - before, middle - before
-        area = chord[:, 0] * offset[:, 1] - chord[:, 1] * offset[:, 0]
-        needless = area * area <= 0.0012 * (chord[:, 0] ** 2 + chord[:, 1] ** 2)
-        if 3 * np.count_nonzero(needless) < len(needless):
-            break
-        kept = np.ones(len(line), bool)
-        kept[1:-1:2] = ~needless
-        line = line[kept]
-    return line
 
 
 def _one_machine(
@@ -165,12 +115,16 @@ def _regions(fit: Fit, xs: Floats, ys: Floats, background: str) -> Surface:
     tint = np.concatenate([_shades(key, background) for key in keys]).take(
         winners * _SHADES + depth, mode="clip"
     )
-    leads = leads + 1e-300
-    borders = [
-        line
-        for place in range(len(keys) - 1)
-        for line in Tracer(xs, ys, np.where(winners == place, leads, -leads)).lines(0.0)
-    ]
+    borders = []
+    for place in range(len(keys) - 1):  # Each border is some earlier class's outline.
+        won = winners == place
+        rows, columns = (won.any(axis=axis).nonzero()[0] for axis in (1, 0))
+        if len(rows):
+            down, across = (slice(max(each[0] - 1, 0), each[-1] + 2) for each in (rows, columns))
+            lead = leads[down, across] + 1e-300
+            borders += Tracer(xs[across], ys[down], np.where(won[down, across], lead, -lead)).lines(
+                0.0
+            )
     return Surface(
         Frame(xs[0], xs[-1], ys[-1], ys[0], len(xs), len(ys)),
         tint,
@@ -188,7 +142,9 @@ def _curve(fit: Fit, machine: Machine, frame: Frame, sharp: bool) -> Surface:
 
     def line(shift: float) -> Floats:
         ys = np.clip(heights + shift, frame.bottom - reach, frame.top + reach)
-        return corner + cell * _thinned((np.column_stack([xs, ys]) - corner) / cell)
+        return corner + cell * thinned(  # type: ignore[no-any-return]
+            (np.column_stack([xs, ys]) - corner) / cell
+        )
 
     above, below = line(half), line(-half)
     contours = (Contour("boundary", None, [line(0.0)]), Contour("margin", 0, [above, below]))

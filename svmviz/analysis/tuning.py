@@ -13,7 +13,7 @@ from sklearn.model_selection import KFold, StratifiedKFold
 
 from svmviz.analysis.fit import Fit, missing, training_data
 from svmviz.analysis.summary import margin_width, score
-from svmviz.arrays import Ints
+from svmviz.arrays import Floats, Ints
 from svmviz.errors import InputError
 from svmviz.numerals import class_label, percent, show
 from svmviz.scene import configure
@@ -75,8 +75,9 @@ class Search:
         )
         self.gammas = _gammas(scene)
         self.scores = np.full((len(self.gammas), len(self.values)), np.nan)
-        # At the scene's own γ: support vectors, margin width, training score, cross-validated score.
+        # At `curve_gamma`: support vectors, margin width, training score, cross-validated score.
         self.curves = np.full((4, len(self.values)), np.nan)
+        self.curve_gamma = scene.settings.gamma
         self.cancelled = False
         self.may_run = threading.Event()  # Clear it to pause, so that a drag has the cores.
         self.may_run.set()
@@ -102,11 +103,11 @@ class Search:
             nonlocal memories
             try:
                 model = train(
-                    replace(base, **{self.parameter: value}),
+                    base.with_value(self.parameter, value),
                     *data,
                     memories=memories,
                     watch=self._watch,
-                )  # type: ignore[arg-type]
+                )
             except InputError:
                 return None
             memories = remember(model)
@@ -124,7 +125,7 @@ class Search:
         error = float(np.mean((model.machines[0].function(self.scene.inputs(xy)) - y) ** 2))
         return 1 - error / float(y.var()) if y.var() else float(error < 1e-18)
 
-    def _fill(self, gamma: float, out: np.ndarray, told: Callable[[], object]) -> None:  # type: ignore[type-arg]
+    def _fill(self, gamma: float, out: Floats, told: Callable[[], object]) -> None:
         paths = [(self._path(gamma, kept), held) for kept, held in self.folds]
         for column, value in enumerate(self.values):
             scores = [
@@ -135,22 +136,26 @@ class Search:
             out[column] = sum(scores) / len(scores)
             told()
 
-    def _trace(self, told: Callable[[], object]) -> None:
-        scene = self.scene
-        path = self._path(scene.settings.gamma, scene.training_rows)
+    def trace(self, gamma: float, told: Callable[[], object] = lambda: None) -> None:
+        """Work out the curves anew, at that γ."""
+        scene, path = self.scene, self._path(gamma, self.scene.training_rows)
+        curves = np.full_like(self.curves, np.nan)
+        self.curves, self.curve_gamma = curves, gamma
         for column, value in enumerate(self.values):
+            if self.curves is not curves:
+                return  # Another γ has been asked for since.
             if (model := path(value)) and not self.cancelled:
                 fit = Fit(scene, model)
-                self.curves[:3, column] = (
+                curves[:3, column] = (
                     len(model.support),
                     margin_width(fit) or np.nan,
                     score(fit, ~scene.points.test),
                 )
-        self._fill(scene.settings.gamma, self.curves[3], told)
+        self._fill(gamma, curves[3], told)
 
     def run(self, told: Callable[[], object] = lambda: None, curves: bool = False) -> None:
         """`told` is called, from any thread, after each cell."""
-        jobs = [partial(self._trace, told)] if curves else []
+        jobs = [partial(self.trace, self.curve_gamma, told)] if curves else []
         jobs += [
             partial(self._fill, gamma, row, told)
             for gamma, row in zip(self.gammas[::-1], self.scores[::-1], strict=True)

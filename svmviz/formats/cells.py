@@ -7,6 +7,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 import pandas as pd
 
+from svmviz.formats.spreadsheet import from_cell
 from svmviz.formats.table import Column
 
 Mark: TypeAlias = Literal[".", ","]
@@ -58,13 +59,8 @@ def _value(cell: str, mark: Mark | None) -> float | None:
     return None if len(values) > 1 else values.pop() if values else np.nan
 
 
-def _unguarded(cell: str) -> str:
-    """Without the apostrophe that keeps a spreadsheet from running it."""
-    return cell[1:] if re.match(r"'[=+\-@]", cell) else cell
-
-
 def clean_name(cell: str) -> str:
-    return _unguarded(" ".join(cell.split()))
+    return from_cell(" ".join(cell.split()))
 
 
 def text_column(name: str, cells: "pd.Series[str]", mark: Mark | None, forced: bool) -> Column:
@@ -79,5 +75,8 @@ def text_column(name: str, cells: "pd.Series[str]", mark: Mark | None, forced: b
     values = [_value(cell, mark) for cell in distinct]
     doubts = np.array([value is None for value in values])[codes]
     numbers = np.array([0.0 if value is None else value for value in values])
+    percents = np.array([cell.endswith("%") for cell in distinct])
+    if (~percents & (np.abs(numbers) > 0)).any():  # Beside 0.6, 50% can only mean 0.5.
+        numbers = np.where(percents, numbers / 100, numbers)
     stray = np.isnan(numbers) & np.array([cell not in _NO_NUMBER for cell in distinct])
     return Column(name, numbers[codes], tuple(distinct), codes, stray[codes], doubts)

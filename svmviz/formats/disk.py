@@ -27,9 +27,9 @@ def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """A scratch path that takes the place of `path` once it is written and on the disk."""
-    target = path.resolve()
-    scratch = target.with_name(f".svmviz-{uuid.uuid4().hex[:12]}{target.suffix}")
     try:
+        target = Path(os.path.realpath(path))
+        scratch = target.parent / f".svmviz-{uuid.uuid4().hex[:12]}"
         if target.exists():
             target.open("ab").close()  # A read-only file is meant to stay as it is.
         scratch.touch()
@@ -43,7 +43,7 @@ def replacing(path: Path) -> Iterator[Path]:
         finally:
             scratch.unlink(missing_ok=True)
     except OSError as error:
-        raise InputError(f"Cannot save {path.name}: {error.strerror or error}.") from error
+        raise InputError(f"Cannot save {path.name or path}: {error.strerror or error}.") from error
 
 
 def write_bytes(path: Path, data: bytes) -> None:

@@ -12,13 +12,13 @@ import numpy as np
 
 from svmviz.arrays import Ints
 from svmviz.errors import InputError
+from svmviz.formats.spreadsheet import as_cell
 from svmviz.numerals import exact
 from svmviz.scene.scene import Scene
 
 if TYPE_CHECKING:
     from svmviz.analysis.fit import Fit
 
-_PLAIN = re.compile(r"[+-]?(\d+\.?\d*([eE][+-]?\d+)?)?")
 _ESTIMATORS = {
     "c-svc": "SVC",
     "nu-svc": "NuSVC",
@@ -28,16 +28,10 @@ _ESTIMATORS = {
 }
 
 
-def as_cell(name: str) -> str:
-    """A leading apostrophe keeps a spreadsheet from running a name as a formula."""
-    risky = name.lstrip()[:1] in ("=", "+", "-", "@") or name[:1] in ("\t", "\r")
-    return "'" + name if risky and not _PLAIN.fullmatch(name) else name
-
-
 def _written(rows: Iterable[Sequence[object]], delimiter: str) -> str:
     out = io.StringIO()
     # A spreadsheet may split at ; or a tab whatever our delimiter is, so names are always quoted.
-    quoting = csv.QUOTE_NONNUMERIC if delimiter == "," else csv.QUOTE_MINIMAL
+    quoting: Any = csv.QUOTE_NONNUMERIC if delimiter == "," else csv.QUOTE_MINIMAL
     csv.writer(out, delimiter=delimiter, lineterminator="\n", quoting=quoting).writerows(rows)
     return out.getvalue()
 

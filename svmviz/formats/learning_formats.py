@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from svmviz.errors import InputError
-from svmviz.formats.delimited import Layout, read_delimited
+from svmviz.formats.delimited import read_delimited
+from svmviz.formats.layout import Layout
 from svmviz.formats.table import Column, Table, check_size
 
 _NUMBER = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?"
@@ -63,9 +64,10 @@ def read_arff(text: str) -> Table:
     )
     if re.match(r"\s*\{", body):
         raise InputError("Sparse ARFF is not supported. Save the data as plain ARFF or as CSV.")
+    body = re.sub(r"""(?m)(^|,)\s*'([^'"\n]*)'""", r'\1"\2"', body) if '"' in body else body
     delimiter = "," if "," in body[:10_000] else " "
     table = read_delimited(
-        body, ".", Layout(delimiter, '"' if '"' in body[:10_000] else "'"), names, first_line
+        body, ".", Layout(delimiter, '"' if '"' in body else "'"), names, first_line
     )
     output = re.search(r"(?im)^\s*@outputs?\s+(\S+)", text[: data.start()])
     label = (

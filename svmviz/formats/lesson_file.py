@@ -53,8 +53,8 @@ class _Step(_Model):
     compare: list[_Model] = Field([], max_length=panes.MAX_PANES)
     tab: Literal["points", "steps", "worked", "scores", "tune"] | None = None
     solver_step: int = Field(0, ge=0)
-    overlays: list[str] = []
-    select: list[_Number] = []
+    overlays: list[str] = Field([])
+    select: list[_Number] = Field([])
     pair: tuple[str, str] | None = None
 
 

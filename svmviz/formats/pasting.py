@@ -7,6 +7,7 @@ import numpy as np
 
 from svmviz.arrays import Ints
 from svmviz.errors import InputError
+from svmviz.formats.spreadsheet import from_cell
 from svmviz.numerals import class_label, parse
 from svmviz.scene import edits
 from svmviz.scene.scene import Scene
@@ -25,17 +26,21 @@ def split_cells(text: str) -> list[list[str]]:
             re.split(r"\s*,\s*" if "," in line else r"\s+", line.strip(" ()[]"), maxsplit=2)
             for line in lines
         ]
-    has_header = (
-        len(rows) > 1
-        and len(rows[0]) > 1
-        and not any(re.fullmatch(r"[-−+\d.,e ]+", cell) for cell in rows[0][:2])
-    )
+    has_header = len(rows) > 1 and len(rows[0]) > 1 and not any(map(_is_number, rows[0][:2]))
     return rows[has_header:]
+
+
+def _is_number(cell: str) -> bool:
+    try:
+        parse(cell.replace(",", "."))
+    except InputError:
+        return False
+    return True
 
 
 def _key_for(scene: Scene, cell: str) -> tuple[Scene, int]:
     """The class of that name, which is added if it is new. 1 and +1 are one name."""
-    name = re.sub(r"^'(?=[=+\-@])", "", cell.strip())
+    name = from_cell(cell.strip())
     for same in (str, lambda text: re.sub(r"^\+(?=\d)|(?<=\d)\.0+$", "", class_label(text))):
         for category in scene.classes:
             if same(category.name) == same(name):

@@ -221,7 +221,7 @@ def decode(data: bytes) -> Saved:
         rivals=tuple(file.rivals),
         gamma_is_auto=file.gamma_is_auto,
         balanced=file.balanced,
-        scaling=file.scaling and Scaling(file.scaling.mean, file.scaling.spread),
+        scaling=Scaling(file.scaling.mean, file.scaling.spread) if file.scaling else None,
         split=Split(file.split.share, file.split.seed),
         title=file.title,
         axes=file.axes,

@@ -1,13 +1,14 @@
 """From what the user names (a built-in dataset, a scene or a table) to a scene."""
 
 import difflib
+import os
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
 from svmviz.errors import InputError
 from svmviz.formats import disk
-from svmviz.formats.reading import Reading, complete, to_scene
+from svmviz.formats.columns import Reading, complete, to_scene
 from svmviz.formats.table import Column, Table
 from svmviz.numerals import parse
 from svmviz.scene import configure, datasets, edits
@@ -37,6 +38,10 @@ class Options:
     class_weight: tuple[str, ...] = ()
     auto_gamma: bool = False
     settings: dict[str, Any] = field(default_factory=dict)
+
+
+def is_scene(path: Path) -> bool:
+    return path.suffix.lower() == SCENE_SUFFIX
 
 
 class ChoiceNeededError(InputError):
@@ -133,7 +138,7 @@ def configured(scene: Scene, options: Options) -> Scene:
 
 def open_file(path: Path, options: Options) -> Saved:
     """The readers are imported here, because pandas and pydantic would double the launch time."""
-    if path.suffix.lower() == SCENE_SUFFIX:
+    if is_scene(path):
         from svmviz.formats import scene_file
 
         saved = scene_file.load(path)
@@ -154,7 +159,7 @@ def open_source(source: str, options: Options) -> Saved:
         saved = Saved(
             _repicked(datasets.build(source, options.points, options.noise, options.seed), options)
         )
-    elif not Path(source).exists():
+    elif not os.path.exists(source):  # noqa: PTH110 (Path.exists raises on a name too long)
         close = difflib.get_close_matches(source, datasets.DATASETS, 1)
         hint = (
             f"Did you mean {close[0]}?"

@@ -61,7 +61,7 @@ class Column:
     def equals(self, word: str) -> Bools:
         if self.codes is None:
             return np.isnan(self.numbers)
-        return np.array([each == word for each in self.words])[self.codes]  # type: ignore[no-any-return]
+        return np.array([each == word for each in self.words])[self.codes]
 
     @cached_property
     def present(self) -> Bools:

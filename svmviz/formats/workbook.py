@@ -10,8 +10,9 @@ from python_calamine import CalamineError, CalamineWorkbook
 
 from svmviz.errors import InputError
 from svmviz.formats.cells import Mark
-from svmviz.formats.delimited import Layout, read_delimited
+from svmviz.formats.delimited import read_delimited
 from svmviz.formats.disk import MAX_BYTES
+from svmviz.formats.layout import Layout
 from svmviz.formats.table import MAX_CELLS, Table, check_size
 from svmviz.numerals import exact
 
@@ -54,7 +55,7 @@ def read_workbook(data: bytes, decimal: Mark | None) -> dict[str, Table]:
         _check_size(data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         for name in book.sheet_names:
-            sheet = book.get_sheet_by_name(name)
+            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
             check_size(sheet.height - 100)  # Titles and blank rows do not count.
             try:
                 text = _as_text(sheet.to_python(skip_empty_area=False))  # type: ignore[arg-type]

@@ -30,8 +30,8 @@ def sweep(shot: Shot, name: str) -> Iterator[Shot]:
     for share in np.linspace(0, 1, _FRAMES):
         value = scale.value_at(share)
         now = panes.with_panes(
-            scene, tuple(replace(each, **{name: value}) for each in panes.all_settings(scene))
-        )  # type: ignore[arg-type]
+            scene, tuple(each.with_value(name, value) for each in panes.all_settings(scene))
+        )
         fits = {
             k: fit_scene(panes.seen_from(now, k), memories.get(k))
             for k in range(1 + len(now.rivals))

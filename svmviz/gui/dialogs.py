@@ -1,5 +1,6 @@
 """The few modal questions: where a file is, and what to do with unsaved work."""
 
+import re
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -29,7 +30,7 @@ def ask_save_path(parent: QWidget, title: str, stem: str, kinds: Mapping[str, st
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(next(iter(kinds.values())))
     dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(filters[chosen]))
-    dialog.selectFile(stem.replace("/", "-").replace("\\", "-"))
+    dialog.selectFile(re.sub(r'[\\/:*?"<>|\n]', "-", stem))
     path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
     suffix = "." + dialog.defaultSuffix()
     dialog.deleteLater()
@@ -47,15 +48,22 @@ def ask_save_path(parent: QWidget, title: str, stem: str, kinds: Mapping[str, st
     return path
 
 
-def _ask(parent: QWidget, text: str, answers: Answer) -> Answer:
-    box = QMessageBox(QMessageBox.Icon.Question, "svmviz", text, answers, parent)
+def _ask(parent: QWidget | None, text: str, answers: Answer) -> Answer:
+    box = QMessageBox(QMessageBox.Icon.Warning, "svmviz", text, answers, parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
+    if answers & Answer.NoToAll:
+        box.button(Answer.NoToAll).setText("Discard all")
     answer = Answer(box.exec())
     box.deleteLater()
     return answer
 
 
-def ask_about_unsaved(parent: QWidget, title: str) -> Answer:
-    return _ask(
-        parent, f"Save your changes to {title}?", Answer.Save | Answer.Discard | Answer.Cancel
-    )
+def tell(text: str) -> None:
+    _ask(None, text, Answer.Ok)
+
+
+def ask_about_unsaved(parent: QWidget, title: str, others: int) -> Answer:
+    text, answers = f"Save your changes to {title}?", Answer.Save | Answer.Discard | Answer.Cancel
+    if others:
+        text += f"\n\n{others} earlier scene{'s are' if others > 1 else ' is'} unsaved too."
+    return _ask(parent, text, answers | Answer.NoToAll if others else answers)

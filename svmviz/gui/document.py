@@ -1,7 +1,6 @@
-"""The open scene with its undo history, selection and unsaved state."""
+"""The open scene with its gestures, undo history and selection."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeAlias
 
@@ -10,6 +9,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from svmviz.arrays import Ints
 from svmviz.errors import InputError
+from svmviz.gui.ledger import Ledger, Work
 from svmviz.scene.history import History, same_content
 from svmviz.scene.panes import seen_from
 from svmviz.scene.scene import Saved, Scene
@@ -18,37 +18,11 @@ Edit: TypeAlias = Callable[[Scene], Scene]
 NO_IDS: Ints = np.empty(0, np.int64)
 
 
-@dataclass(eq=False)
-class Work:
-    """One loaded dataset and what became of it. Undo can bring an earlier one back."""
-
-    path: Path | None
-    clean: Scene | None  # as it is on disk, or as it was generated or imported
-    latest: Scene
-    throwaway: bool = False  # a lesson's
-
-    @property
-    def unsaved(self) -> bool:
-        """Moving a slider on a built-in dataset is play, not work that could be lost."""
-        if self.throwaway or self.clean is self.latest:
-            return False
-        if self.clean is None:
-            return True
-        if self.path:
-            return not same_content(self.clean, self.latest)
-        made = replace(self.latest.points, test=np.zeros(len(self.latest.points), bool))
-        edited = len(made) != len(self.clean.points) or len(
-            made.unlike(replace(self.clean.points, test=made.test))
-        )
-        return bool(len(made) and edited) or [c.name for c in self.clean.classes] != [
-            c.name for c in self.latest.classes
-        ]
-
-
 class Document(QObject):
     changed = Signal()  # the scene, also in the middle of a gesture
     settled = Signal()  # a gesture has ended, or the saved state has changed
     replaced = Signal(object)  # other data has arrived, with its saved view or None
+    opening = Signal()  # the user is about to open other data
     selected = Signal()
     refused = Signal(str)
 
@@ -61,8 +35,7 @@ class Document(QObject):
         self.selection = NO_IDS
         self.pane = 0  # whose settings the panel edits
         self.brush = scene.classes[0].key  # the class that a click adds
-        self.work = Work(path, scene, scene)
-        self._works = {scene.origin: self.work}
+        self.ledger = Ledger(scene, path)
         self._gesture: tuple[str, Scene] | None = None
         self._pause = QTimer(self, singleShot=True, interval=500)
         self._pause.timeout.connect(self.end)
@@ -138,16 +111,15 @@ class Document(QObject):
         saved: Saved,
         path: Path | None = None,
         *,
-        unsaved: bool = False,
+        recovered: bool = False,
         throwaway: bool = False,
     ) -> None:
         """Open other data, as a step that can be undone."""
+        if not throwaway:
+            self.opening.emit()
         self.begin(f"Open {saved.scene.title}")
-        scene = saved.scene
-        self._works.setdefault(
-            scene.origin, Work(path, None if unsaved else scene, scene, throwaway)
-        )
-        self._set(scene)
+        self.ledger.open(saved.scene, path, recovered, throwaway)
+        self._set(saved.scene)
         self.replaced.emit(saved.view)
         self.end()
 
@@ -172,33 +144,11 @@ class Document(QObject):
         self.changed.emit()
 
     def _settle(self) -> None:
-        scene, last = self.scene, self.work
-        if scene.origin not in self._works:  # A new sample, or other columns of the same file.
-            self._works[scene.origin] = Work(
-                last.path, None if last.path else scene, scene, last.throwaway
-            )
-        self.work = self._works[scene.origin]
-        self.work.latest = scene
-        if self.work is not last:
-            reachable = {step.rest.origin for step in (*self.history.past, *self.history.future)}
-            reachable |= {scene.origin, *(o for o, work in self._works.items() if work.unsaved)}
-            self._works = {
-                o: work for o, work in self._works.items() if o in reachable or work.path
-            }
+        self.ledger.follow(self.scene, self.history)
         self.settled.emit()
 
-    def unsaved_works(self) -> list[Work]:
-        """The open one first. Others were left unsaved behind another dataset."""
-        others = (
-            w
-            for w in self._works.values()
-            if w is not self.work and not (w.path and w.path == self.work.path and w.clean is None)
-        )
-        return [work for work in (self.work, *others) if work.unsaved]
-
     def mark_saved(self, work: Work, scene: Scene, path: Path) -> None:
-        work.path, work.clean, work.throwaway = path, scene, False
-        self._works[scene.origin] = work
+        self.ledger.saved(work, scene, path)
         self.settled.emit()
 
     def select(self, ids: Ints) -> None:

@@ -39,12 +39,11 @@ class Exporter:
             for pane in stage.panes
             if pane.result and pane.current and pane.result.phase == "done"
         }
-        view = {"Plane": "plane", "Compare": "compare"}.get(stage.mode, stage.relief.kind.value)
         return figures.Shot(
             scene=stage.document.scene,
             look=stage.theme.look,
             region=first.canvas.region,
-            view=view,
+            view=stage.picture,
             overlays=stage.overlays,
             pair=stage.wishes.pair,
             selection=stage.document.selection,

@@ -45,7 +45,8 @@ def _pdf(shot: Shot, size: tuple[int, int], buffer: QBuffer) -> None:
     paint(writer, logical, shot, vector=True)
 
 
-def _gif(frames: Iterator[Shot], size: tuple[int, int]) -> bytes:
+def gif(frames: Iterator[Shot], size: tuple[int, int], pause: bool = True) -> bytes:
+    """With a `pause` it rests on the last frame before it starts again."""
     from PIL import Image
 
     stills = [
@@ -56,7 +57,7 @@ def _gif(frames: Iterator[Shot], size: tuple[int, int]) -> bytes:
             "raw",
             "BGRX",
             held.bytesPerLine(),
-        ).quantize(255, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+        ).quantize(255, Image.Quantize.MEDIANCUT, dither=Image.Dither.NONE)
         for frame in frames
     ]
     out, pace = io.BytesIO(), max(90, min(700, 4000 // len(stills)))
@@ -66,7 +67,7 @@ def _gif(frames: Iterator[Shot], size: tuple[int, int]) -> bytes:
         save_all=True,
         append_images=stills[1:],
         loop=0,
-        duration=[pace] * (len(stills) - 1) + [1800],
+        duration=[pace] * (len(stills) - 1) + [1800 if pause else pace],
     )
     return out.getvalue()
 
@@ -89,7 +90,7 @@ def export(
     if suffix == ".gif":
         from svmviz.gui import animations
 
-        data = _gif(animations.sweep(shot, sweep) if sweep else animations.convergence(shot), size)
+        data = gif(animations.sweep(shot, sweep) if sweep else animations.convergence(shot), size)
     else:
         buffer = QBuffer()
         buffer.open(QBuffer.OpenModeFlag.WriteOnly)

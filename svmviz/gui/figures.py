@@ -1,5 +1,6 @@
 """Figures for slides: the plane, Compare or 3-D, painted without any widget and so on any thread."""
 
+import math
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
@@ -181,11 +182,11 @@ def paint(device: QPaintDevice, size: QSizeF, shot: Shot, vector: bool) -> None:
         count = 1 + len(panes.compared(shot.scene).rivals) if shot.view == "compare" else 1
         columns = 2 if count == 4 else count
         width, height = area.width() / columns, area.height() * columns / count
-        for pane in range(count):
+        for place, pane in enumerate(panes.display_order(panes.compared(shot.scene), count)):
             _paint_plane(
                 painter,
                 QRectF(
-                    pane % columns * width, area.top() + pane // columns * height, width, height
+                    place % columns * width, area.top() + place // columns * height, width, height
                 ),
                 shot,
                 pane,
@@ -194,7 +195,7 @@ def paint(device: QPaintDevice, size: QSizeF, shot: Shot, vector: bool) -> None:
 
 
 def logical_size(size: tuple[int, int], area: float = _AREA) -> QSizeF:
-    return QSizeF(*size) * (area / (size[0] * size[1])) ** 0.5
+    return QSizeF(*size) * math.sqrt(area / (size[0] * size[1]))
 
 
 def _blank(size: tuple[int, int], ratio: float) -> QImage:

@@ -10,15 +10,16 @@ from PySide6.QtWidgets import QWidget
 
 from svmviz.errors import InputError
 from svmviz.formats import source
-from svmviz.formats.reading import DecimalDoubtError, to_scene
+from svmviz.formats.columns import DecimalDoubtError, Reading, to_scene
 from svmviz.formats.source import SCENE_SUFFIX, ChoiceNeededError, Options
 from svmviz.gui import dialogs, folders
 from svmviz.gui.background import Courier
-from svmviz.gui.document import Work
 from svmviz.gui.import_dialog import ImportDialog
+from svmviz.gui.ledger import Work
 from svmviz.gui.panels.message_bar import MessageBar
 from svmviz.gui.stage import Stage
 from svmviz.scene import datasets
+from svmviz.scene.history import History
 from svmviz.scene.scene import Saved, Scene
 
 _FILTERS = "All files (*);;Scenes (*.svmviz);;Tables (*.csv *.tsv *.txt *.dat *.xlsx *.arff *.mat)"
@@ -46,7 +47,7 @@ def recent() -> list[Path]:
     ]
 
 
-def remember(path: Path) -> None:
+def add_recent(path: Path) -> None:
     paths = [path.resolve(), *(each for each in recent() if each != path.resolve())]
     folders.preferences().setValue("recent", "\n".join(map(str, paths[:_RECENT])))
 
@@ -90,11 +91,9 @@ class Files(QObject):
         def done(saved: Saved) -> None:
             if self._finish_reading(ticket):
                 self._messages.hide()
-                self._document.load(
-                    saved, path if path and path.suffix.lower() == SCENE_SUFFIX else None
-                )
+                self._document.load(saved, path if path and source.is_scene(path) else None)
                 if path:
-                    remember(path)
+                    add_recent(path)
 
         def refused(error: InputError) -> None:
             if not self._finish_reading(ticket):
@@ -104,9 +103,9 @@ class Files(QObject):
             elif isinstance(error, DecimalDoubtError):
                 again = partial(self._read, reader, name, path)
                 choices = {
-                    f"Decimal {word}": partial(again, replace(asked, decimal=mark))
-                    for word, mark in (("point", "."), ("comma", ","))
-                }  # type: ignore[arg-type]
+                    "Decimal point": partial(again, replace(asked, decimal=".")),
+                    "Decimal comma": partial(again, replace(asked, decimal=",")),
+                }
                 self._messages.say(f"{name}: {str(error).partition(' (--')[0]}.", choices)
             else:
                 self._messages.say(f"{name}: {error}")
@@ -124,7 +123,7 @@ class Files(QObject):
     ) -> None:
         dialog = self.dialog = ImportDialog(self._window, question, self._stage.theme.look)
 
-        def chosen(now: Options) -> Saved:
+        def chosen(sheet: str, reading: Reading, now: Options) -> Saved:
             """Read again only if the decimal mark has been settled since."""
             tables = question.tables
             try:
@@ -132,19 +131,14 @@ class Files(QObject):
                     reader(now)
             except ChoiceNeededError as again:
                 tables = again.tables
-            return Saved(
-                source.configured(
-                    to_scene(tables[sheet], reading, question.title),
-                    replace(now, type=reading.type),
-                )
-            )
+            scene = to_scene(tables[sheet], reading, question.title)
+            return Saved(source.configured(scene, replace(now, type=reading.type)))
 
         def accept() -> None:
-            nonlocal sheet, reading
-            sheet, reading = dialog.sheet.value, dialog.reading
-            self._read(chosen, question.title, path, options)
+            self._read(
+                partial(chosen, dialog.sheet.value, dialog.reading), question.title, path, options
+            )
 
-        sheet, reading = dialog.sheet.value, dialog.reading
         dialog.accepted.connect(accept)
         dialog.finished.connect(dialog.deleteLater)
         dialog.open()
@@ -157,18 +151,18 @@ class Files(QObject):
 
     def save(self, ask: bool = False) -> None:
         self._document.end()
-        if path := self._path_for(self._document.work, ask):
+        if path := self._path_for(self._document.ledger.work, ask):
             self.save_to(path)
 
     def save_to(self, path: Path) -> None:
         self._finish_saving()
-        work, self.saving = self._document.work, True
-        saved = Saved(work.latest, self._stage.active.canvas.region)
+        work, self.saving = self._document.ledger.work, True
+        saved = Saved(work.latest, self._stage.view)
 
         def done(_: None) -> None:
             self.saving = False
             self._document.mark_saved(work, saved.scene, path)
-            remember(path)
+            add_recent(path)
 
         def refused(error: InputError) -> None:
             self.saving = False
@@ -185,18 +179,30 @@ class Files(QObject):
             self._courier.flush()
 
     def may_close(self) -> bool:
-        """Ask about each unsaved work, with that work on screen."""
+        """Ask about each unsaved work, with that work on screen. Cancel puts everything back."""
         self._finish_saving()
-        self._document.end()
-        for work in self._document.unsaved_works():
-            if work is not self._document.work:
-                self._document.load(Saved(work.latest))
+        document = self._document
+        document.end()
+        works, here, history = (
+            document.ledger.unsaved(),
+            Saved(document.scene, self._stage.view),
+            document.history,
+        )
+        for number, work in enumerate(works):
+            if work is not document.ledger.work:
+                document.swap(Saved(work.latest), History())
             answer = dialogs.ask_about_unsaved(
-                self._window, work.path.name if work.path else work.latest.title
+                self._window,
+                work.path.name if work.path else work.latest.title,
+                len(works) - number - 1,
             )
+            if answer == dialogs.Answer.NoToAll:
+                break
             if answer == dialogs.Answer.Save:
                 self.save()
                 self._finish_saving()
-            if answer != dialogs.Answer.Discard and work.unsaved:
+            if answer != dialogs.Answer.Discard and document.ledger.is_unsaved(work):
+                if document.history is not history:
+                    document.swap(here, history)
                 return False
         return True

@@ -3,7 +3,7 @@
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QAbstractItemView, QDialog, QTableWidget, QTableWidgetItem, QWidget
 
-from svmviz.formats.reading import Reading, complete
+from svmviz.formats.columns import Reading, complete
 from svmviz.formats.source import ChoiceNeededError
 from svmviz.formats.table import Table
 from svmviz.gui.theme import Look
@@ -11,6 +11,7 @@ from svmviz.gui.widgets import STRETCH, Choice, button, check_box, column, holde
 from svmviz.scene.styles import MAX_CLASSES
 
 _ROWS, _COLUMNS = 30, 200
+_UNLABELLED = {"svr": "None: predict y from x", "one-class": "None: find outliers"}
 
 
 class ImportDialog(QDialog):
@@ -82,7 +83,7 @@ class ImportDialog(QDialog):
     @property
     def reading(self) -> Reading:
         x, y, chosen = (choice.value for choice in self.columns.values())
-        unlabelled = chosen in ("svr", "one-class")
+        unlabelled = chosen in _UNLABELLED
         return Reading(
             x,
             y,
@@ -101,17 +102,11 @@ class ImportDialog(QDialog):
             if k in (guess.label, table.label) or (k < _COLUMNS and each.has_at_most(MAX_CLASSES))
         }
         no_label = "one-class" if guess.type == "one-class" else "svr"
-        for name, entries, start in (
-            ("x", numeric, guess.x),
-            ("y", numeric, guess.y),
-            (
-                "label",
-                {**labels, "svr": "None: predict y from x", "one-class": "None: find outliers"},
-                no_label if guess.label is None else guess.label,
-            ),
-        ):
-            self.columns[name].offer(entries)  # type: ignore[arg-type]
+        for name, start in (("x", guess.x), ("y", guess.y)):
+            self.columns[name].offer(numeric)
             self.columns[name].display(start)
+        self.columns["label"].offer(labels | _UNLABELLED)
+        self.columns["label"].display(no_label if guess.label is None else guess.label)
         self.pca.setVisible(len(numeric) > 2)
         self.pca.setChecked(guess.pca)
         preview.setRowCount(min(len(table), _ROWS))
@@ -132,7 +127,7 @@ class ImportDialog(QDialog):
         valid = len(set(used)) == len(used) and None not in used[:-1]
         self.open_button.setEnabled(valid)
         self.note.setText(
-            f"{len(self.table):,} rows. The model is trained on what is drawn, and the axes can be changed later."
+            f"{len(self.table):,} rows. The model is trained on what is drawn."
             if valid
             else "x, y and the label must be different columns."
         )

@@ -64,6 +64,13 @@ def start_qt(platform: str | None = None) -> "QApplication":
     return application
 
 
+def complain(text: str) -> None:
+    start_qt()
+    from svmviz.gui.dialogs import tell
+
+    tell(text)
+
+
 def open_window(source: str | None, options: Options) -> int:
     question = None
     try:

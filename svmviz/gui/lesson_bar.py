@@ -1,7 +1,7 @@
 """Playing a lesson: its caption above the plot, and the user's own work set safely aside."""
 
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,13 +14,12 @@ from svmviz.gui.drawer.drawer import Drawer
 from svmviz.gui.stage import Stage
 from svmviz.gui.widgets import STRETCH, button, column, label, literal, row, yielding
 from svmviz.scene.history import History
-from svmviz.scene.scene import Saved
+from svmviz.scene.scene import Saved, Scene
 
 if TYPE_CHECKING:
     from svmviz.formats.lesson_file import Lesson
 
 BUILT_IN = sorted((Path(__file__).parents[1] / "scene" / "lessons").glob("*.toml"))
-_MODES = {"plane": "Plane", "compare": "Compare", "height": "3-D", "lift": "3-D"}
 
 
 @dataclass(frozen=True)
@@ -40,7 +39,8 @@ def _load(path: Path) -> "Lesson":
 
 class LessonBar(QFrame):
     def __init__(self, stage: Stage, drawer: Drawer, courier: Courier) -> None:
-        super().__init__(objectName="message")
+        super().__init__()
+        self.setObjectName("message")
         self._stage, self._document, self._drawer, self._courier = (
             stage,
             stage.document,
@@ -49,6 +49,7 @@ class LessonBar(QFrame):
         )
         self.lesson: Lesson | None = None
         self.place = 0
+        self._scene: Scene | None = None
         self._aside: _Aside | None = None
         self.title, self.caption, self.task = (
             yielding(label(role="title")),
@@ -75,6 +76,7 @@ class LessonBar(QFrame):
         body.setStretch(0, 1)
         self.setLayout(body)
         self.hide()
+        self._document.opening.connect(self.finish)
         self.menu = QMenu("&Lessons", self)
         self.menu.aboutToShow.connect(self._fill_menu)
 
@@ -101,7 +103,7 @@ class LessonBar(QFrame):
         document, stage = self._document, self._stage
         document.end()
         self._aside = self._aside or _Aside(
-            Saved(document.scene, stage.active.canvas.region),
+            Saved(document.scene, stage.view),
             document.history,
             stage.mode,
             stage.overlays,
@@ -123,9 +125,10 @@ class LessonBar(QFrame):
     def _go(self, place: int) -> None:
         assert self.lesson
         stage, steps, step = self._stage, self.lesson.steps, self.lesson.steps[place]
-        same_data = (
-            step.scene.origin is self._document.scene.origin
-            and step.scene.scaling == self._document.scene.scaling
+        last, self._scene = self._scene, step.scene
+        same_data = last is not None and (last.origin, last.scaling) == (
+            step.scene.origin,
+            step.scene.scaling,
         )
         self.place = place
         self.title.setText(f"{self.lesson.title}   ·   {place + 1} of {len(steps)}")
@@ -136,11 +139,10 @@ class LessonBar(QFrame):
         self.next.setText("Next" if place + 1 < len(steps) else "Done")
         self._drawer.open(None)
         self._document.swap(
-            Saved(step.scene, stage.active.canvas.region if same_data else None), History()
+            Saved(replace(step.scene, origin=object()), stage.view if same_data else None),
+            History(),
         )
-        stage.set_mode(_MODES[step.view])
-        if stage.mode == "3-D":
-            stage.relief.choose(step.view)
+        stage.set_picture(step.view)
         stage.set_overlays(step.overlays)
         stage.focus_pair(step.pair)
         self._document.select(step.scene.points.ids[step.rows])

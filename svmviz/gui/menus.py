@@ -112,7 +112,7 @@ class Menus:
         for entry in DATA_FORMATS:
             add(export, entry, partial(window.exporter.data, entry))
         menu.addSeparator()
-        add(menu, "Quit", window.close, Standard.Quit)
+        add(menu, "Quit", window.close, Standard.Quit, "Ctrl+Q")
 
     def _list_recent(self, menu: QMenu) -> None:
         menu.clear()
@@ -191,13 +191,13 @@ class Menus:
                 ticked=partial(lambda name: window.drawer.name == name, name),
             )
         menu.addSeparator()
-        for name, text in (OVERLAYS | {"no-legend": "Hide the legend"}).items():
+        for name, text in OVERLAYS.items():
             toggle = partial(lambda name: stage.set_overlays(stage.overlays ^ {name}), name)
             add(
                 menu,
                 text,
                 toggle,
-                *{"line": ["Y"], "band": ["B"]}.get(name, []),
+                *{"line": ["Y"], "band": ["B"], "no-model": ["H"]}.get(name, []),
                 ticked=partial(lambda name: name in stage.overlays, name),
             )
         menu.addSeparator()

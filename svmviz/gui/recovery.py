@@ -3,20 +3,28 @@
 Each window has a folder with a lock. A folder whose lock can be taken belongs to a dead process.
 """
 
+import os
 import shutil
 import threading
 import uuid
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from svmviz.errors import InputError
+from svmviz.formats import disk
 from svmviz.gui import folders
 from svmviz.gui.background import Courier
 from svmviz.gui.stage import Stage
 from svmviz.scene.scene import Saved
+
+
+class _Copy(NamedTuple):
+    saved: Saved
+    home: Path | None  # the file that the work belongs to
 
 
 def _lock(folder: Path) -> QLockFile | None:
@@ -32,7 +40,7 @@ class Recovery(QObject):
         self._folder = folders.state() / "recovery" / uuid.uuid4().hex
         self._own_lock: QLockFile | None = None
         self._orphans: dict[Path, QLockFile] = {}
-        self._written: list[Saved] = []
+        self._written: list[_Copy] = []
         self._writing = threading.Lock()
         self._busy = self._closed = self._warned = False
         self._timer = QTimer(self, singleShot=True, interval=400)
@@ -44,18 +52,18 @@ class Recovery(QObject):
             self._timer.start()
 
     def _back_up(self) -> None:
-        view = self._stage.active.canvas.region
+        ledger = self._document.ledger
         unsaved = [
-            Saved(work.latest, view if work is self._document.work else None)
-            for work in self._document.unsaved_works()
+            _Copy(Saved(work.latest, self._stage.view if work is ledger.work else None), work.path)
+            for work in ledger.unsaved()
         ]
         if self._busy:
             self._soon()
-        elif [s.scene for s in unsaved] != [s.scene for s in self._written]:
+        elif [copy.saved.scene for copy in unsaved] != [copy.saved.scene for copy in self._written]:
             self._busy = True
             self._courier.run(partial(self._write, unsaved), self._done, self._failed)
 
-    def _write(self, unsaved: list[Saved]) -> list[Saved]:
+    def _write(self, unsaved: list[_Copy]) -> list[_Copy]:
         from svmviz.formats import scene_file
 
         with self._writing:
@@ -64,15 +72,19 @@ class Recovery(QObject):
             with suppress(OSError):  # Saving reports it.
                 self._folder.mkdir(parents=True, exist_ok=True, mode=0o700)
             self._own_lock = self._own_lock or _lock(self._folder)
-            wanted = {self._folder / f"{id(saved.scene.origin)}.svmviz": saved for saved in unsaved}
-            for path, saved in wanted.items():
-                if not any(saved.scene is old.scene for old in self._written):
-                    scene_file.save(path, saved)
-            for path in set(self._folder.glob("[0-9]*.svmviz")) - set(wanted):
-                path.unlink(missing_ok=True)
+            wanted = {
+                self._folder / f"{id(copy.saved.scene.origin)}.svmviz": copy for copy in unsaved
+            }
+            for path, copy in wanted.items():
+                if not any(copy.saved.scene is old.saved.scene for old in self._written):
+                    disk.write_bytes(path.with_suffix(".home"), os.fsencode(copy.home or ""))
+                    scene_file.save(path, copy.saved)
+            for path in self._folder.glob("[0-9]*"):
+                if path.with_suffix(".svmviz") not in wanted:
+                    path.unlink(missing_ok=True)
         return unsaved
 
-    def _done(self, written: list[Saved]) -> None:
+    def _done(self, written: list[_Copy]) -> None:
         self._busy, self._written = False, written
 
     def _failed(self, error: InputError) -> None:
@@ -99,32 +111,34 @@ class Recovery(QObject):
         )
 
     def restore(self) -> None:
+        self._busy = True
         self._courier.run(partial(self._read, self.claim_orphans()), self._take_up, self._failed)
 
-    def _read(self, paths: list[Path]) -> tuple[list[Saved], list[str]]:
+    def _read(self, paths: list[Path]) -> tuple[list[_Copy], list[str]]:
         from svmviz.formats import scene_file
 
         found, problems = [], []
         for path in paths:
             try:
-                found.append(scene_file.load(path))
+                home = os.fsdecode(disk.read_bytes(path.with_suffix(".home")))
+                found.append(_Copy(scene_file.load(path), Path(home) if home else None))
             except InputError as error:
-                problems.append(f"{path} could not be restored. {error}")
+                kept = path.replace(folders.state() / f"damaged-{path.name}")
+                problems.append(f"One scene could not be restored, and is kept as {kept}. {error}")
         self._write([*self._written, *found])  # Ours now, before the old copies go.
         return found, problems
 
-    def _take_up(self, outcome: tuple[list[Saved], list[str]]) -> None:
-        found, problems = outcome
-        for saved in found:
-            self._document.load(saved, unsaved=True)
-        if problems:
-            self._document.refused.emit(problems[0])
-            return
+    def _take_up(self, outcome: tuple[list[_Copy], list[str]]) -> None:
+        (found, problems), self._busy = outcome, False
+        for copy in found:
+            self._document.load(copy.saved, copy.home, recovered=True)
         self.discard_orphans()
         if len(found) > 1:
-            self._document.refused.emit(
+            problems.append(
                 f"{len(found)} scenes were restored. Undo goes back through the others."
             )
+        if problems:
+            self._document.refused.emit(" ".join(problems))
 
     def discard_orphans(self) -> None:
         for folder, lock in self._orphans.items():

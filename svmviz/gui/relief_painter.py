@@ -59,11 +59,11 @@ class ReliefPainter:
         )
 
     def _screen(self, places: Floats) -> Floats:
-        return places @ self._axes[:2].T * self._size + self.area.center().toTuple()  # type: ignore[no-any-return]
+        return places @ self._axes[:2].T * self._size + self.area.center().toTuple()
 
     def _line(self, places: Floats, inside_only: bool = False) -> None:
         outside = (np.abs(places) > 1.001).any(axis=1) & inside_only
-        for k, piece in enumerate(np.split(self._screen(places), outside.nonzero()[0])):
+        for k, piece in enumerate(np.split(self._screen(places), np.flatnonzero(outside))):
             if len(piece := piece[bool(k) :]) > 1:
                 self.painter.drawPolyline(polygon(piece))
 
@@ -104,7 +104,7 @@ class ReliefPainter:
             self.painter,
             self._screen(places[among]),
             marks,
-            0.85 * markers.size_for(len(places), self.look),
+            0.85 * markers.size_for(len(places), self.look, self.area),
             self.look,
             self.exact,
         )
@@ -187,7 +187,7 @@ class ReliefPainter:
             painter,
             self._screen(relief.flat[1]),
             markers.code(scene.points.labels[relief.rows], 0),
-            0.4 * markers.size_for(len(places), self.look),
+            0.4 * markers.size_for(len(places), self.look, self.area),
             self.look,
             self.exact,
         )

@@ -11,10 +11,11 @@ from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
-from svmviz.formats.source import SCENE_SUFFIX, ChoiceNeededError, Options, open_file
+from svmviz.formats.source import ChoiceNeededError, Options, is_scene, open_file
 from svmviz.gui import background, files, folders
 from svmviz.gui.window import Window
 from svmviz.scene.scene import Saved
@@ -56,6 +57,19 @@ def _collect_on_this_thread(owner: Window) -> None:
     timer.start(300)
 
 
+class _DockDrops(QObject):
+    """macOS hands over a file dropped on the Dock icon as an event."""
+
+    def __init__(self, window: Window) -> None:
+        super().__init__(window)
+        self._window = window
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent) and event.file() not in sys.argv:
+            self._window.files.open(Path(event.file()))
+        return False
+
+
 def start(saved: Saved, path: Path | None = None) -> Window:
     sys.setswitchinterval(0.0005)  # so that the window never waits long for the GIL
     gc.disable()
@@ -75,13 +89,16 @@ def run(
     question: ChoiceNeededError | None,
     options: Options,
 ) -> int:
-    is_scene = source is not None and source.lower().endswith(SCENE_SUFFIX)
-    window = start(saved, Path(source) if source and is_scene and options == Options() else None)
+    window = start(
+        saved, Path(source) if source and is_scene(Path(source)) and options == Options() else None
+    )
     signal.signal(signal.SIGINT, lambda *_: window.close())
+    if sys.platform == "darwin":  # A filter on the application sees every event, which has a cost.
+        application.installEventFilter(_DockDrops(window))
     if question and source:
         window.files.ask_columns(question, options, Path(source), partial(open_file, Path(source)))
     elif source and Path(source).is_file():
-        files.remember(Path(source))
+        files.add_recent(Path(source))
     status = application.exec()
     if not background.all_ended():  # numba cannot be interrupted while it compiles.
         logging.shutdown()

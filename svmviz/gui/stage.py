@@ -14,7 +14,7 @@ from svmviz.gui.plot.pane import Pane, Wishes
 from svmviz.gui.plot.tools import TOOLS
 from svmviz.gui.relief_view import ReliefView
 from svmviz.gui.theme import Theme
-from svmviz.gui.widgets import column, holder
+from svmviz.gui.widgets import column, holder, veil
 from svmviz.scene import panes
 from svmviz.scene.scene import View
 
@@ -47,6 +47,7 @@ class Stage(QWidget):
         self.document, self.theme = document, theme
         self.mode, self.tool = "Plane", "Add"
         self.overlays: frozenset[str] = frozenset()
+        self._implied: set[str] = set()
         self.snap = False
         self.wishes = Wishes()
         self.panes: list[Pane] = []
@@ -62,7 +63,7 @@ class Stage(QWidget):
         self.setMinimumHeight(180)
         self._started = self._linking = False
         self._shape = self._shape_of_scene()
-        self._arrange()
+        self.arrange()
         self.relief.rechosen.connect(self._want_relief)
         document.changed.connect(self._follow_scene)
         document.replaced.connect(self._follow_data)
@@ -79,6 +80,22 @@ class Stage(QWidget):
     @property
     def settled(self) -> bool:
         return all(pane.settled for pane in self.panes)
+
+    @property
+    def view(self) -> View | None:
+        """The region on show, or None while it is simply fitted to the data."""
+        canvas = self.active.canvas
+        return None if canvas.fitted else canvas.region
+
+    @property
+    def picture(self) -> str:
+        """The name that figures and lessons have for the mode."""
+        return self.relief.kind.value if self.mode == "3-D" else self.mode.lower()
+
+    def set_picture(self, name: str) -> None:
+        self.set_mode(name.title() if name.title() in MODES else "3-D")
+        if self.mode == "3-D":
+            self.relief.choose(name)
 
     def want(self, name: str, compute: Callable[["Fit"], object] | None) -> None:
         """Have the worker compute something with each result, or no longer."""
@@ -104,7 +121,7 @@ class Stage(QWidget):
         self.relief.setVisible(mode == "3-D")
         self._split.setSizes([4 * self.width(), 6 * self.width()])
         self._want_relief()
-        self._arrange()
+        self.arrange()
 
     def set_tool(self, name: str) -> None:
         self.tool = name
@@ -114,6 +131,11 @@ class Stage(QWidget):
         if "line" in overlays - self.overlays:
             self._lay_line()
         self.overlays = overlays
+        self._equip()
+
+    def number_points(self, on: bool) -> None:
+        """While a tab speaks of points by number."""
+        self._implied = {"numbers"} if on else set()
         self._equip()
 
     def _lay_line(self) -> None:
@@ -157,7 +179,9 @@ class Stage(QWidget):
             pane.canvas.tool = TOOLS[self.tool]
             pane.canvas.inspect()
             pane.picture.grid = self.snap
-            pane.picture.overlays = self.overlays | ({"no-legend"} if pane.index else set())
+            pane.picture.overlays = (
+                self.overlays | ({"no-legend"} if pane.index else set()) | self._implied
+            )
             pane.canvas.redraw()
             if pane.isVisible():
                 pane.ask_soon()
@@ -167,6 +191,7 @@ class Stage(QWidget):
         pane = Pane(self.document, len(self.panes), self.theme.look)
         if self.panes:
             pane.canvas.show_region(self.panes[0].canvas.region)
+            pane.canvas.fitted = self.panes[0].canvas.fitted
             pane.canvas.radius, pane.picture.line = (
                 self.panes[0].canvas.radius,
                 self.panes[0].picture.line,
@@ -179,14 +204,16 @@ class Stage(QWidget):
         pane.trainer.progress.connect(self.progress)
         self.panes.append(pane)
 
-    def _arrange(self) -> None:
+    def arrange(self) -> None:
         count = 1 + len(self.document.scene.rivals) * (self.mode == "Compare")
         while len(self.panes) > count:
             self.panes.pop().retire()
         while len(self.panes) < count:
             self._add_pane()
         columns = 2 if count == 4 else count
-        for k, pane in enumerate(self.panes):
+        for k, pane in enumerate(
+            self.panes[index] for index in panes.display_order(self.document.scene, count)
+        ):
             self._grid.removeWidget(pane)
             self._grid.addWidget(pane, k // columns, k % columns)
             pane.title.setVisible(count > 1)
@@ -208,9 +235,10 @@ class Stage(QWidget):
 
     def _link(self, source: Pane) -> None:
         if not self._linking:
-            self._linking = True
+            self._linking, fitted = True, source.canvas.fitted
             for pane in self.panes:
                 pane.canvas.show_region(source.canvas.region)
+                pane.canvas.fitted = fitted
             self._linking = False
 
     def _relay(self, pane: Pane) -> None:
@@ -218,6 +246,7 @@ class Stage(QWidget):
             return
         if pane.result and self.mode == "3-D":
             self.relief.display(pane.result)
+            veil(self.relief.table, pane.picture.stale)
         self.answered.emit()
         if (
             not self._started
@@ -235,7 +264,7 @@ class Stage(QWidget):
         scene = self.document.scene
         if self.mode == "Compare" and len(self.panes) != 1 + len(scene.rivals):
             self.mode = "Compare" if scene.rivals else "Plane"
-            self._arrange()
+            self.arrange()
         if self.wishes.pair and not set(self.wishes.pair) <= {c.key for c in scene.classes}:
             self.focus_pair(None)
         if self._shape != (shape := self._shape_of_scene()):

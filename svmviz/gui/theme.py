@@ -9,6 +9,8 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QGuiApplication, QIcon, QPalette
 from PySide6.QtWidgets import QApplication, QWidget
 
+from svmviz.gui import folders
+
 _HERE = Path(__file__).parent
 
 
@@ -73,14 +75,21 @@ class Theme(QObject):
 
     changed = Signal()
 
-    def __init__(self, window: QWidget, choice: str) -> None:
+    def __init__(self, window: QWidget) -> None:
         super().__init__(window)
-        self._window, self.choice, self.look = window, choice, LIGHT
+        self._window, self.look = window, LIGHT
+        self.choice = str(folders.preferences().value("colours", "System"))
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply)
         self._apply()
 
+    @property
+    def drawer_look(self) -> Look:
+        """The drawer is dense, so it grows less than the plot when presenting."""
+        return replace(self.look, scale=self.look.scale**0.3)
+
     def choose(self, choice: str) -> None:
         self.choice = choice
+        folders.preferences().setValue("colours", choice)
         self._apply()
 
     def enlarge(self, scale: float) -> None:
@@ -95,6 +104,7 @@ class Theme(QObject):
             name: f"{round(size * look.scale**0.75)}px"
             for name, size in (("small", 11), ("body", 13), ("large", 15), ("huge", 23))
         }
+        sizes["pane"] = f"{round(12 * look.scale**0.4)}px"
         sheet = Template((_HERE / "style.qss").read_text(encoding="utf-8"))
         QApplication.setPalette(_palette(look))
         self._window.setStyleSheet(

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
     QFrame,
+    QGraphicsOpacityEffect,
     QLabel,
     QLayout,
     QLineEdit,
@@ -65,8 +66,8 @@ def button(
     if picture:
         made.setIcon(icon(picture))
         made.setIconSize(QSize(16, 16))
-    if role == "menu":  # Room for the arrow, which the style sheet paints.
-        made.setText(text + "     ")
+    if role == "menu":  # Room for the arrow, and for the padding that Qt drops beside a menu.
+        made.setText(f"  {text}    ")
     if act:
         made.clicked.connect(lambda: act())
     return made
@@ -80,7 +81,8 @@ def check_box(text: str, tip: str, act: Callable[[bool], object]) -> QCheckBox:
 
 
 def rule(vertical: bool = False) -> QFrame:
-    line = QFrame(objectName="rule")
+    line = QFrame()
+    line.setObjectName("rule")
     (line.setFixedWidth if vertical else line.setFixedHeight)(1)
     return line
 
@@ -119,9 +121,16 @@ def column(
 
 
 def holder(layout: QLayout, name: str = "") -> QWidget:
-    widget = QWidget(objectName=name)
+    widget = QWidget()
+    widget.setObjectName(name)
     widget.setLayout(layout)
     return widget
+
+
+def veil(widget: QWidget, stale: bool) -> None:
+    """Fade what belongs to older data."""
+    if stale != (widget.graphicsEffect() is not None):
+        widget.setGraphicsEffect(QGraphicsOpacityEffect(widget, opacity=0.3) if stale else None)  # type: ignore[arg-type, unused-ignore]
 
 
 def empty(layout: QLayout) -> None:
@@ -137,7 +146,8 @@ class Segments(QFrame):
     chosen = Signal(str)
 
     def __init__(self, choices: Mapping[Any, tuple[str, str]]) -> None:
-        super().__init__(objectName="segments")
+        super().__init__()
+        self.setObjectName("segments")
         self.buttons = {key: button(text, tip) for key, (text, tip) in choices.items()}
         group = QButtonGroup(self)
         for key, each in self.buttons.items():
@@ -148,7 +158,7 @@ class Segments(QFrame):
         self.display(next(iter(choices)))
 
     def display(self, key: str) -> None:
-        self.value = key
+        self.value: Any = key
         self.buttons[key].setChecked(True)
 
 
@@ -237,14 +247,24 @@ class NumberField(QLineEdit):
         tip: str,
         accept: Callable[[float], object],
         complaint: QLabel,
-        width: int = 72,
+        digits: int = 8,
         whole: bool = False,
     ) -> None:
         super().__init__(alignment=Qt.AlignmentFlag.AlignRight)
-        described(self, name, tip).setFixedWidth(width)
+        described(self, name, tip).setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self._digits = digits
         self._accept, self._complaint, self._whole, self._shown = accept, complaint, whole, ""
         complaint.hide()
         self.editingFinished.connect(self._commit)
+
+    def sizeHint(self) -> QSize:
+        return QSize(
+            self.fontMetrics().horizontalAdvance("0" * self._digits) + 20,
+            super().sizeHint().height(),
+        )
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
 
     def display(self, value: float) -> None:
         text = f"{value:.0f}" if self._whole else show(value)
@@ -254,6 +274,7 @@ class NumberField(QLineEdit):
 
     def _reset(self) -> None:
         self.setText(self._shown)
+        self.setCursorPosition(0)
         self._complain("")
 
     def _complain(self, text: str) -> None:

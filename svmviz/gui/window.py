@@ -28,7 +28,7 @@ from svmviz.gui.theme import Theme, icon
 from svmviz.gui.widgets import STRETCH, column, holder, row, rule
 from svmviz.scene.scene import Saved
 
-_SIDE = 304
+_SIDE, _DRAWER = 304, 265
 _PRESENTING_SCALE = 1.5
 
 
@@ -39,7 +39,7 @@ class Window(QMainWindow):
         super().__init__()
         preferences = folders.preferences()
         self.presenting = False
-        self.theme = Theme(self, str(preferences.value("colours", "System")))
+        self.theme = Theme(self)
         self.document = Document(saved.scene, path, self)
         self.stage = Stage(self.document, self.theme)
         self.courier = Courier(self)
@@ -64,7 +64,9 @@ class Window(QMainWindow):
         self.document.refused.connect(self.messages.say)
         self.failed.connect(self.messages.say)
         self.stage.rearranged.connect(self.model.refresh)
-        self.drawer.opened.connect(lambda: self._split.setSizes([self._split.height() - 265, 265]))
+        self.drawer.opened.connect(
+            lambda: self._split.setSizes([self._split.height() - _DRAWER, _DRAWER])
+        )
         self.setWindowIcon(icon("app"))
         self.setAcceptDrops(True)
         geometry = preferences.value("geometry")
@@ -80,11 +82,9 @@ class Window(QMainWindow):
         self._split.addWidget(self.stage)
         self._split.addWidget(self.drawer)
         self._split.setStretchFactor(0, 1)
-        self._side = QScrollArea(
-            widgetResizable=True,
-            horizontalScrollBarPolicy=Qt.ScrollBarPolicy.ScrollBarAlwaysOff,
-            focusPolicy=Qt.FocusPolicy.NoFocus,
-        )
+        self._side = QScrollArea(widgetResizable=True)
+        self._side.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._side.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._side.setWidget(
             holder(
                 column(self.model, rule(), self.result, STRETCH, gap=10, margins=(16, 10, 16, 6)),
@@ -108,10 +108,10 @@ class Window(QMainWindow):
         self.setStatusBar(self.status)
 
     def _retitle(self) -> None:
-        work = self.document.work
+        work = self.document.ledger.work
         name = work.path.name if work.path else self.document.scene.title
         self.setWindowTitle(name.replace("[*]", "[*][*]") + "[*] – svmviz")
-        self.setWindowModified(work.unsaved)
+        self.setWindowModified(self.document.ledger.is_unsaved(work))
 
     def _offer_recovery(self) -> None:
         if self.recovery.claim_orphans():
@@ -127,7 +127,7 @@ class Window(QMainWindow):
 
     def toggle_presenting(self) -> None:
         on = self.presenting = not self.presenting
-        for part in (self.menuBar(), self.data_bar, self.status.help):
+        for part in (self.menuBar(), self.data_bar):
             part.setVisible(not on)
         self.toolbar.set_presenting(on)
         self.model.present(on)
@@ -169,7 +169,6 @@ class Window(QMainWindow):
             event.ignore()
             return
         preferences = folders.preferences()
-        preferences.setValue("colours", self.theme.choice)
         if not self.presenting:
             preferences.setValue("geometry", self.saveGeometry())
         preferences.sync()

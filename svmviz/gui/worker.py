@@ -27,7 +27,7 @@ class Trainer(QObject):
 
     def submit(self, request: Request) -> None:
         with self._changed:
-            self._mailbox = request
+            self._mailbox, self._stop = request, False
             self._changed.notify()
         self._thread = self._thread or start_thread(self._work)
 
@@ -79,7 +79,7 @@ class Trainer(QObject):
                 self._changed.wait_for(lambda: self._mailbox or self._courier.closed)
                 if self._courier.closed or self._mailbox is None:
                     return
-                request, self._mailbox, self._serving, self._stop = self._mailbox, None, True, False
+                request, self._mailbox, self._serving = self._mailbox, None, True
             try:
                 live.serve(request)
             except Exception as error:

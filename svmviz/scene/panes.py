@@ -37,7 +37,7 @@ def _beside_linear(base: Settings) -> tuple[Settings, ...]:
 
 def _kernels(base: Settings) -> tuple[Settings, ...]:
     plain = replace(_soft(base), solver="auto")
-    return tuple(
+    others = (
         replace(
             plain,
             kernel=name,
@@ -45,22 +45,38 @@ def _kernels(base: Settings) -> tuple[Settings, ...]:
             gamma=base.gamma / (10 if name == "sigmoid" else 1),
         )
         for name in KERNELS
+        if name != base.kernel
     )
+    return base, *others
 
 
 def _costs(base: Settings) -> tuple[Settings, ...]:
     if "C" not in base.parameters:
-        return tuple(replace(base, nu=nu) for nu in (0.05, 0.2, 0.5))
-    return tuple(replace(base, C=cost) for cost in (0.03, 1.0, 1000.0))
+        return base, replace(base, nu=base.nu / 2), replace(base, nu=base.nu / 8)
+    costs = (0.03, 1.0) if base.hard else (max(base.C / 30, 1e-9), min(base.C * 100, 1e9))
+    return base, *(replace(base, C=cost) for cost in costs)
 
 
 def _gammas(base: Settings) -> tuple[Settings, ...]:
-    kernel = "rbf" if base.kernel == "linear" else base.kernel
-    return tuple(
-        replace(base, kernel=kernel, gamma=base.gamma * factor) for factor in (0.05, 1, 20)
+    curved = replace(base, kernel="rbf") if base.kernel == "linear" else base
+    return base, *(
+        replace(curved, gamma=base.gamma * factor)
+        for factor in (0.05, 1, 20)
+        if factor != 1 or curved is not base
     )
 
 
+def display_order(scene: Scene, count: int) -> list[int]:
+    """Panes of one kernel stand in the order of their settings."""
+    shown = all_settings(scene)[:count]
+    one_kernel = len({settings.kernel for settings in shown}) == 1
+    return sorted(
+        range(len(shown)),
+        key=lambda k: (shown[k].C, shown[k].gamma, shown[k].nu) if one_kernel else (0, 0, 0),
+    )
+
+
+# Each keeps the user's own model as the first pane.
 PRESETS: dict[str, Callable[[Settings], tuple[Settings, ...]]] = {
     "Beside linear": _beside_linear,
     "Four kernels": _kernels,
@@ -72,3 +88,7 @@ PRESETS: dict[str, Callable[[Settings], tuple[Settings, ...]]] = {
 def compared(scene: Scene) -> Scene:
     """With a rival, if it has none."""
     return scene if scene.rivals else with_panes(scene, _beside_linear(scene.settings))
+
+
+def preset(scene: Scene, name: str) -> Scene:
+    return with_panes(scene, PRESETS[name](scene.settings))

@@ -47,7 +47,7 @@ def largest_nu(scene: Scene) -> float:
     if scene.settings.type != "nu-svc" or len(counts) < 2:
         return 1.0
     most = float(2 * counts.min() / (counts.min() + counts.max()))
-    digits = 10 ** (3 - math.floor(math.log10(most)) - 1)
+    digits: float = 10 ** (3 - math.floor(math.log10(most)) - 1)
     return math.floor(most * digits + 1e-9) / digits
 
 

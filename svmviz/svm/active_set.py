@@ -129,7 +129,7 @@ def run(
     for k in range(n):
         lift += abs(table[DIAGONAL, k]) / n
         outside[k] = 1.0
-    size = np.int64(0)
+    size = int(np.int64(0))  # A plain 0 would make numba compile each helper a second time.
     for k in range(n):
         if table[LOWER, k] < table[BETA, k] < table[UPPER, k] and size < len(factor) - 1:
             basis[size] = k

@@ -26,6 +26,7 @@ class Certificate:
     violation: float
     unit: float  # the natural size of f: the margin's height, ρ, or the spread of y
     rounding: float
+    flat: bool  # a one-class model whose f is 0 everywhere
 
     @property
     def primal(self) -> float:
@@ -80,7 +81,8 @@ def _unit(state: State, offsets: list[float]) -> float:
         return (offsets[1] - offsets[0]) / 2
     if settings.type == "one-class":
         return abs(offsets[0])
-    return float(np.abs(state.problem.target).max()) if settings.regresses else 1.0
+    spread = float(np.abs(state.problem.target).max()) if settings.regresses else 1.0
+    return spread if spread > 4 * EPS * abs(state.problem.level) else 1.0  # y may be constant.
 
 
 def _stretched_primal(norm_squared: float, least: float) -> float:
@@ -98,9 +100,7 @@ def certify(state: State, doubt: float = 1.0) -> Certificate:
     """`doubt` multiplies the rounding allowed for, where residuals were patched many times."""
     problem = state.problem
     found = [smo.offset(state.table, group.start, group.stop) for group in problem.groups]
-    offsets = [each[0] for each in found]
-    if state.own_offset is not None and len(offsets) == 1:
-        offsets = [state.own_offset]
+    offsets = list(state.own_offsets) or [each[0] for each in found]
     unit = _unit(state, offsets)
     magnitude = state.magnitude()
     blur = doubt * 0.5 * EPS * magnitude
@@ -108,7 +108,7 @@ def certify(state: State, doubt: float = 1.0) -> Certificate:
         _sums(state.table, problem.target, g.start, g.stop, b, blur)
         for g, b in zip(problem.groups, offsets, strict=True)
     ]
-    linear, norm_squared, gap, worst = map(sum, zip(*parts, strict=True))
+    linear, norm_squared, gap, worst = (float(sum(each)) for each in zip(*parts, strict=True))
     dual = linear - 0.5 * norm_squared
     if problem.settings.hard:
         gap = worst = math.inf
@@ -119,13 +119,19 @@ def certify(state: State, doubt: float = 1.0) -> Certificate:
             worst, _stretched_primal(norm_squared + blur * magnitude, least_at_worst) - dual
         )
 
-    # An objective of 0 has no relative gap. It is legitimate where w = 0 is an answer, and there
+    # An objective of 0 has no relative gap. It is legitimate for a flat regression, and there
     # the gap is measured against what rounding alone would leave.
     floor = 0.0
     if problem.settings.regresses:
         floor = 1e-9 * (unit + EPS * abs(problem.level)) * float(np.abs(state.beta).sum())
-    elif problem.settings.type == "one-class" and abs(norm_squared) <= 16 * blur * magnitude:
-        floor = 1e8 * blur * float(problem.bound @ np.sqrt(np.abs(problem.diagonal)))
+    # One class has w = 0 if its points surround the origin. No dual value lies above 0.
+    flat = (
+        problem.settings.type == "one-class"
+        and abs(norm_squared) <= 1e-12 * magnitude**2
+        and state.w_vanishes()
+    )
+    if flat:
+        offsets, norm_squared, dual, gap, worst = [0.0], 0.0, 0.0, 0.0, 0.0
     return Certificate(
         offsets=tuple(offsets),
         interval=found[0][1:],
@@ -136,5 +142,6 @@ def certify(state: State, doubt: float = 1.0) -> Certificate:
         violation=max(state.violation(), 0.0),
         unit=unit,
         rounding=state.rounding(),
+        flat=flat,
         absolute_gap=max(gap, 0.0),
     )

@@ -91,7 +91,7 @@ class Decomposition:
             return
         wanted = int(160 * (block.size / 2000) ** 0.6) if block.size > 2000 else 160
         wanted = min(wanted, 1000) + free // 3
-        most_free = int((_MOST_CACHED - 1.2 * wanted - 4))
+        most_free = int(_MOST_CACHED - 1.2 * wanted - 4)
         if free > most_free:
             wanted, most_free = _MOST_CACHED // 2, 0
         chosen = working_set.choose(block.table, block.split, wanted, most_free, self._rounds)

@@ -15,13 +15,13 @@ from sklearn.utils import check_array
 from sklearn.utils.class_weight import compute_class_weight
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
+from threadpoolctl import ThreadpoolController
 
 from svmviz.arrays import Floats, Ints
 from svmviz.errors import InputError, NotSeparableError
 from svmviz.svm.model import Model
 from svmviz.svm.settings import ModelType, Settings
 from svmviz.svm.space import WIDE
-from threadpoolctl import ThreadpoolController
 from svmviz.svm.train import Progress, remember, train
 from svmviz.svm.voting import class_scores
 
@@ -37,7 +37,7 @@ def _own_threads(x: Floats) -> AbstractContextManager[object]:
     return _libraries().limit(limits=1, user_api="blas") if x.shape[1] >= WIDE else nullcontext()
 
 
-def _dense(x: Any) -> Floats:
+def dense_of(x: Any) -> Floats:
     dense: Floats = x.toarray() if sparse.issparse(x) else x
     return dense
 
@@ -56,6 +56,8 @@ def _weights(sample_weight: ArrayLike | None, count: int) -> Floats:
         raise InputError(
             "Sample weights cannot be negative, and at least one weight must be non-zero."
         )
+    if weights.max() > 1e30 or weights[weights > 0].min() < 1e-30:
+        raise InputError("A sample weight must be 0, or from 1e-30 to 1e30.")
     return weights
 
 
@@ -64,7 +66,7 @@ class BaseSVM(BaseEstimator):  # type: ignore[misc]
 
     def _keep(self, arguments: dict[str, Any]) -> None:
         """Store the constructor's arguments untouched, as scikit-learn requires."""
-        vars(self).update((name, value) for name, value in arguments.items() if name != "self")
+        self.__dict__.update((name, value) for name, value in arguments.items() if name != "self")
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -72,6 +74,8 @@ class BaseSVM(BaseEstimator):  # type: ignore[misc]
         return tags
 
     def _settings(self, x: Floats) -> Settings:
+        if max(x.max(), -x.min()) > 1e100:
+            raise InputError("X holds values beyond 1e100, whose squares overflow. Scale it.")
         gamma = self.gamma
         if gamma == "scale":
             variance = x.var() if self.kernel != "linear" else 0.0
@@ -98,7 +102,7 @@ class BaseSVM(BaseEstimator):  # type: ignore[misc]
         verdict = model.verdict
         if verdict.status == "not-separable":
             raise NotSeparableError(verdict.message)
-        if not verdict.converged:
+        if not verdict.converged or verdict.certificate.flat:
             warnings.warn(verdict.message, ConvergenceWarning, stacklevel=3)
 
         self._memories = remember(model, used) if self.warm_start else None
@@ -133,19 +137,21 @@ class BaseSVM(BaseEstimator):  # type: ignore[misc]
 
     @property
     def coef_(self) -> Floats:
-        check_is_fitted(self)
+        check_is_fitted(self, "_functions")
         if self._functions[0].space.kernel.name != "linear":
             raise AttributeError("coef_ is only available when using a linear kernel")
         return self._facing * np.array([function.w for function in self._functions])
 
     def _values(self, X: ArrayLike) -> list[Floats]:
         check_is_fitted(self, "_functions")
-        x = _dense(validate_data(self, X, reset=False, **_READING))
+        x = dense_of(validate_data(self, X, reset=False, **_READING))
         with _own_threads(x):
             return [function(x) for function in self._functions]
 
-    def _read(self, X: ArrayLike) -> Floats:
-        return _dense(validate_data(self, X, **_READING))
+    def _read(self, X: ArrayLike, *y: ArrayLike, **options: bool) -> Any:
+        """The training data. The old model goes first, so that a failed fit leaves none behind."""
+        self.__dict__.pop("_functions", None)
+        return validate_data(self, X, *y, **options, **_READING)
 
 
 class BaseRegressor(RegressorMixin, BaseSVM):  # type: ignore[misc]
@@ -157,8 +163,8 @@ class BaseRegressor(RegressorMixin, BaseSVM):  # type: ignore[misc]
         progress: Watcher = None,
     ) -> Self:
         """Fit. `progress` is called every few milliseconds, and stops the fit by returning True."""
-        x, targets = validate_data(self, X, y, y_numeric=True, **_READING)
-        self._fit_single(_dense(x), targets.astype(np.float64), sample_weight, progress)
+        x, targets = self._read(X, y, y_numeric=True)
+        self._fit_single(dense_of(x), targets.astype(np.float64), sample_weight, progress)
         return self
 
     def predict(self, X: ArrayLike) -> Floats:
@@ -178,8 +184,8 @@ class BaseClassifier(ClassifierMixin, BaseSVM):  # type: ignore[misc]
             raise InputError(
                 f"decision_function_shape must be 'ovr' or 'ovo', not {self.decision_function_shape!r}."
             )
-        x, given = validate_data(self, X, y, **_READING)
-        x = _dense(x)
+        x, given = self._read(X, y)
+        x = dense_of(x)
         if given.dtype.kind not in "biuU":
             check_classification_targets(given)
         classes, labels = np.unique(given, return_inverse=True)

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from sklearn.base import OutlierMixin
 
 from svmviz.arrays import Floats, Ints
-from svmviz.svm.estimator_base import BaseClassifier, BaseRegressor, BaseSVM, Watcher
+from svmviz.svm.estimator_base import BaseClassifier, BaseRegressor, BaseSVM, Watcher, dense_of
 
 
 class SVC(BaseClassifier):
@@ -152,7 +152,7 @@ class OneClassSVM(OutlierMixin, BaseSVM):  # type: ignore[misc]
         progress: Watcher = None,
     ) -> Self:
         """Fit. `progress` is called every few milliseconds, and stops the fit by returning True."""
-        x = self._read(X)
+        x = dense_of(self._read(X))
         model = self._fit_single(x, np.zeros(len(x)), sample_weight, progress)
         self.offset_ = -self.intercept_
         self._precision = model.machines[0].precision

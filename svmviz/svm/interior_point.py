@@ -157,16 +157,22 @@ def follow(state: State, tol: float | None, iterations: int) -> Iterator[float]:
     """Yield the gap after each iteration, and leave `state` near the optimum, ready to polish."""
     path = _Path(state, (yield from _factor(state)))
     largest = state.problem.diagonal.max()
+    at_first = (path.gaps * path.multipliers).sum()
     history = [(path.gaps, path.multipliers)]
     for iteration in range(iterations + 1):
         state.beta[:] = state.repair(path.beta)
         state.residual[:] = path.residual(state.beta)
+        state.own_offsets = tuple(path.offsets.tolist())
         now = certify(state)
         state.log.append(Iteration(iteration, now.primal, now.dual, now.gap))
         state.steps = iteration
         yield now.gap
         left = (path.gaps * path.multipliers).sum()
-        close = now.gap < 1e-9 or left < 1e-11 * abs(now.dual) or now.violation <= (tol or 0.0)
+        close = (
+            now.gap < 1e-9
+            or left < max(1e-11 * abs(now.dual), 1e-30 * at_first)
+            or now.violation <= (tol or 0.0)
+        )
         if close or (state.problem.settings.hard and now.dual * EPS * largest > 1e-4):
             break
         if iteration == iterations:

@@ -32,5 +32,5 @@ class Kernel:
     def convex(self) -> bool:
         """Whether the kernel is an inner product in some space, so that the dual is convex."""
         if self.name == "poly":
-            return self.coef0 >= 0 or self.degree <= 1
+            return self.coef0 >= 0
         return self.name != "sigmoid"

@@ -7,9 +7,9 @@ import numpy as np
 
 from svmviz.arrays import Bools, Floats, Ints
 from svmviz.svm.settings import Settings, Status
-from svmviz.svm.solve import Verdict
 from svmviz.svm.space import Space
 from svmviz.svm.state import State
+from svmviz.svm.verdict import Verdict
 from svmviz.svm.voting import elect
 
 _WORST_FIRST: tuple[Status, ...] = (
@@ -76,9 +76,9 @@ class Machine:
         return self.scale * self._by_point(self.state.beta)
 
     def _by_point(self, values: Floats) -> Floats:
-        if self.settings.type in ("c-svc", "one-class"):
+        if self.settings.variables_are_points:
             return values
-        return np.bincount(self.state.problem.owner, values, len(self.rows))
+        return np.asarray(np.bincount(self.state.problem.owner, values, len(self.rows)), float)
 
     def _first_by_point(self, values: Floats) -> Floats:
         """By point, the value at its first variable."""
@@ -92,15 +92,16 @@ class Machine:
     def function(self) -> Function:
         support = self.coefficients.nonzero()[0]
         points = self._first_by_point(self.state.points).take(support, 1)
+        weights = self.coefficients[support] * (not self.verdict.certificate.flat)
         offsets = self.verdict.certificate.offsets
         offset = self.scale * sum(offsets) / len(offsets) + self.state.problem.level
-        return Function(self.state.space, points, self.coefficients[support], offset)
+        return Function(self.state.space, points, weights, offset)
 
     @cached_property
     def values(self) -> Floats:
         """f by point, read off the solver's gradient."""
         sums = self._first_by_point(self.state.problem.target - self.state.residual)
-        return self.scale * sums + self.function.offset
+        return self.scale * (not self.verdict.certificate.flat) * sums + self.function.offset
 
     @cached_property
     def targets(self) -> Floats:
@@ -114,9 +115,8 @@ class Machine:
     def epsilon(self) -> float:
         """The tube's half-width, which ν-SVR finds for itself."""
         offsets = self.verdict.certificate.offsets
-        return (
-            max(0.0, (offsets[0] - offsets[1]) / 2) if len(offsets) > 1 else self.settings.epsilon
-        )
+        found = max(0.0, (offsets[0] - offsets[-1]) / 2)
+        return found if self.settings.type == "nu-svr" else self.settings.epsilon
 
     @cached_property
     def overshoot(self) -> Floats:
@@ -145,7 +145,7 @@ class Machine:
     @cached_property
     def touching(self) -> Bools:
         """By point, whether it lies on the margin although its α is 0."""
-        if self.verdict.status not in ("optimal", "local"):
+        if self.verdict.status not in ("optimal", "local") or self.verdict.certificate.flat:
             return np.zeros(len(self.rows), bool)
         close = min(self.precision, 1e-7 * self.scale * abs(self.verdict.certificate.unit))
         return (self.coefficients == 0) & (np.abs(self.overshoot) <= close)  # type: ignore[no-any-return]

@@ -95,7 +95,7 @@ class Problem:
         variables = _SET_UP[settings.type](settings, y - level, weights)
         # Centring leaves the problem alone only where Σβ = 0.
         space, points = Space.around(settings.kernel_function, x, settings.type != "one-class")
-        if settings.type not in ("c-svc", "one-class"):
+        if not settings.variables_are_points:
             points = points.take(variables.owner, axis=1)
         return Problem(settings, x, space, points, space.diagonal(points), *variables, level)
 

@@ -18,26 +18,44 @@ def _coincident(x: Floats, y: Floats) -> Ints:
     return np.flatnonzero(mixed[spot])
 
 
-def _hulls_meet(kernel: Kernel, x: Floats, y: Floats) -> Ints:
-    """Points of which a mixture from one class equals a mixture from the other, to rounding."""
+def _mixture(system: Floats) -> Floats:
+    """Weights ≥ 0 that sum to 1 and bring each row of `system` as near to 0 as they can."""
     from scipy.optimize import nnls  # Slow to import, and only a hard margin needs it.
 
-    # What these kernels can separate does not change with each axis's scale, nor, if the
-    # polynomial has its lower terms, with the origin.
-    if kernel.name == "linear" or kernel.coef0 > 0:
-        x = x - x.mean(axis=0)
+    rows = np.vstack([system, np.ones(system.shape[1])])
+    try:
+        weights: Floats = nnls(rows, np.arange(len(rows)) == len(system), maxiter=50 * len(rows))[0]
+    except RuntimeError:  # No proof either way; the solver will tell.
+        return np.zeros(system.shape[1])
+    return weights
+
+
+def _signed_features(kernel: Kernel, x: Floats, y: Floats, origin: Floats) -> Floats:
+    """Separability depends neither on an axis's scale nor, given the lower terms, on the origin."""
+    x = x - origin * (kernel.name == "linear" or kernel.coef0 > 0)
     spread = np.abs(x).max(axis=0)
     plain = Kernel(kernel.name, float(kernel.gamma > 0), kernel.degree, float(kernel.coef0 > 0))
-    terms = features(plain, (x / np.where(spread > 0, spread, 1.0)).T)
-    system = np.vstack([terms * y, y, np.ones(len(y))])
-    wanted = np.zeros(len(system))
-    wanted[-1] = 1.0
-    try:
-        mixture, _ = nnls(system, wanted, maxiter=50 * len(system))
-    except RuntimeError:  # No proof either way; the solver will tell.
-        return np.empty(0, np.int64)
-    meet = np.abs(system @ mixture - wanted).max() <= 16 * EPS * (np.abs(system) @ mixture).max()
-    return np.flatnonzero((mixture > 1e-12) & meet)
+    return np.vstack([features(plain, (x / np.where(spread > 0, spread, 1.0)).T) * y, y])
+
+
+def _hulls_meet(kernel: Kernel, x: Floats, y: Floats) -> Ints:
+    """Points of which a mixture from one class equals a mixture from the other, to rounding."""
+    rough = _mixture(_signed_features(kernel, x, y, np.median(x, axis=0)))
+    few = rough.nonzero()[0]
+    if not len(few):
+        return few
+    # A far outlier can shrink the deciding terms to nothing. So the few are tried again alone,
+    # with each feature measured against its own terms.
+    system = _signed_features(kernel, x[few], y[few], x[rough.argmax()])
+    sizes = np.maximum(np.abs(system) @ rough[few], 1e-100)
+    for found in (rough[few], _mixture(system / sizes[:, None])):
+        weights = np.where(found > 1e-14, found, 0.0)
+        if (
+            weights.sum() > 0.5
+            and (np.abs(system @ weights) <= 256 * EPS * (np.abs(system) @ weights)).all()
+        ):
+            return few[weights > 0]
+    return few[:0]
 
 
 def conflict(kernel: Kernel, x: Floats, y: Floats) -> Ints:

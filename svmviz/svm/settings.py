@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Real
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from svmviz.errors import InputError
 from svmviz.svm.kernels import KERNELS, Kernel, KernelName
@@ -92,6 +92,9 @@ class Settings:
             if getattr(self, name) is not None:
                 check_range(name, getattr(self, name))
 
+    def with_value(self, name: str, value: Any) -> "Settings":
+        return replace(self, **{name: value})
+
     @property
     def kernel_function(self) -> Kernel:
         return Kernel(self.kernel, float(self.gamma), int(self.degree), float(self.coef0))
@@ -103,6 +106,11 @@ class Settings:
     @property
     def regresses(self) -> bool:
         return self.type in ("svr", "nu-svr")
+
+    @property
+    def variables_are_points(self) -> bool:
+        """Whether the dual has one variable for each point, in the points' order."""
+        return self.type in ("c-svc", "one-class")
 
     @property
     def hard(self) -> bool:

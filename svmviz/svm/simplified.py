@@ -101,6 +101,10 @@ class Sweep:
         cursor[RANDOM] = np.random.RandomState(seed).randint(1, 2147483647)
         return Sweep(cursor, np.zeros(2))
 
+    def lend_offset(self, state: State) -> None:
+        """With one group, the method's own b is the model's."""
+        state.own_offsets = (float(self.offsets[0]),) if state.split == state.size else ()
+
     def copy(self) -> "Sweep":
         return Sweep(self.cursor.copy(), self.offsets.copy())
 
@@ -127,5 +131,5 @@ def sweep(state: State, tol: float, passes: int) -> Iterator[float]:
         *work, place.cursor, place.offsets, tol, passes, 1 + 2_000_000 // state.size
     ):
         state.steps += steps
-        state.own_offset = float(place.offsets[0])
+        place.lend_offset(state)
         yield float(place.cursor[PASSES] / passes)

@@ -1,31 +1,22 @@
-"""Running the chosen solver on one problem, and judging honestly what it reached."""
+"""Running the chosen solver on one problem, to its tolerance or to a certificate."""
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import replace
 
 import numpy as np
 
-from svmviz.arrays import EPS, Ints
+from svmviz.arrays import Ints
 from svmviz.svm import separability, simplified, working_set
 from svmviz.svm.certificate import CERTIFIED_GAP, Certificate, certify, unit_of
 from svmviz.svm.decomposition import MOST_PIVOTED, Decomposition
-from svmviz.svm.settings import LIBSVM_TOL, Status
+from svmviz.svm.settings import LIBSVM_TOL
 from svmviz.svm.state import State
+from svmviz.svm.verdict import Verdict, inseparable, judge
 
 _EXACT = 1e-10  # a violation, relative to f's natural size, at which the stars are settled
 _PATCHED = 1000.0  # how much more rounding patched residuals may hold than fresh ones
 _QUICK_POLISH = 400  # free variables
-
-
-@dataclass(frozen=True, eq=False)
-class Verdict:
-    status: Status
-    certificate: Certificate
-    message: str = ""  # why the status is not `optimal`
-    converged: bool = True  # the tolerance asked for was met
-    usable: bool = True  # β describes a decision function worth drawing
-    conflict: Ints = field(default_factory=lambda: np.empty(0, np.int64))
 
 
 class Solver:
@@ -77,7 +68,7 @@ class Solver:
         if iterations == settings.max_iter:
             self._out_of_steps = True
             return
-        self.rounds.pivoting = True
+        self.rounds.pivoting, state.own_offsets = True, ()
         for _ in self._descend():
             yield 1.0
         state.steps = iterations
@@ -88,6 +79,10 @@ class Solver:
         yield from self._reach(tol or LIBSVM_TOL)
         if tol is None or (self._tiny and rounds.may_pivot):
             yield from self._polish()
+            if self.settings.type == "nu-svr" and not (
+                self._certificate and self._certificate.optimal
+            ):
+                yield from self._close_tube()
         self._out_of_steps = self.state.steps >= rounds.limit
 
     def _unit(self) -> float:
@@ -125,7 +120,7 @@ class Solver:
         exact = rounds.may_pivot and free <= MOST_PIVOTED
         rounds.pivoting |= exact and free <= _QUICK_POLISH
         goal = _EXACT * self._unit() if exact else math.inf
-        fresh = 0
+        fresh, tries = 0, 0
         while state.steps < rounds.limit and rounds.floor < LIBSVM_TOL * self._unit():
             for _ in rounds.run(goal):
                 yield 1.0
@@ -136,73 +131,42 @@ class Solver:
             ):
                 state.refresh()
                 now, fresh = certify(state), fresh + 1
-            if now.optimal or fresh == 3:
+            if now.optimal or fresh == 3 or (tries := tries + 1) == 40:
                 self._certificate = now
                 return
             goal = now.violation * min(0.1, max(1e-3, CERTIFIED_GAP / now.worst_gap / 2))
 
+    def _close_tube(self) -> Iterator[float]:
+        """ν-SVR can end with ε = 0, and its spare Σα parked on both α and α* of some points.
+
+        Those cancel, and take the digits with them. Without them it is ε-SVR with ε = 0.
+        """
+        problem, state = self.state.problem, self.state
+        net = state.beta.reshape(2, -1).sum(axis=0)
+        if not np.abs(net).sum() < 1.9 * problem.totals[0] or state.steps >= self.rounds.limit:
+            return
+        closed = State.zero(replace(problem, split=problem.size, totals=(0.0,)))
+        closed.beta[:] = closed.repair(np.tile(net, 2))
+        closed.refresh()
+        closed.steps, closed.log = state.steps, state.log
+        trial = Solver(closed)
+        yield from trial._polish()
+        if (
+            trial._certificate
+            and trial._certificate.optimal
+            and np.abs(closed.beta).sum() <= 2 * problem.totals[0]
+        ):
+            self.state, self._certificate = closed, trial._certificate
+
     def verdict(self) -> Verdict:
         """Where things stand. It may be asked between any two slices."""
         self.rounds.flush()
-        state, settings = self.state, self.settings
-        now = self._certificate or certify(state, _PATCHED)
+        now, tol = self._certificate or certify(self.state, _PATCHED), self.settings.tol
         if len(self._conflict):
-            message = (
-                "No boundary of this kernel separates the classes, so there is no hard margin."
-            )
-            return Verdict("not-separable", now, message, False, False, self._conflict)
-        finished = self._ended and not self._out_of_steps
-        if settings.type == "nu-svc" and now.unit <= 1e3 * now.rounding:
-            return (
-                _without_margin(state, now)
-                if finished
-                else Verdict("stopped", now, _STOPPED, False, False)
-            )
-        if now.optimal and (self._ended or settings.solver != "qp"):
-            if settings.kernel_function.convex:
-                return Verdict("optimal", now)
-            return Verdict(
-                "local", now, "This kernel is not convex, so a better solution may exist."
-            )
-        if not finished:
-            met = now.violation <= (settings.tol or 0.0)
-            return Verdict("stopped", now, _STOPPED, met)
-        if (
-            settings.tol is not None
-            and max(now.violation, now.rounding) <= settings.tol * self._unit()
-        ):
-            return Verdict(
-                "stopped", now, "Stopped at the tolerance asked for, short of a certified optimum."
-            )
-        remedy = "Use a soft margin or raise γ." if settings.hard else _REMEDIES[settings.type]
-        message = f"Double precision cannot certify a solution for these settings. {remedy}"
-        roughly_right = max(now.rounding, now.violation) < 0.1 * abs(now.unit)
-        return Verdict("beyond-precision", now, message, False, roughly_right)
-
-
-_STOPPED = "The solver stopped before it reached the optimum."
-_REMEDIES = dict.fromkeys(("c-svc", "svr", "nu-svr"), "Lower C, or standardize the data.") | {
-    "nu-svc": "Raise ν, or standardize the data.",
-    "one-class": "Standardize the data, or use the RBF kernel.",
-}
-
-
-def _without_margin(state: State, now: Certificate) -> Verdict:
-    """ν-SVC has found w = 0, as far as it can tell. With explicit features that can be checked."""
-    proven = not state.space.kernel.convex
-    if state.space.explicit:
-        w, sizes = state.points @ state.beta, np.abs(state.points) @ np.abs(state.beta)
-        proven = bool((np.abs(w) <= 1e-9 * sizes + EPS * sizes.max()).all())
-    elif state.space.kernel.name == "rbf":
-        spots = np.unique(state.points.T, axis=0, return_inverse=True)[1].ravel()
-        proven = bool(
-            np.abs(np.bincount(spots, state.beta)).max() <= 1e-12 * np.abs(state.beta).max()
+            return inseparable(now, self._conflict)
+        return judge(
+            self.state, now, self._ended and not self._out_of_steps, tol and tol * self._unit()
         )
-    if proven:
-        message = "No margin exists for this ν and kernel. Raise ν, or choose another kernel."
-        return Verdict("not-separable", now, message, False, False)
-    message = "No margin that double precision can resolve exists for this ν and kernel. Raise ν."
-    return Verdict("beyond-precision", now, message, False, False)
 
 
 def _tidy(state: State) -> None:
@@ -216,6 +180,8 @@ def _tidy(state: State) -> None:
     dust = (distance <= 1e-12 * np.abs(beta).max()) & (
         distance * sizes[free] <= 1e-14 * (np.abs(beta) * sizes).sum()
     )
+    if state.problem.settings.regresses and state.rounding() < 1e-40 * unit_of(state):
+        dust[:] = True  # The tube holds every point, so there is nothing but dust to compare with.
     if dust.any():
         state.assign(free[dust], nearest[dust])
 

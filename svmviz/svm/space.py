@@ -59,11 +59,18 @@ def _squares(points: Floats) -> Floats:
     return squares
 
 
-def _refuse_overflow(kernel: Kernel, columns: Floats) -> None:
+def _refuse_extremes(kernel: Kernel, columns: Floats) -> None:
     reach = float(np.abs(columns).max())
     largest = len(columns) * reach * reach
-    if kernel.name == "poly" and (base := kernel.gamma * largest + abs(kernel.coef0)) > 1:
+    base = kernel.gamma * largest + abs(kernel.coef0)
+    if kernel.name == "poly" and base > 1:
         largest = max(largest, 10 ** min(kernel.degree * math.log10(base), 300))
+    elif kernel.name == "poly" and base > 0:
+        largest = 10 ** max(kernel.degree * math.log10(base), -300)
+    if reach and kernel.gamma + (kernel.name == "linear") and largest < 1 / _MAX_KERNEL_VALUE:
+        raise InputError(
+            "The kernel underflows on these points. Standardize the data.", "standardize"
+        )
     if not largest < _MAX_KERNEL_VALUE:
         remedy = "Lower the degree or γ, or standardize" if kernel.name == "poly" else "Standardize"
         raise InputError(f"The kernel overflows on these points. {remedy} the data.", "standardize")
@@ -82,7 +89,7 @@ class Space:
         explicit = kernel.name == "linear" or feature_count(kernel, x.shape[1]) <= _MAX_FEATURES
         columns = np.array(x.T, order="C")
         if kernel.name != "rbf":
-            _refuse_overflow(kernel, columns)
+            _refuse_extremes(kernel, columns)
         points = features(kernel, columns) if explicit else columns
         wide = len(points) >= WIDE and not explicit
         centre = None

@@ -109,7 +109,7 @@ class State(Block):
     problem: Problem
     steps: int = 0
     age: int = 0  # warm starts since the residuals were last computed afresh
-    own_offset: float | None = None  # b, from a solver that keeps its own
+    own_offsets: tuple[float, ...] = ()  # each group's b, from a solver that keeps its own
     log: list[Iteration] = field(default_factory=list)
 
     @staticmethod
@@ -129,7 +129,7 @@ class State(Block):
     def copy(self) -> "State":
         return State(
             self.space, self.points, self.table.copy(), self.split, self.problem,
-            self.steps, self.age, self.own_offset, list(self.log),
+            self.steps, self.age, self.own_offsets, list(self.log),
         )  # fmt: skip
 
     def refresh(self) -> None:
@@ -138,6 +138,13 @@ class State(Block):
         self.residual[:] = self.problem.target
         self.add_terms(self.points.take(support, 1), -self.beta[support])
         self.age = 0
+
+    def w_vanishes(self) -> bool:
+        """Whether w is 0 in every explicit feature, beside the sizes of that feature's own terms."""
+        if not self.space.explicit:
+            return False
+        sizes = np.abs(self.points) @ np.abs(self.beta)
+        return bool((np.abs(self.points @ self.beta) <= 1e-10 * sizes).all())
 
     def repair(self, beta: Floats) -> Floats:
         """Make β feasible: clip it to the box, then restore each group's sum with few changes.

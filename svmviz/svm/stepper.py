@@ -38,7 +38,7 @@ class Stepper:
         self.variant, self.chosen = variant, chosen or {}
         start = Moment(cold_start(problem), simplified.Sweep.start())
         if variant == "simplified":
-            start.state.own_offset = 0.0
+            start.sweep.lend_offset(start.state)
         natural = min(1.0, unit_of(start.state)) if problem.settings.regresses else 1.0
         self.tol = problem.settings.tol or (
             LIBSVM_TOL if variant == "simplified" else 1e-8 * natural
@@ -98,7 +98,7 @@ class Stepper:
                 made = self._run(moment, wanted)
             state.steps += made
             if self.variant == "simplified":
-                state.own_offset = float(moment.sweep.offsets[0])
+                moment.sweep.lend_offset(state)
             if not made:
                 return False
         return True

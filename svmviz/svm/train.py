@@ -89,7 +89,8 @@ def train(
     for done, solver in enumerate(solvers):
         for share in solver.slices():
             fraction = max(fraction, (done + share) / len(solvers))
-            if watch and watch(Progress(fraction, steps + solver.state.steps, model)) is True:
+            answer = watch and watch(Progress(fraction, steps + solver.state.steps, model))
+            if answer is True or answer is np.True_:
                 return model(final=True)
         steps += solver.state.steps
         solver.rounds.release()

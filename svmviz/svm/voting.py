@@ -36,7 +36,7 @@ def class_scores(values: Floats, classes: int) -> Floats:
     """A row for each class. The highest score wins, so the sums only break ties."""
     scores, sums, closest = np.empty((3, classes, values.shape[1]))
     _tally(values, 0, values.shape[1], scores, sums, closest)
-    return scores  # type: ignore[no-any-return]
+    return scores
 
 
 @compiled

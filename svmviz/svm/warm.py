@@ -47,7 +47,7 @@ def _fill(beta: Floats, bound: Floats, total: float) -> None:
 
 def _keys(problem: Problem, ids: Ints) -> Ints:
     """A rising name for each variable that survives edits."""
-    if problem.settings.type in ("c-svc", "one-class"):
+    if problem.settings.variables_are_points:
         return ids
     return ids[problem.owner] + np.where(problem.sign < 0, 1 << 60, 0)
 

@@ -30,7 +30,7 @@ class BoxPicture(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         if not (step := self.step):
             return
-        look, side = self._theme.look, min(self.width(), self.height()) - 48
+        look, side = self._theme.drawer_look, min(self.width(), self.height()) - 48
         box = QRectF(28, (self.height() - side) / 2 - 6, side, side)
         is_open = math.isinf(step.bounds[0])
         reach = (1.4 * max(*step.old, *step.new) or 1.0,) * 2 if is_open else step.bounds

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from svmviz.gui.drawer.tab import Tab
 from svmviz.gui.stage import Stage
 from svmviz.gui.theme import icon
-from svmviz.gui.widgets import STRETCH, button, holder, row
+from svmviz.gui.widgets import STRETCH, button, holder, row, veil
 
 # Each tab's title and tip, by the name of its module.
 TABS = {
@@ -61,6 +61,7 @@ class Drawer(QStackedWidget):
             if name and name not in self.tabs:
                 self.tabs[name] = import_module(f"svmviz.gui.drawer.{name}").make(self.stage)
                 self.addWidget(self.tabs[name])
+            self.stage.number_points(name in ("points", "steps", "worked"))
             was_hidden = self.isHidden()
             self.setVisible(name is not None)
             if name:
@@ -76,6 +77,7 @@ class Drawer(QStackedWidget):
     def _pass_on(self) -> None:
         if self.name and (result := self.stage.result):
             self.tabs[self.name].offer(result)
+            veil(self, self.stage.active.picture.stale)
 
     def shut_down(self) -> None:
         for tab in self.tabs.values():

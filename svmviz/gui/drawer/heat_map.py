@@ -51,7 +51,7 @@ class HeatMap(QWidget):
         self.update()
 
     def cell(self, row: int, column: int) -> QRectF:
-        look = self._theme.look
+        look = self._theme.drawer_look
         metrics = QFontMetricsF(look.font(10))
         left, line = min(90.0, max(map(metrics.horizontalAdvance, self._rows))) + 8, 16 * look.scale
         width, height = (
@@ -63,7 +63,7 @@ class HeatMap(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self._shades.size:
             return
-        look, centre = self._theme.look, Qt.AlignmentFlag.AlignCenter
+        look, centre = self._theme.drawer_look, Qt.AlignmentFlag.AlignCenter
         with QPainter(self) as painter:
 
             def write(

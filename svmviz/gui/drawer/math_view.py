@@ -11,6 +11,7 @@ from PySide6.QtGui import QImage, QTextDocument
 from PySide6.QtWidgets import QTextBrowser
 
 from svmviz.analysis.prose import Block, Formula, Grid, Heading, HeatMap, Matrices, Paragraph
+from svmviz.arrays import Floats
 from svmviz.formats.typeset import with_names
 from svmviz.gui.theme import Look
 from svmviz.numerals import show
@@ -88,7 +89,7 @@ def _matrix(name: str, cells: list[list[str]], look: Look) -> str:
     )
 
 
-def _heat_map(values: np.ndarray, look: Look) -> QImage:  # type: ignore[type-arg]
+def _heat_map(values: Floats, look: Look) -> QImage:
     depth = (np.abs(values) / (np.abs(values).max() or 1.0))[..., None]
     hues = np.array([channels(STYLES[key].colour) for key in (0, 1)])[(values > 0).astype(int)]
     pixels = (depth * hues + (1 - depth) * channels(look.window)).astype(np.uint8)

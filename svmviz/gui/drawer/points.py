@@ -1,16 +1,41 @@
 """The Points tab."""
 
 import numpy as np
-from PySide6.QtCore import QModelIndex, Qt
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtCore import QEvent, QModelIndex, Qt
+from PySide6.QtGui import QGuiApplication, QKeyEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from svmviz.analysis.marks import Result
 from svmviz.formats.pasting import split_cells
-from svmviz.gui.drawer.points_model import NUMBER, PointsModel, figures_of
+from svmviz.gui.drawer.points_model import CLASS, NUMBER, PointsModel, X, figures_of
 from svmviz.gui.drawer.tab import Tab
 from svmviz.gui.stage import Stage
 from svmviz.gui.widgets import column
+
+
+class _Sheet(QTableView):
+    """Typing works as in a spreadsheet."""
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            commands = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.MetaModifier
+            if (
+                event.text().strip()
+                and event.text().isprintable()
+                and not event.modifiers() & commands
+            ):
+                event.accept()  # A digit or a letter is for the cell, not a tool's shortcut.
+                return True
+        return super().event(event)
+
+    def moveCursor(
+        self, action: QAbstractItemView.CursorAction, keys: Qt.KeyboardModifier
+    ) -> QModelIndex:
+        """Tab runs over x, y and the class, and then on to the next row."""
+        here = self.currentIndex()
+        if action == QAbstractItemView.CursorAction.MoveNext and here.column() >= CLASS:
+            return here.sibling(here.row() + 1, X)
+        return super().moveCursor(action, keys)
 
 
 class PointsTab(Tab):
@@ -20,10 +45,11 @@ class PointsTab(Tab):
 
     def __init__(self, stage: Stage) -> None:
         super().__init__(stage)
-        self.model, self.view = PointsModel(stage), QTableView()
+        self.model, self.view = PointsModel(stage), _Sheet()
         self._anchor, self._open, self._own_choice = 0, False, False
         view = self.view
         view.setModel(self.model)
+        self.model.restyled.connect(view.viewport().update)
         view.setAccessibleName("Points")
         view.setAccessibleDescription(
             "Type in the last row to add a point. Paste fills cells from the current one."

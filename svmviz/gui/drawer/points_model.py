@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
 from PySide6.QtGui import QColor
 
 from svmviz.arrays import Floats, Ints
@@ -40,6 +40,8 @@ def figures_of(fit: "Fit") -> Floats | None:
 
 class PointsModel(QAbstractTableModel):
     """Its last row is blank, for typing a new point."""
+
+    restyled = Signal()
 
     def __init__(self, stage: Stage) -> None:
         super().__init__(stage)
@@ -82,7 +84,7 @@ class PointsModel(QAbstractTableModel):
             return "new" if role == _DISPLAY and column == NUMBER else None
         row = self.order[index.row()]
         if role == _BACKGROUND:
-            return QColor(self._stage.theme.look.wash) if self.chosen[row] else None
+            return QColor(self._stage.theme.drawer_look.wash) if self.chosen[row] else None
         if role == _ICON:
             return class_icon(int(points.labels[row])) if column == CLASS else None
         if column == NUMBER:
@@ -158,4 +160,4 @@ class PointsModel(QAbstractTableModel):
     def repaint(self) -> None:
         self.chosen[:] = False
         self.chosen[self.scene.points.rows_of(self._stage.document.selection)] = True
-        self.dataChanged.emit(self.index(0, 0), self.index(len(self.order), SLACK), [_DISPLAY])
+        self.restyled.emit()  # dataChanged would also overwrite what is being typed in a cell.

@@ -70,7 +70,7 @@ class ScoresTab(Tab):
         quality: Quality | None = result.extras.get("quality")
         if quality is None:
             return
-        look, parts, scene = self.stage.theme.look, quality.parts, result.fit.scene
+        look, parts, scene = self.stage.theme.drawer_look, quality.parts, result.fit.scene
         self.split.setText("Another test set" if scene.split.share else "Hold out 30%")
         blocks: list[Block] = [Paragraph("There is no model to score.")]
         if parts:

@@ -49,7 +49,7 @@ class StepsTab(Tab):
             lambda: self._move(Cursor(self.variant.value)),
             "flat",
             "restart",
-        )  # type: ignore[arg-type]
+        )
         self.back = button(
             "Back", "Back one step (Shift+Space)", lambda: self.step_by(-1), "flat", "left"
         )
@@ -61,7 +61,6 @@ class StepsTab(Tab):
         self.timeline = Slider("Timeline", "Drag to any step")
         self.timeline.valueChanged.connect(self.go_to)
         self.place = label(role="muted")
-        self.place.setMinimumWidth(100)
         self.pick = button(
             "Choose a pair",
             "Click two points, i and then j, to make them the next step",
@@ -85,7 +84,7 @@ class StepsTab(Tab):
             )
         )
         self.text, self.box = MathView("The update", 13, 2), BoxPicture(stage.theme)
-        self.chart = Chart("Primal and dual objective, by step", log_x=True)
+        self.chart = Chart("Primal (dashed) and dual, by step", log_x=True)
         self.chart.setFixedWidth(250)
         top = row(self.variant, self.controls, STRETCH)
         top.setStretch(1, 100)
@@ -215,17 +214,17 @@ class StepsTab(Tab):
             key,
             [],
             {
-                name: np.array(log).reshape(-1, 4)
+                name: np.array(log[1:]).reshape(-1, 4)
                 for name, log in sorted(curves.items(), reverse=True)
             },
         )
         for name, log in logs.items():
             title = {"smo": "SMO", "qp": "QP"}.get(name, name)
             series += [
-                Series(log[:, 0] + 1, log[:, 2], _COLOURS[name], f"{title} dual"),
-                Series(log[:, 0] + 1, log[:, 1], _COLOURS[name], "primal", dashed=True),
+                Series(log[:, 0], log[:, 2], _COLOURS[name], title),
+                Series(log[:, 0], log[:, 1], _COLOURS[name], dashed=True),
             ]
-        self.chart.draw(series, self.stage.theme.look)
+        self.chart.draw(series, self.stage.theme.drawer_look)
         if ends := [log[-1, 2] for log in logs.values() if len(log)]:
             best = max(ends)  # The primal starts far above, and would flatten the rest.
             self.chart.plot.setYRange(
@@ -267,7 +266,7 @@ class StepsTab(Tab):
                 f"Step {report.cursor.step:,} of {report.length:,}{'+' * (not report.ended)}"
             )
             self._plot(dict(report.curves.items()))
-            self.chart.mark(report.cursor.step + 1)
+            self.chart.mark(report.cursor.step or None)
             blocks = describe_step(report)
             if self._restarted:
                 blocks.insert(0, Paragraph("The scene was edited, so the run has started again."))
@@ -275,7 +274,7 @@ class StepsTab(Tab):
             blocks = self._qp_blocks(result)
         elif result.request.cursor and result.fit.refusal:
             blocks = [Paragraph("@", (result.fit.refusal.text,))]
-        self.text.display(blocks, self.stage.theme.look)
+        self.text.display(blocks, self.stage.theme.drawer_look)
 
 
 make = StepsTab

@@ -13,7 +13,8 @@ class Tab(QFrame):
     pace = 80
 
     def __init__(self, stage: Stage) -> None:
-        super().__init__(objectName="sheet")
+        super().__init__()
+        self.setObjectName("sheet")
         self.stage, self.document = stage, stage.document
         self.result: Result | None = None
         self._displayed: Result | None = None

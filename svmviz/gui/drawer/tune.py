@@ -75,7 +75,7 @@ class TuneTab(Tab):
         self._resume = QTimer(self, singleShot=True, interval=150)
         self._resume.timeout.connect(lambda: self.search and self.search.may_run.set())
         self.document.changed.connect(self._give_way)
-        self.document.settled.connect(self._mark)
+        self.document.settled.connect(self._retrace)
         stage.rearranged.connect(self._mark)
 
     @property
@@ -98,7 +98,7 @@ class TuneTab(Tab):
     def enter(self) -> None:
         if self.stale or not (self.search or self.running):
             self.start()
-        self._mark()
+        self._retrace()
 
     def toggle(self) -> None:
         if self.running:
@@ -144,6 +144,23 @@ class TuneTab(Tab):
             self._end(ticket)
             self.message.setText(str(error))
 
+    def _retrace(self) -> None:
+        """The curves belong to the γ in use, so they follow when a cell or the slider changes it."""
+        search, gamma = self.search, self.document.shown.settings.gamma
+        if (
+            search
+            and self.isVisible()
+            and gamma != search.curve_gamma
+            and not (self.stale or search.cancelled)
+        ):
+            search.curve_gamma = gamma
+            self._courier.run(
+                partial(search.trace, gamma),
+                lambda _: self._draw(),
+                partial(self._refuse, self._ticket),
+            )
+        self._mark()
+
     def _give_way(self) -> None:
         if self.search and self.running:
             self.search.may_run.clear()
@@ -164,7 +181,7 @@ class TuneTab(Tab):
         self._draw()
 
     def _draw(self) -> None:
-        search, look = self.search, self.stage.theme.look
+        search, look = self.search, self.stage.theme.drawer_look
         self.go.setText("Cancel" if self.running else "Search")
         for part in (self.map, *self.charts):
             part.setVisible(search is not None)
@@ -221,7 +238,7 @@ class TuneTab(Tab):
                     search.values,
                     support,
                     STYLES[4].colour,
-                    f"at γ = {show(search.scene.settings.gamma, 3)}" * several,
+                    f"at γ = {show(search.curve_gamma, 3)}" * several,
                 )
             ],
             look,

@@ -39,6 +39,7 @@ class WorkedTab(Tab):
     def __init__(self, stage: Stage) -> None:
         super().__init__(stage)
         self.view = MathView("Worked solution")
+        self._origin: object = None
         self.blocks: list[Block] = []
         self._courier, self._busy = Courier(self), False
         self.copy, self.save = (
@@ -69,7 +70,10 @@ class WorkedTab(Tab):
 
     def _typeset(self, result: Result, blocks: list[Block]) -> None:
         self._busy, self.blocks = False, blocks
-        self.view.display(blocks, self.stage.theme.look)
+        self.view.display(blocks, self.stage.theme.drawer_look)
+        if self._origin is not result.fit.scene.origin:
+            self._origin = result.fit.scene.origin
+            self.view.verticalScrollBar().setValue(0)
         if self._displayed and self._displayed is not result:
             self.display(self._displayed)
 

@@ -21,7 +21,7 @@ class ClassChips(QWidget):
         self.stage, self.document = stage, stage.document
         self.chips: dict[int, QPushButton] = {}
         self._classes: object = None
-        self._row = row(gap=3)
+        self._row = row(gap=2)
         self.add = button("Add a class", "Add a class", self.add_class, "flat", "plus")
         self.setLayout(row(self._row, self.add, gap=3))
         self.document.changed.connect(self.refresh)
@@ -65,7 +65,7 @@ class ClassChips(QWidget):
             "" if named else "chip",
         )
         chip.setText(
-            literal(self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, 58))
+            literal(self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, 74))
             if named
             else ""
         )

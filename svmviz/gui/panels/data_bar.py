@@ -28,7 +28,7 @@ class DataBar(QWidget):
             "How many points to generate, all classes together",
             partial(self._typed, "count"),
             self.complaint,
-            62,
+            6,
             whole=True,
         )
         self.noise = NumberField(
@@ -36,14 +36,14 @@ class DataBar(QWidget):
             "The standard deviation of the noise",
             partial(self._typed, "noise"),
             self.complaint,
-            48,
+            4,
         )
         self.seed = NumberField(
             "Seed",
             "The same seed gives the same points",
             partial(self._typed, "seed"),
             self.complaint,
-            48,
+            4,
             whole=True,
         )
         self.noise_slider = Slider("Noise slider", "The standard deviation of the noise")
@@ -117,13 +117,8 @@ class DataBar(QWidget):
 
     def _pane_menu(self) -> QMenu:
         menu = QMenu(self)
-        for name, preset in panes.PRESETS.items():
-            menu.addAction(
-                name,
-                lambda preset=preset: self._repane(
-                    lambda scene: panes.with_panes(scene, preset(scene.settings))
-                ),
-            )
+        for name in panes.PRESETS:
+            menu.addAction(name, partial(self._repane, partial(panes.preset, name=name)))
         menu.addSeparator()
         self._add_pane = menu.addAction(
             "Add a pane",
@@ -139,6 +134,7 @@ class DataBar(QWidget):
     def _repane(self, edit: Edit) -> None:
         self.stage.activate(0)
         self.document.edit("Change the panes", edit)
+        self.stage.arrange()
 
     def _remove_pane(self) -> None:
         gone = self.document.pane

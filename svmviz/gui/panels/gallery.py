@@ -1,6 +1,6 @@
 """The built-in datasets, as thumbnails under the toolbar's first button."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 
 from PySide6.QtCore import QPoint, QSize, Qt
@@ -23,9 +23,10 @@ class Gallery(QFrame):
         parent: QWidget,
         courier: Courier,
         choose: Callable[[str], None],
-        others: dict[str, Callable[[], object]],
+        others: Mapping[str, Callable[[], object]],
     ) -> None:
-        super().__init__(parent, Qt.WindowType.Popup, objectName="gallery")
+        super().__init__(parent, Qt.WindowType.Popup)
+        self.setObjectName("gallery")
         self._courier = courier
         self._drawn_for: Look | None = None
         self.tiles: dict[str, QToolButton] = {}

@@ -11,7 +11,8 @@ from svmviz.gui.widgets import button, empty, label, row
 
 class MessageBar(QFrame):
     def __init__(self) -> None:
-        super().__init__(objectName="message")
+        super().__init__()
+        self.setObjectName("message")
         self.text, self._choices = label(wrap=True), row()
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.text.setFocusPolicy(Qt.FocusPolicy.NoFocus)

@@ -103,12 +103,16 @@ class ResultPanel(QWidget):
         )
         self._pair_row.hide()
         stage.answered.connect(self.refresh)
+        stage.rearranged.connect(self.refresh)
 
     def refresh(self) -> None:
         result = self.stage.result
         if result is None:
             return
-        self.figures.display(result.summary, self.stage.active.picture.stale)
+        self.figures.display(
+            Summary() if "no-model" in self.stage.overlays else result.summary,
+            self.stage.active.picture.stale,
+        )
         model, classes = result.fit.model, result.fit.scene.classes
         several = model is not None and len(model.machines) > 1
         self._pair_row.setVisible(several)

@@ -70,7 +70,7 @@ class StatusBar(QStatusBar):
         stage.rearranged.connect(self.refresh)
         stage.document.selected.connect(self.refresh)
         stage.progress.connect(self._advance)
-        stage.pointed.connect(self.place.setText)
+        stage.pointed.connect(self._point)
         stage.theme.changed.connect(self._size)
         self._size()
         self.refresh()
@@ -79,6 +79,10 @@ class StatusBar(QStatusBar):
         """Fixed sizes keep a changing text from laying the window out again."""
         scale = self.stage.theme.look.scale**0.75
         self.status.setFixedSize(round(118 * scale), round(20 * scale))
+        self.refresh()
+
+    def _point(self, text: str) -> None:
+        self.place.setText(text)
         self.refresh()
 
     def _advance(self, fraction: float) -> None:
@@ -133,7 +137,14 @@ class StatusBar(QStatusBar):
             class_label(scene.category(key).name)[:16] if scene.settings.classifies else "a point"
             for key in (document.brush, document.other_brush())
         ]
-        self.help.setText(TOOLS[self.stage.tool].help.format(*names))
+        hints = TOOLS[self.stage.tool].help.format(*names).split("     ")
+        hints = hints if self.stage.theme.look.scale == 1 else []  # An audience needs none.
+        room = (
+            self.width() - 330 - self.fontMetrics().horizontalAdvance(self.place.text() or "") * 1.1
+        )
+        while hints and self.fontMetrics().horizontalAdvance("     ".join(hints)) > room:
+            hints.pop()
+        self.help.setText("     ".join(hints))
         self.count.setText(
             f"{selected:,} of " * bool(selected)
             + f"{len(scene.points):,} point{'s' * (len(scene.points) != 1)}"

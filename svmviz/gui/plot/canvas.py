@@ -77,7 +77,7 @@ class Canvas(Plot):
     def row_at(self, at: Floats) -> int | None:
         """The point under the pointer. A star is drawn on top, so it wins."""
         marked = self.picture.marked()
-        size = markers.size_for(len(marked), self.picture.look)
+        size = markers.size_for(len(marked), self.picture.look, self.port.rect)
         rows = self.rows_within(at - 10 * size - 2, at + 10 * size + 2)
         starred = np.isin(marked.labels[rows] // MAX_CLASSES, (1, 2, 3))
         distances = np.hypot(*(self.port.pixels(marked.xy[rows]) - at).T)
@@ -230,18 +230,21 @@ class Canvas(Plot):
         at = (
             self.box.scenePos() + QPointF(*self.port.pixels(result.fit.scene.points.xy[row]))
         ).toPoint()
+        self.card.setParent(window := self.window())  # A narrow pane could not hold it.
+        at = self.mapTo(window, at)
         x = (
             at.x() + 18
-            if at.x() + 22 + self.card.width() < self.width()
+            if at.x() + 22 + self.card.width() < window.width()
             else max(0, at.x() - 18 - self.card.width())
         )
         self.card.move(
             x,
             at.y() + 16
-            if at.y() + 20 + self.card.height() < self.height()
+            if at.y() + 20 + self.card.height() < window.height()
             else at.y() - 16 - self.card.height(),
         )
         self.card.show()
+        self.card.raise_()
 
     def paint_over(self, painter: QPainter) -> None:
         if self.drag:

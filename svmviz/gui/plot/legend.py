@@ -66,7 +66,11 @@ def _layout(shown: tuple[Entry, ...], look: Look) -> tuple[QSizeF, list[tuple[QP
     """Classes flow side by side, and the rest take a line each."""
     metrics, k = QFontMetricsF(look.font(11.5)), look.scale
     texts = [
-        metrics.elidedText(" ".join(entry.text.split()), Qt.TextElideMode.ElideRight, 170 * k)
+        metrics.elidedText(
+            " ".join(entry.text.split()),
+            Qt.TextElideMode.ElideRight,
+            (170 if 0 <= entry.mark < MAX_CLASSES else 400) * k,
+        )
         for entry in shown
     ]
     width = max(metrics.horizontalAdvance(text) for text in texts) + 44 * k

@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 
 import numpy as np
 from pyqtgraph.Qt import internals
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
 
 from svmviz.analysis.marks import Role
@@ -24,10 +24,11 @@ def code(key: int | Ints, variety: int | Ints) -> Ints:
     return np.asarray(key + MAX_CLASSES * variety)
 
 
-def size_for(count: int, look: Look) -> float:
-    """Marks shrink as the plot fills, in steps, so that adding a point seldom resizes them all."""
+def size_for(count: int, look: Look, area: QRectF) -> float:
+    """Marks shrink as the plot gets crowded, in steps, so that one more point seldom resizes them."""
+    crowd = count * max(1.0, look.scale * 700 / min(area.width(), 1.5 * area.height())) ** 2
     sizes = ((30, 1.2), (400, 1.0), (1200, 0.8), (5000, 0.62), (30_000, 0.45))
-    return look.scale * next((size for most, size in sizes if count <= most), 0.34)
+    return look.scale * next((size for most, size in sizes if crowd <= most), 0.34)
 
 
 def _ring(corners: int, radii: tuple[float, ...], turn: float = 0.0) -> list[tuple[float, float]]:
@@ -44,7 +45,7 @@ def _plus(turn: float) -> list[tuple[float, float]]:
     return [((complex(*p) * spin).real, (complex(*p) * spin).imag) for spin in spins for p in arm]
 
 
-_OUTLINES = {
+_OUTLINES: dict[str, list[tuple[float, float]]] = {
     "square": _ring(4, (1.25,), 1 / 8),
     "triangle": _ring(3, (1.38,)),
     "diamond": _ring(4, (1.35, 1.05)),
@@ -110,7 +111,7 @@ def paint_mark(
     else:
         edge, width = {
             SELECTED: (look.accent, 2.0),
-            RINGED: (look.warn, 1.5),
+            RINGED: (STYLES[4].colour, 1.1),
             WRONG: (look.bad, 1.6),
             CONFLICT: (look.bad, 2.6),
         }[variety]
@@ -176,7 +177,7 @@ class Atlas:
         table[:, 3] = (marks // MAX_CLASSES + 0.5) * self.cell - side / 2
         table[:, 4] = table[:, 5] = side
         table[:, 6:] = 1.0, 1.0, 0.0, 1.0  # scale, rotation, opacity
-        painter.drawPixmapFragments(*self._fragments.drawargs(), self._pixmap)
+        painter.drawPixmapFragments(*self._fragments.drawargs(), self._pixmap)  # type: ignore[call-arg]
 
 
 @lru_cache(maxsize=12)

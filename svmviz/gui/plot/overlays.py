@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
 from svmviz.analysis import geometry
 from svmviz.analysis.marks import Frame, Result
@@ -29,7 +29,7 @@ def needs(
     """What the worker must compute for the active overlays."""
     wanted: dict[str, Callable[[Fit], object]] = {
         "slack": geometry.slack_segments,
-        "line": geometry.best_line,
+        "line": geometry.widest_margin,
     }
     if len(selection) == 1:
         wanted["term"] = partial(geometry.own_term, point_id=int(selection[0]), frame=frame)
@@ -46,8 +46,10 @@ def paint_tag(
 ) -> None:
     """A few words on a plate, centred at a place."""
     painter.setFont(look.font(12))
-    box = painter.boundingRect(QRectF(at, at), Qt.AlignmentFlag.AlignCenter, text).adjusted(
-        -6, -3, 6, 3
+    box = (
+        QFontMetricsF(painter.font())
+        .boundingRect(QRectF(at, at), Qt.AlignmentFlag.AlignCenter, text)
+        .adjusted(-6, -3, 6, 3)
     )
     if within:
         box.moveLeft(max(4, min(box.left(), within.right() - box.width() - 4)))
@@ -93,7 +95,7 @@ def _paint_ruler(painter: QPainter, viewport: Viewport, fit: "Fit", look: Look) 
     paint_tag(painter, point(foot - aside + 86 * look.scale * normal), "w", look)
 
 
-def paint_under_points(
+def paint_geometry(
     painter: QPainter, viewport: Viewport, result: Result, active: frozenset[str], look: Look
 ) -> None:
     if (segments := result.extras.get("slack")) is not None:
@@ -121,7 +123,7 @@ def paint_your_line(
     viewport: Viewport,
     scene: Scene,
     ends: Floats,
-    best: tuple[int, float] | None,
+    best: float | None,
     look: Look,
 ) -> None:
     start, end = viewport.pixels(ends)
@@ -144,25 +146,24 @@ def paint_your_line(
     for handle in (start, end):
         painter.drawEllipse(point(handle), 7 * look.scale, 7 * look.scale)
 
-    def rating(errors: int, width: float) -> str:
-        return f"{errors} error{'s' * (errors != 1)}, " + (
-            "no margin" if errors else f"margin {show(width, 3)}"
-        )
+    text = "A line needs two classes to part."
+    if verdict:
+        errors = f"{verdict.errors} error{'s' * (verdict.errors != 1)}"
+        text = f"Your line: {errors}" + f", margin {show(verdict.width, 3)}" * (not verdict.errors)
+        if best is not None:
+            text += (
+                f"\nThe widest margin there is: {show(best, 3)}"
+                if best
+                else "\nNo line is free of errors here."
+            )
+    paint_tag(painter, QPointF(viewport.frame.width / 2, 0), text, look, LINE_COLOUR, viewport.rect)
 
-    text = (
-        f"Your line: {rating(verdict.errors, verdict.width)}"
-        if verdict
-        else "A line needs two classes to part."
-    )
-    text += f"\nThe SVM's line: {rating(*best)}" if verdict and best else ""
-    paint_tag(
-        painter,
-        QPointF(viewport.frame.width / 2, viewport.frame.height),
-        text,
-        look,
-        LINE_COLOUR,
-        viewport.rect,
-    )
+
+def paint_numbers(painter: QPainter, pixels: Floats, look: Look) -> None:
+    painter.setFont(look.font(11, bold=True))
+    painter.setPen(QColor(look.ink))
+    for number, (x, y) in enumerate(pixels.tolist(), 1):
+        painter.drawText(QPointF(x + 13 * look.scale, y - 8 * look.scale), str(number))
 
 
 def paint_grid(painter: QPainter, viewport: Viewport, look: Look) -> None:

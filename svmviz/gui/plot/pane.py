@@ -42,7 +42,8 @@ class Banner(QFrame):
     """A problem, over the plot that it is about, with its remedy."""
 
     def __init__(self, parent: QWidget, mend: Callable[[], None]) -> None:
-        super().__init__(parent, objectName="banner")
+        super().__init__(parent)
+        self.setObjectName("banner")
         self.notice: Notice | None = None
         self.text, self.remedy = (
             label(wrap=True),
@@ -74,7 +75,7 @@ class Banner(QFrame):
         width = min(wanted, parent.width() - 60, 720)
         height = self.heightForWidth(width)
         self.setGeometry(
-            (parent.width() + 30 - width) // 2, parent.height() - height - 48, width, height
+            (parent.width() + 30 - width) // 2, parent.height() - height - 3, width, height
         )
 
 
@@ -92,6 +93,7 @@ class Pane(QWidget):
             button("", "Edit this model in the panel", self.canvas.touched.emit, "tab")
         )
         self.title.setAccessibleName(f"Model {index + 1}")
+        self.title.setObjectName("pane")
         self.title.setCheckable(True)
         self.title.hide()
         self.banner = Banner(self.canvas, self._mend)
@@ -247,6 +249,7 @@ class Pane(QWidget):
 
     def retire(self) -> None:
         self.canvas.finish_drag()
+        self.canvas.card.deleteLater()
         self.trainer.close()
         self.document.changed.disconnect(self.refresh)
         self.blockSignals(True)

@@ -16,6 +16,8 @@ from svmviz.scene.points import Points
 from svmviz.scene.scene import Scene
 
 _MOST_RINGS = 1500
+_CROWD = 800
+_MOST_NUMBERED = 30
 
 
 @dataclass(eq=False)
@@ -37,16 +39,12 @@ class Picture:
 
     def marked(self) -> Points:
         """The points with their marks as labels. A star follows its point's id, so it moves at once."""
-        if self._marks and self._marks[0] is self.scene and self._marks[1] is self.result:
+        result = None if "no-model" in self.overlays else self.result
+        if self._marks and self._marks[0] is self.scene and self._marks[1] is result:
             return self._marks[2]
         points = self.scene.points
         variety = points.test * markers.TEST
-        if (
-            self.result
-            and self.result.fit.scene.origin is self.scene.origin
-            and self.result.fit.drawable
-        ):
-            fit = self.result.fit
+        if result and (fit := result.fit).scene.origin is self.scene.origin and fit.drawable:
             roles = fit.roles
             if fit.scene.points.ids is not points.ids:
                 rows, known = fit.scene.points.locate(points.ids)
@@ -56,7 +54,7 @@ class Picture:
             points,
             labels=markers.code(points.labels * (not self.scene.settings.regresses), variety),
         )
-        self._marks = self.scene, self.result, marked
+        self._marks = self.scene, result, marked
         return marked
 
     def _rings(self) -> list[tuple[int, str, Ints]]:
@@ -76,7 +74,8 @@ class Picture:
 
     def paint(self, painter: QPainter, viewport: Viewport, exact: bool = False) -> None:
         look, result = self.look, self.result
-        surface = result.surface if result else None
+        concealed = "no-model" in self.overlays
+        surface = result.surface if result and not concealed else None
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if surface is None or surface.tint is None:
             painter.fillRect(viewport.rect, QColor(look.paper))
@@ -93,13 +92,18 @@ class Picture:
                 lines,
                 surface_layer.stroke(faded(look.ink, 0.3), 2.4 * look.scale, (1, 1.2)),
             )
+        rings, crowded = self._rings(), len(self.scene.points) > _CROWD
+        if crowded and not self.stale:  # Thousands of stars would bury the lines.
+            self._paint_points(painter, viewport, rings, exact)
         if result and surface:
             surface_layer.paint_contours(painter, viewport, surface, look)
-            overlays.paint_under_points(painter, viewport, result, self.overlays, look)
+            overlays.paint_geometry(painter, viewport, result, self.overlays, look)
         if self.stale:
             painter.fillRect(viewport.rect, faded(look.paper, 0.7))
-        rings = self._rings()
-        self._paint_points(painter, viewport, rings, exact)
+        if self.stale or not crowded:
+            self._paint_points(painter, viewport, rings, exact)
+        if "numbers" in self.overlays and len(self.scene.points) <= _MOST_NUMBERED:
+            overlays.paint_numbers(painter, viewport.pixels(self.scene.points.xy), look)
         if self.line is not None and "line" in self.overlays:
             overlays.paint_your_line(
                 painter,
@@ -111,7 +115,9 @@ class Picture:
             )
         if "no-legend" not in self.overlays:
             entries = legend.entries(
-                self.scene, result.fit if result else None, [ring[:2] for ring in rings]
+                self.scene,
+                result.fit if result and not concealed else None,
+                [ring[:2] for ring in rings],
             )
             legend.paint_legend(painter, viewport.rect, self.corner, entries, look, exact)
         self._paint_hint(painter, viewport)
@@ -120,7 +126,7 @@ class Picture:
         self, painter: QPainter, viewport: Viewport, rings: list[tuple[int, str, Ints]], exact: bool
     ) -> None:
         marked, look = self.marked(), self.look
-        size = markers.size_for(len(marked), look)
+        size = markers.size_for(len(marked), look, viewport.rect)
         if exact:
             pixels = viewport.pixels(marked.xy)
             middle = np.array([viewport.frame.width, viewport.frame.height]) / 2

@@ -92,7 +92,8 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self._sheet = _Sheet(self.box, self._paint)
         self.region: View = view_around(picture.scene)
         self.port = Viewport(Frame(*self.region, 100, 100))
-        self.box.sigResized.connect(self._lay_out)
+        self.fitted = True  # The user has not panned or zoomed since the last fit to the data.
+        self.box.sigResized.connect(self._follow_size)
         self.set_look(picture.look)
 
     def _paint(self, painter: QPainter) -> None:
@@ -129,8 +130,24 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
             (sizes < np.maximum(1e-11 * places, 1e-100)).any() or places.max() > 10 * MAX_COORDINATE
         ):
             return  # Further in, doubles run out of digits.
-        self.region = float(left), float(right), float(bottom), float(top)
+        self.region, self.fitted = (
+            (float(left), float(right), float(bottom), float(top)),
+            region is None,
+        )
         self._lay_out()
+
+    def _follow_size(self) -> None:
+        """A fitted view keeps showing every point, also those added in the room around them."""
+        if self.fitted and len(self.picture.scene.points):
+            ours, needed = self.region, view_around(self.picture.scene)
+            self.region = (
+                min(ours[0], needed[0]),
+                max(ours[1], needed[1]),
+                min(ours[2], needed[2]),
+                max(ours[3], needed[3]),
+            )
+        self._lay_out()
+        self.place_legend()
 
     def place_legend(self) -> None:
         xy = self.picture.scene.points.xy

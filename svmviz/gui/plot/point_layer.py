@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QImage, QPainter, QRegion
 
-from svmviz.arrays import Floats, Ints
+from svmviz.arrays import Bools, Floats, Ints
 from svmviz.gui.plot import markers
 from svmviz.gui.plot.viewport import Viewport
 from svmviz.gui.theme import Look
@@ -115,7 +115,7 @@ class PointLayer:
         painter.end()
 
 
-def _grown(tiles: np.ndarray) -> np.ndarray:  # type: ignore[type-arg]
+def _grown(tiles: Bools) -> Bools:
     """With their neighbours, which a mark's edge can reach."""
     tall = tiles.copy()
     tall[1:] |= tiles[:-1]
@@ -134,10 +134,10 @@ def _uncovered(pixels: Floats, marks: Ints) -> Ints:
     spot = y * (x.max() + 1) + x
     last = np.empty(spot.max() + 1, np.int32)
     last[spot] = np.arange(len(spot))
-    return (last[spot] == np.arange(len(spot))).nonzero()[0]
+    return np.flatnonzero(last[spot] == np.arange(len(spot)))
 
 
-def _region(tiles: np.ndarray, tile: int) -> QRegion:  # type: ignore[type-arg]
+def _region(tiles: Bools, tile: int) -> QRegion:
     region = QRegion()
     ys, xs = np.diff(tiles, axis=1, prepend=False, append=False).nonzero()
     for y, start, stop in zip(ys[::2].tolist(), xs[::2].tolist(), xs[1::2].tolist(), strict=True):

@@ -54,7 +54,7 @@ def paint_band(painter: QPainter, viewport: Viewport, surface: Surface, look: Lo
     for outline in surface.band:
         path.addPolygon(polygon(viewport.pixels(outline)))
     tube = surface.tint is None
-    painter.fillPath(path, faded(STYLES[0].colour, 0.14) if tube else faded(look.ink, 0.09))
+    painter.fillPath(path, faded(STYLES[0].colour, 0.14) if tube else faded(look.ink, 0.07))
 
 
 def paint_contours(painter: QPainter, viewport: Viewport, surface: Surface, look: Look) -> None:

@@ -126,7 +126,9 @@ class Spray(Drag):
             * np.sqrt(self._random.random(count))
             * np.exp(2j * np.pi * self._random.random(count))
         )
-        xy = np.array([self.canvas.place(self.last + (spot.real, spot.imag)) for spot in spots])
+        xy = np.array(
+            [self.canvas.place(np.add(self.last, (spot.real, spot.imag))) for spot in spots]
+        )
         self.document.apply(lambda scene: edits.add_points(scene, xy, self._key), "Spray")
 
     def release(self) -> None:

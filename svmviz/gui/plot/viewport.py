@@ -97,7 +97,7 @@ class Viewport:
 
     def snapped(self, xy: Floats) -> Floats:
         step = self.grid_step()
-        return np.array([float(f"{value:.15g}") for value in np.rint(xy / step) * step]) + 0.0
+        return np.array([float(f"{value:.15g}") + 0.0 for value in np.rint(xy / step) * step])
 
 
 def view_around(scene: Scene) -> View:

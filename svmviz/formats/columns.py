@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from svmviz.arrays import Ints
 from svmviz.errors import InputError
 from svmviz.formats.table import Column, Table
 from svmviz.scene import configure
@@ -17,7 +18,7 @@ from svmviz.svm.settings import ModelType
 _INDEX_NAME = re.compile(
     r"(?i)(|#|id|idx|index|no\.?|nr\.?|row|row.?names?|unnamed: 0|编号|序号|.*[ _.]id)"
 )
-_LABEL_NAME = re.compile(r"(?i)(class|label|target|species|category|group|outcome)(es|s)?")
+LABEL_NAME = re.compile(r"(?i)(class|label|target|species|category|group|outcome)(es|s)?")
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,9 @@ def _is_index(column: Column, place: int) -> bool:
         return not column.has_at_most(len(values) - 1)
     if not column.name:  # With no name to go by, only a count from 0 or 1 is surely an index.
         return len(values) > 2 and values[0] in (0, 1) and bool((np.diff(values) == 1).all())
-    return bool((values == np.rint(values)).all()) and len(np.unique(values)) == len(values)
+    whole = bool((values == np.rint(values)).all()) and len(np.unique(values)) == len(values)
+    # NO may be a gas, and an index a measurement. Only an ID need not be in order.
+    return whole and (column.name.lower().endswith("id") or bool((np.diff(values) > 0).all()))
 
 
 def could_label(column: Column) -> bool:
@@ -76,7 +79,7 @@ def _guess_label(table: Table, free: list[int], axes_wanted: int) -> tuple[int |
     named = [
         k
         for k in fitting
-        if _LABEL_NAME.fullmatch(columns[k].name)
+        if LABEL_NAME.fullmatch(columns[k].name)
         or (columns[k].name.lower() == "y" and "x2" in names)
     ]
     if len(named) == 1 and len(free) == axes_wanted + 1:
@@ -137,7 +140,7 @@ class DecimalDoubtError(InputError):
     """A number such as 1,234 has two readings, and nothing else in the file tells which."""
 
 
-def _classes(table: Table, label: int) -> tuple[tuple[Category, ...], np.ndarray]:  # type: ignore[type-arg]
+def _classes(table: Table, label: int) -> tuple[tuple[Category, ...], Ints]:
     column = table.columns[label]
     if not column.has_at_most(MAX_CLASSES):
         raise InputError(

@@ -1,0 +1,40 @@
+"""Draws the README's pictures with the app itself."""
+
+import os
+import tempfile
+from pathlib import Path
+
+os.environ |= {"QT_QPA_PLATFORM": "offscreen", "SVMVIZ_HOME": tempfile.mkdtemp()}
+
+import numpy as np
+from PySide6.QtTest import QTest
+
+from svmviz.gui import background, figure_files, figures, theme
+from svmviz.gui.launch import start_qt
+from svmviz.gui.window import Window
+from svmviz.scene import configure, datasets, edits
+from svmviz.scene.scene import Saved
+
+ASSETS = Path(__file__).parents[1] / "assets"
+start_qt()
+
+window = Window(Saved(datasets.build("two-lines")))
+window.resize(1280, 800)
+window.show()
+while not window.stage.settled:
+    QTest.qWait(50)
+window.grab().save(str(ASSETS / "window.png"))
+window.shut_down()
+background.all_ended(60)
+
+scene = configure.with_settings(datasets.build("moons", 70, 0.13), gamma=1.5, C=30.0)
+path = [
+    (0.5 + 1.15 * np.sin(t), 0.3 + 0.42 * np.sin(2 * t + 1))
+    for t in np.linspace(0, 2 * np.pi, 44, endpoint=False)
+]
+scenes = (edits.add_points(scene, np.array(xy), 0) for xy in path)
+shots = (
+    figures.Shot(each, theme.LIGHT, (-1.6, 2.6, -0.85, 1.35), overlays=frozenset({"no-legend"}))
+    for each in scenes
+)
+(ASSETS / "drag.gif").write_bytes(figure_files.gif(shots, (760, 380), pause=False))

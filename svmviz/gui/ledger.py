@@ -1,0 +1,82 @@
+"""Which of the scenes in a window's history hold work that is not on the disk."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from svmviz.scene.history import History, same_content
+from svmviz.scene.scene import Scene
+
+
+@dataclass(eq=False)
+class Work:
+    """One loaded or generated dataset, and what became of it. Undo can bring an earlier one back."""
+
+    path: Path | None
+    clean: Scene | None  # as it was last saved, generated or imported; None if it was recovered
+    latest: Scene
+    throwaway: bool = False  # a lesson's
+
+    @property
+    def edited(self) -> bool:
+        """Moving a slider on a built-in dataset is play, not work that could be lost."""
+        clean, latest = self.clean, self.latest
+        if self.throwaway or clean is latest:
+            return False
+        if clean is None or self.path:
+            return clean is None or not same_content(clean, latest)
+        if [c.name for c in clean.classes] != [c.name for c in latest.classes]:
+            return True
+        if len(latest.points) != len(clean.points):
+            return len(latest.points) > 0
+        return len(latest.points.unlike(replace(clean.points, test=latest.points.test))) > 0
+
+
+class Ledger:
+    def __init__(self, scene: Scene, path: Path | None) -> None:
+        self._works: dict[object, Work] = {}  # by their scenes' origin
+        self._on_disk: dict[Path, Scene] = {}
+        self.open(scene, path)
+        self.work = self._works[scene.origin]
+
+    def open(
+        self, scene: Scene, path: Path | None, recovered: bool = False, throwaway: bool = False
+    ) -> None:
+        if scene.origin not in self._works:
+            path = path and path.resolve()
+            self._works[scene.origin] = Work(path, None if recovered else scene, scene, throwaway)
+            if path and not recovered:
+                self._on_disk[path] = scene
+
+    def follow(self, scene: Scene, history: History) -> None:
+        """A scene of unknown origin is a new sample, or other columns: it belongs to the same file."""
+        last = self.work
+        self.work = self._works.setdefault(
+            scene.origin, Work(last.path, scene, scene, last.throwaway)
+        )
+        self.work.latest = scene
+        if self.work is not last and not self.work.throwaway and not last.throwaway:
+            needed = {
+                scene.origin,
+                *(step.rest.origin for step in (*history.past, *history.future)),
+            }
+            self._works = {
+                origin: work
+                for origin, work in self._works.items()
+                if origin in needed or work.path or work.edited
+            }
+
+    def saved(self, work: Work, scene: Scene, path: Path) -> None:
+        work.path, work.clean, work.throwaway = path.resolve(), scene, False
+        self._works[scene.origin], self._on_disk[work.path] = work, scene
+
+    def is_unsaved(self, work: Work) -> bool:
+        """The open work must also match its file, which another work may have been saved over."""
+        if work is not self.work or work.path is None:
+            return work.edited
+        on_disk = self._on_disk.get(work.path)
+        return on_disk is None or not same_content(on_disk, work.latest)
+
+    def unsaved(self) -> list[Work]:
+        """The open one first, then those left behind other data, the most recent first."""
+        others = (work for work in reversed(self._works.values()) if work is not self.work)
+        return [work for work in (self.work, *others) if self.is_unsaved(work)]

@@ -1,0 +1,138 @@
+from dataclasses import replace
+from math import inf
+
+import numpy as np
+import pytest
+from pytest import approx
+from sklearn.metrics import confusion_matrix, roc_auc_score
+from sklearn.model_selection import GridSearchCV
+from sklearn.svm import SVC
+
+from svmviz.analysis import inspection
+from svmviz.analysis.fit import fit_scene
+from svmviz.analysis.quality import quality
+from svmviz.analysis.tuning import Search
+from svmviz.analysis.worked import worked_solution
+from svmviz.errors import InputError
+from svmviz.formats.typeset import as_latex, as_markdown
+from svmviz.scene import configure, edits
+from svmviz.scene.scene import Split
+from svmviz.svm.settings import TYPES
+from tests.support import built, fit_of
+
+
+def markdown(fit):
+    return as_markdown(worked_solution(fit))
+
+
+def test_five_points_is_worked_to_its_line():
+    text = markdown(fit_scene(built("five-points")))
+    assert (
+        r"P = \begin{bmatrix} 10 & 6 & 0 & -2 & -8 \\ 6 & 4 & 0 & 0 & -4 \\ 0 & 0 & 0 & 0 & 0 \\ -2 & 0 & 0 & 4 & 4 \\ -8 & -4 & 0 & 4 & 8"
+        in text
+    )
+    assert "not unique" in text and r"\sqrt{2}" in text
+    assert text.endswith(r"$$w = (1, -1), \quad b = 1, \quad y = x + 1$$")
+
+
+def test_xor_is_worked_in_fractions_as_a_kernel_sum():
+    # K = (1 + p·q)² is 9 on the diagonal and 1 elsewhere, so each row of Qα = 1 reads 8α = 1.
+    text = markdown(
+        fit_of([(1, -1), (-1, 1)], [(1, 1), (-1, -1)], kernel="poly", degree=2, coef0=1, C=inf)
+    )
+    assert r"K = \begin{bmatrix} 9 & 1 & 1 & 1 \\ 1 & 9 & 1 & 1" in text
+    assert r"\alpha = (\frac{1}{8}, \frac{1}{8}, \frac{1}{8}, \frac{1}{8})" in text
+    assert r"f(x) = -\frac{1}{8} \, K(x_{1}, x)" in text and "not unique" not in text
+
+
+def test_b_has_an_interval_when_no_support_vector_is_free():
+    assert r"[\frac{1}{2}, \frac{9}{10}]" in markdown(fit_of([(0, 0)], [(1, 0), (5, 0)], C=0.1))
+
+
+@pytest.mark.parametrize("kind", TYPES)
+def test_each_type_gets_its_dual_and_a_kkt_check(kind):
+    text = markdown(fit_scene(built("moons", type=kind)))
+    assert "maximise" in text and "They hold at all 200 points" in text and len(text) < 9000
+
+
+def test_an_unfinished_solution_admits_it():
+    assert "They fail at" in markdown(
+        fit_scene(built("two-lines", kernel="linear", solver="simplified"))
+    )
+
+
+def test_class_names_stay_text():
+    blocks = worked_solution(
+        fit_scene(edits.rename_class(built("five-points"), 0, r"$\input{x}$ <b>@"))
+    )
+    assert r"\$\textbackslash{}input\{x\}\$" in as_latex(blocks)
+    assert r"\$\\input\{x\}\$ \<b\>\@" in as_markdown(blocks)
+
+
+def test_the_inspector_says_why():
+    fit = fit_scene(built("two-lines", kernel="linear"))
+    reasons = {inspection.about_point(fit, row)[1].split(":")[0] for row in range(100)}
+    assert reasons == {
+        "Clear of the margin, so α = 0",
+        "Exactly on the margin",
+        "Inside the margin",
+        "On the wrong side",
+    }
+    assert (
+        inspection.about_place(fit, np.zeros(2))
+        == "(0, 0)   decision value f = −2.32, predicted class −1"
+    )
+
+
+@pytest.mark.parametrize("name", ["moons", "three-classes"])
+def test_test_scores_match_scikit_learns(name):
+    scene = configure.with_split(built(name, noise=0.9), Split(0.4))
+    test, xy = scene.points.test, scene.points.xy
+    peer = SVC(gamma=scene.settings.gamma, tol=1e-7, break_ties=True).fit(
+        xy[~test], scene.places[~test]
+    )
+    parts = quality(fit_scene(scene)).parts
+    for part, among in ((parts["Train"], ~test), (parts["Test"], test)):
+        assert (
+            part.confusion == confusion_matrix(scene.places[among], peer.predict(xy[among]))
+        ).all()
+    if name == "moons":
+        assert float(parts["Test"].scores["Area under ROC"]) == approx(
+            roc_auc_score(scene.places[test], peer.decision_function(xy[test])), abs=1e-3
+        )
+
+
+def test_the_search_scores_as_grid_search_does_on_the_same_folds():
+    scene = built("two-lines", 600)
+    search = Search(scene)
+    search.run(curves=True)
+    grid = GridSearchCV(
+        SVC(), {"C": search.values, "gamma": search.gammas}, cv=search.folds, refit=False
+    )
+    expected = (
+        grid.fit(scene.points.xy, scene.places).cv_results_["mean_test_score"].reshape(11, 10).T
+    )
+    assert search.scores == approx(expected, abs=0.0051)
+    assert search.scores[search.best] == approx(search.scores.max())
+    assert search.curves[0, 0] > search.curves[0, -1]
+
+
+def test_the_search_fills_in_and_can_be_cancelled():
+    search = Search(built("moons"))
+    search.run(search.cancel)
+    assert 0 < np.count_nonzero(~np.isnan(search.scores)) < 20
+
+
+def test_a_linear_search_is_a_curve_and_a_small_class_is_named():
+    assert Search(built("blobs")).scores.shape == (1, 11)
+    with pytest.raises(InputError, match="Class −1 has 2 training points, and 5 folds need 5"):
+        Search(built("five-points"))
+
+
+def test_balancing_finds_the_rare_class():
+    plain = built("imbalanced")
+    rare = plain.places == 1
+    assert (
+        fit_scene(replace(plain, balanced=True)).wrong[rare].sum()
+        < fit_scene(plain).wrong[rare].sum()
+    )

@@ -1,0 +1,124 @@
+"""Every number in a caption is either a setting of its step or checked here against the solver."""
+
+import re
+from functools import cache
+
+import numpy as np
+import pytest
+from pytest import approx
+
+from svmviz.analysis import geometry, relief
+from svmviz.analysis.fit import fit_scene
+from svmviz.analysis.marks import Cursor, Role
+from svmviz.analysis.stepping import Stepping
+from svmviz.analysis.summary import line_equation, linear_form, score
+from svmviz.errors import InputError
+from svmviz.formats import lesson_file
+from svmviz.gui.lesson_bar import BUILT_IN
+from svmviz.scene import panes
+
+
+@cache
+def step(lesson, number):
+    return lesson_file.load(BUILT_IN[lesson - 1]).steps[number - 1]
+
+
+def fit(lesson, number, pane=0):
+    return fit_scene(panes.seen_from(step(lesson, number).scene, pane))
+
+
+def stars(f):
+    return len(f.model.support)
+
+
+def accuracy(f, test=False):
+    return 100 * score(f, f.scene.points.test == test)
+
+
+def duels_won(f):
+    wins = [m.pair[int(m.function(np.array([[5.0, 5]]))[0] > 0)] for m in f.model.machines]
+    return np.bincount(wins).tolist()
+
+
+# The numbers in each caption, in order, as the solver gives them. Signs are left out.
+CLAIMS = {
+    (1, 2): lambda f: [f.machine.margin_width],
+    (1, 3): lambda f: [
+        *np.abs(f.values[f.model.support]),
+        abs(f.values[f.model.support[0]]),
+        f.machine.margin_width / 2,
+    ],
+    (2, 1): lambda f: [len(f.scene.points), stars(f), np.sort(f.alphas)[-3]],
+    (2, 3): lambda f: [
+        (f.roles[f.wrong] == Role.BOUND).sum() * (f.roles[f.wrong] == Role.BOUND).all()
+    ],
+    (3, 2): lambda f: [
+        *np.abs(linear_form(f)[0]),
+        linear_form(f)[1],
+        float(line_equation(*linear_form(f)).removeprefix("y = x + ")),
+    ],
+    (3, 3): lambda f: [(f.roles > 0).sum(), stars(f)],
+    (4, 1): lambda f: [f.machine.margin_width],
+    (4, 3): lambda f: [f.scene.settings.C, f.machine.margin_width],
+    (5, 1): lambda f: [f.scene.settings.C, stars(f)],
+    (5, 2): lambda f: [
+        value for k in (1, 2) for value in (stars(fit(5, 2, k)), f.scene.rivals[k - 1].C)
+    ],
+    (5, 3): lambda f: [f.scene.settings.C, accuracy(f)],
+    (6, 1): lambda f: [
+        Stepping(f.scene).at(Cursor())[0].alphas.max(),
+        len(Stepping(f.scene).at(Cursor())[1].violators),
+    ],
+    (6, 2): lambda f: [Stepping(f.scene).at(Cursor(step=1), 5)[0].machine.coefficients.sum()],
+    (7, 1): lambda f: [accuracy(f)],
+    (7, 3): lambda f: [f.scene.settings.degree, accuracy(f)],
+    (8, 2): lambda f: [f.scene.settings.gamma, accuracy(f), accuracy(f, test=True)],
+    (9, 1): lambda f: [
+        round(f.scene.points.xy[:, 1].std() / f.scene.points.xy[:, 0].std(), -2),
+        accuracy(f),
+    ],
+    (9, 2): lambda f: [accuracy(f)],
+    (10, 1): lambda f: [len(f.scene.classes), len(f.model.machines)],
+    (10, 3): lambda f: [5, 5, *set(duels_won(f))],
+}
+
+
+@pytest.mark.parametrize("lesson", range(1, len(BUILT_IN) + 1))
+def test_each_captions_numbers_are_the_solvers(lesson):
+    for number, each in enumerate(lesson_file.load(BUILT_IN[lesson - 1]).steps, 1):
+        written = re.findall(r"[0-9]+(?:\.[0-9]+)?", each.caption)
+        computed = CLAIMS.get((lesson, number), lambda _: [])(fit(lesson, number))
+        assert len(written) == len(computed), each.caption
+        assert written == [
+            f"{value:.{len(text.partition('.')[2])}f}"
+            for text, value in zip(written, computed, strict=True)
+        ], each.caption
+
+
+def test_the_claims_made_in_words():
+    assert fit(2, 2).decide(fit(2, 1).scene.points.xy) == approx(fit(2, 1).values)
+    assert linear_form(fit(3, 3))[0] == approx(linear_form(fit(3, 2))[0])
+    assert fit(4, 2).model.verdict.status == "not-separable" and fit(4, 3).wrong.nonzero()[
+        0
+    ].tolist() == [39]
+    assert geometry.widest_margin(fit(5, 3)) > 0
+    assert "no errors" in relief.lift(fit(7, 2), "bowl").caption
+    low, middle, high = (accuracy(fit(8, 1, pane), test=True) for pane in range(3))
+    assert low < middle > high
+    assert step(10, 3).scene.classes[fit(10, 3).model.predict(np.array([[5.0, 5]]))[0]].name == "D"
+    assert Stepping(step(6, 3).scene).at(Cursor(), 5)[1].length > step(6, 3).solver_step
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("title = ", "not TOML"),
+        ('[[step]]\ncaption = "a"', "needs data or points"),
+        ('[[step]]\ncaption = "a"\ndata = "moons"\ngama = 1', "Step 1, gama"),
+        ('[[step]]\ncaption = "a"\ndata = "moons"\nselect = [900]', "no point 900"),
+    ],
+)
+def test_a_mistake_in_a_lesson_is_named(tmp_path, text, words):
+    (tmp_path / "mine.toml").write_text(f'title = "Mine"\n{text}')
+    with pytest.raises(InputError, match=words):
+        lesson_file.load(tmp_path / "mine.toml")

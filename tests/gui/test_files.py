@@ -1,0 +1,223 @@
+"""Opening, saving, and never losing work."""
+
+import os
+import signal
+import subprocess
+import sys
+import textwrap
+
+import pytest
+from PySide6.QtCore import QLocale, QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent, QGuiApplication
+
+from svmviz.formats import lesson_file, scene_file
+from svmviz.gui import dialogs, files, folders, session
+from svmviz.gui.lesson_bar import BUILT_IN
+from svmviz.scene.history import same_content
+from tests.gui.user import CTRL, LEFT, PLAIN, User
+from tests.support import built
+
+Answer, Key = dialogs.Answer, Qt.Key
+
+
+@pytest.fixture
+def path(tmp_path, monkeypatch):
+    """Where each Save dialog answers to save."""
+    monkeypatch.setattr(dialogs, "ask_save_path", lambda *_: tmp_path / "work.svmviz")
+    return tmp_path / "work.svmviz"
+
+
+@pytest.fixture
+def answers(monkeypatch):
+    """The answers to give when asked about unsaved work."""
+    queue = []
+    monkeypatch.setattr(dialogs, "ask_about_unsaved", lambda *_: queue.pop(0))
+    yield queue
+    assert not queue
+
+
+def test_save_and_open_under_another_locale(user, path):
+    QLocale.setDefault(QLocale("de_DE"))
+    try:
+        user.tab("points").model.write(100, 1, [["1,5", "-0,25"]])
+        assert user.window.isWindowModified()
+        user.canvas.zoom(2)
+        region = user.canvas.region
+        user.key(Key.Key_S, CTRL)
+        user.settle()
+    finally:
+        QLocale.setDefault(QLocale("en_US"))
+    assert not user.window.isWindowModified() and files.recent() == [path]
+    user.load(built("moons"))
+    user.window.files.open(path)
+    assert user.fit.scene.points.xy[-1].tolist() == [1.5, -0.25] and user.canvas.region == region
+
+
+def test_a_dropped_table_with_two_readings_asks_first(user, tmp_path):
+    (table := tmp_path / "t.csv").write_text(
+        "<b>a,b,c,kind\n1.5,2.5,30,p\n4.5,,60.5,q\n2.5,5.5,90,q\n"
+    )
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(str(table))])
+    user.window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, LEFT, PLAIN))
+    user.wait(lambda: user.window.files.dialog)
+    user.press(user.window.files.dialog.open_button)
+    assert (
+        user.fit.scene.axes == ("<b>a", "b") and "1 row skipped" in user.window.data_bar.note.text()
+    )
+    user.window.data_bar.columns[1].chosen.emit(2)
+    assert user.fit.scene.points.xy[:, 1].tolist() == [30, 60.5, 90]
+    user.document.undo()
+    user.document.undo()
+    assert user.fit.scene.title == "Two lines"
+
+
+def test_a_pasted_table_opens_and_a_bad_one_changes_nothing(user):
+    QGuiApplication.clipboard().setText("x\ty\tc\n1.5\t2\ta\n3\t4.5\tb\n")
+    user.key(Key.Key_V, CTRL)
+    pasted = user.fit.scene
+    assert len(pasted.points) == 2
+    QGuiApplication.clipboard().setText("x\ty\tc\n1.5\t2\ta\n3\t4o\tb\n5\t6.5\ta\n")
+    user.key(Key.Key_V, CTRL)
+    assert user.fit.scene is pasted and "Line 3" in user.window.messages.text.text()
+
+
+def test_a_failed_save_keeps_the_work_and_the_window(user, monkeypatch, tmp_path, answers):
+    monkeypatch.setattr(dialogs, "ask_save_path", lambda *_: tmp_path / "gone" / "work.svmviz")
+    user.click((6, 0))
+    answers.append(Answer.Save)
+    assert not user.window.close()
+    assert "Cannot save" in user.window.messages.text.text() and user.window.isWindowModified()
+
+
+def test_closing_asks_about_work_behind_another_dataset(user, path, answers):
+    user.click((6, 0))
+    moons = user.load(built("moons")).fit.scene
+    answers.append(Answer.Cancel)
+    assert not user.window.close() and user.scene is moons
+    answers.append(Answer.Save)
+    assert user.window.close() and len(scene_file.load(path).scene.points) == 101
+
+
+def test_playing_with_sliders_is_not_asked_about(user, answers):
+    user.enter(user.window.model.parameters["C"].field, "3")
+    assert user.window.close()
+
+
+def test_a_file_saved_over_no_longer_matches_the_earlier_scene(user, path):
+    user.click((6, 0))
+    user.window.files.save()
+    user.press(user.window.data_bar.resample)
+    user.window.files.save()
+    user.settle()
+    assert not user.window.isWindowModified()
+    user.document.undo()
+    assert user.window.isWindowModified()
+
+
+def test_work_saved_or_begun_in_a_lesson_outlives_it(user, path, answers):
+    lessons = user.window.lessons
+    lessons.start(lesson_file.load(BUILT_IN[1]))
+    user.click((5, -2))
+    user.window.files.save()
+    user.settle()
+    lessons.turn(1)
+    user.window.files.new()
+    assert lessons.lesson is None
+    assert user.window.close() and len(scene_file.load(path).scene.points) == 61
+
+
+def test_an_unexpected_error_is_logged_and_shown(user, monkeypatch):
+    monkeypatch.setattr(sys, "excepthook", sys.excepthook)
+    session.report_errors_in(user.window)
+    user.stage.want("broken", lambda fit: 1 / 0)
+    user.wait(user.window.messages.isVisible)
+    assert "ZeroDivisionError" in (folders.state() / "svmviz.log").read_text()
+    user.stage.want("broken", None)
+    user.click((6, 0))
+    assert len(user.fit.scene.points) == 101
+
+
+def test_the_window_remembers_its_size(user, qtbot):
+    user.window.resize(user.window.width(), 650)
+    assert user.window.close() and not user.window.windowIcon().isNull()
+    again = type(user.window)(scene_file.Saved(user.scene))
+    assert again.height() == 650
+    again.shut_down()
+
+
+def child(code):
+    """The real app in a process of its own, running `code` once its first picture is up."""
+    script = f"""
+import numpy as np, os, sys, time
+from pathlib import Path
+from PySide6.QtCore import QTimer
+from svmviz import cli
+from svmviz.gui import folders, session
+from svmviz.scene import configure, datasets, edits
+start = session.start
+def act(window):
+{textwrap.indent(textwrap.dedent(code), "    ")}
+def started(*arguments):
+    window = start(*arguments)
+    window.stage.ready.connect(lambda: QTimer.singleShot(0, lambda: act(window)))
+    return window
+session.start = started
+sys.exit(cli.main([]))
+"""
+    return subprocess.Popen(
+        [sys.executable, "-c", script], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+    )
+
+
+def test_closing_in_mid_fit_exits_cleanly():
+    process = child("""
+        slow = configure.with_settings(datasets.build("moons", 9000, 0.4), C=1e6, solver="smo", max_iter=10**12)
+        window.document.edit("Slow", lambda _: slow)
+        window.stage.progress.connect(lambda _: window.close())
+    """)
+    assert (
+        process.communicate(timeout=120)[1].replace(
+            "This plugin does not support propagateSizeHints()\n", ""
+        ),
+        process.returncode,
+    ) == ("", 0)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs SIGKILL")
+def test_work_comes_back_after_two_windows_are_killed_one_in_mid_save(qtbot, tmp_path):
+    path = tmp_path / "kept.svmviz"
+    scene_file.save(path, scene_file.Saved(built("five-points")))
+    old = path.read_bytes()
+    code = """
+        window.document.edit("Add", lambda scene: edits.add_points(scene, np.full(({count}, 2), 9.0), 0))
+        def watch():
+            if window.recovery._written and not window.files.saving:
+                os.fsync = lambda _: (print("ready", flush=True), time.sleep(99))
+                window.files.save_to(Path({path!r})) if {saving} else print("ready", flush=True)
+        window.timer = QTimer(interval=20, timeout=watch)
+        window.timer.start()
+    """
+    processes = [
+        child(code.format(count=count, path=str(path), saving=count == 1)) for count in (1, 2)
+    ]
+    try:
+        assert [process.stdout.readline() for process in processes] == ["ready\n"] * 2
+        user = User(qtbot)
+        assert not user.window.offer.isVisible()  # Their windows are alive.
+        user.leave()
+    finally:
+        for process in processes:
+            process.send_signal(signal.SIGKILL)
+            process.communicate()
+    assert path.read_bytes() == old
+
+    user = User(qtbot)
+    assert user.window.offer.isVisible()
+    user.window.recovery.restore()
+    user.wait(lambda: user.window.isWindowModified())
+    works = user.document.ledger.unsaved()
+    assert sorted(len(work.latest.points) for work in works) == [101, 102]
+    assert same_content(works[0].latest, user.fit.scene)
+    assert not user.window.recovery.claim_orphans()
+    user.leave()

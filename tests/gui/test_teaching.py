@@ -1,0 +1,222 @@
+from dataclasses import replace
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QPushButton, QSlider
+from pytest import approx
+
+from svmviz.analysis.marks import OVERLAYS
+from svmviz.formats import lesson_file
+from svmviz.gui.drawer.drawer import TABS
+from svmviz.gui.lesson_bar import BUILT_IN
+from svmviz.scene import edits, panes
+from tests.gui.user import CTRL, RIGHT, SHIFT
+from tests.support import built
+
+Key = Qt.Key
+
+
+def test_hovering_explains_a_point_in_plain_text(user):
+    user.load(edits.rename_class(built("five-points"), 1, "<b>up</b>"))
+    user.hover((2, 0))
+    card = user.canvas.card
+    user.wait(card.isVisible)
+    assert card.text().splitlines() == [
+        "Point 4   (2, 0)   class <b>up</b>",
+        "Clear of the margin, so α = 0: it is no support vector.",
+        "α = 0    f(x) = 3    y·f(x) = 3    slack = 0",
+    ]
+    assert card.textFormat() == Qt.TextFormat.PlainText
+    user.hover((3, 1))
+    user.wait(lambda: "decision value" in user.window.status.place.text())
+
+
+@pytest.mark.parametrize("name", sorted(set(OVERLAYS) - {"ghost"}))
+def test_each_overlay_changes_the_picture(user, name):
+    user.load(built("blobs", 30, 1.9))
+    user.document.select(user.fit.model.support[:1])
+    plain = user.canvas.viewport().grab().toImage()
+    user.window.menus.actions[OVERLAYS[name]].trigger()
+    user.settle()
+    assert user.canvas.viewport().grab().toImage() != plain
+
+
+def test_the_ghost_is_the_boundary_from_before_the_gesture(user):
+    before = user.settle().surface
+    user.drag(user.scene.points.xy[0], (4, 0), release=False)
+    user.settle()
+    user.drag((4, 0), (5, 0))
+    assert user.canvas.picture.ghost is before
+
+
+def test_stepping_back_choosing_and_restarting(user):
+    user.load(built("five-points", C=0.6))
+    tab = user.tab("steps")
+    assert not user.fit.alphas.any()
+    user.key(Key.Key_Space)
+    first = user.fit.alphas
+    user.key(Key.Key_Space)
+    assert user.settle().steps.cursor.step == 2
+    user.key(Key.Key_Space, SHIFT)
+    assert (user.fit.alphas == first).all()
+    user.wait(lambda: "η = Kii + Kjj − 2Kij = 0 + 4 − 2 · 0 = 4" in tab.text.toPlainText())
+    user.press(tab.restart)
+    user.press(tab.pick)
+    user.click((1, 3))
+    user.click((2, 2))
+    assert user.fit.alphas == approx((0.6, 0, 0, 0, 0.6))
+    user.press(tab.finish)
+    assert user.fit.model.verdict.status == "optimal"
+    user.click((3, 1), RIGHT)
+    assert user.settle().steps.cursor.step == 0
+    user.wait(lambda: "started again" in tab.text.toPlainText())
+    user.press(tab.variant.buttons["qp"])
+    user.wait(lambda: "primal cost" in tab.text.toPlainText())
+
+
+def test_the_worked_solution_follows_edits_and_copies(user):
+    user.load(built("five-points"))
+    tab = user.tab("worked")
+    user.wait(lambda: "y = x + 1" in tab.view.toPlainText())
+    tab.copy.menu().actions()[1].trigger()
+    assert QGuiApplication.clipboard().text().startswith(r"\documentclass")
+    user.click((3, 1), RIGHT)
+    user.wait(lambda: "n = 6" in tab.view.toPlainText())
+
+
+def test_closed_tabs_ask_nothing_of_the_worker(user):
+    for name in TABS:
+        user.tab(name)
+    user.window.drawer.open(None)
+    user.click((6, 0))
+    request = user.settle().request
+    assert not request.extras and request.cursor is None
+
+
+def test_compare_links_its_panes_and_keeps_each_ones_settings(user):
+    user.press(user.window.toolbar.modes.buttons["Compare"])
+    user.settle()
+    left, right = user.stage.panes
+    assert [pane.result.fit.machine.dual_objective for pane in (left, right)] == approx(
+        (12.606643, 7.381992)
+    )
+    user.press(right.title)
+    user.enter(user.window.model.parameters["C"].field, "5")
+    user.click((4, -2))
+    user.canvas.zoom(2)
+    user.settle()
+    assert [pane.result.fit.scene.settings.C for pane in (left, right)] == [1, 5]
+    assert len(left.result.fit.scene.points) == 101 and left.canvas.region == right.canvas.region
+    for action in user.window.data_bar.presets.menu().actions()[: len(panes.PRESETS)]:
+        action.trigger()
+        user.check_against_a_cold_fit()
+        assert user.scene.settings == built("two-lines").settings and len(user.stage.panes) > 1
+
+
+def test_3d_is_live_and_turns(user):
+    user.press(user.window.toolbar.modes.buttons["3-D"])
+    user.settle()
+    table = user.stage.relief.table
+    first = table.grab().toImage()
+    table.setFocus()
+    user.key(Key.Key_Left)
+    assert table.grab().toImage() != first
+    user.click((3, -2))
+    user.settle()
+    assert len(table.result.extras["relief"].places) == 101
+
+
+def test_tuning_applies_a_cell_and_goes_stale(user):
+    user.load(built("moons", gamma=300.0))
+    tab = user.tab("tune")
+    user.wait(lambda: tab.search and not tab.running)
+    user.qtbot.mouseClick(
+        tab.map, Qt.MouseButton.LeftButton, pos=tab.map.cell(*tab.map.best).center().toPoint()
+    )
+    assert (
+        user.scene.settings.gamma == tab.search.gammas[tab.search.best[0]] == tab.search.curve_gamma
+    )
+    assert tab.map.current == tab.map.best and not tab.map.stale
+    user.click((3, 0), keys=SHIFT)
+    assert tab.map.stale and "Stale" in tab.message.text()
+    user.load(built("five-points"))
+    user.press(tab.go)
+    user.wait(lambda: "5 folds need 5" in tab.message.text())
+
+
+def test_a_sweep_is_one_step_and_stays_where_it_is_stopped(user):
+    play = user.window.model.parameters["gamma"].play
+    user.press(play)
+    user.wait(lambda: 0.002 < user.scene.settings.gamma < 1)
+    user.press(play)
+    assert user.scene.settings.gamma < 1 and len(user.document.history.past) == 1
+
+
+@pytest.mark.parametrize("path", BUILT_IN, ids=lambda path: path.stem)
+def test_a_lesson_plays_through_and_gives_the_work_back(user, path):
+    user.click((6, 0))
+    mine, bar = user.scene, user.window.lessons
+    bar.open(path)
+    user.wait(lambda: bar.lesson)
+    for step in bar.lesson.steps:
+        assert bar.caption.text() == step.caption and user.fit.scene.settings == step.scene.settings
+        assert user.window.minimumSizeHint().height() <= 720
+        user.window.grab()
+        user.key(Key.Key_PageDown)
+    user.press(bar.next)
+    assert user.scene is mine and user.window.isWindowModified()
+    user.key(Key.Key_Z, CTRL)
+    assert len(user.scene.points) == 100
+
+
+def test_a_caption_is_only_text(user):
+    lesson = lesson_file.load(BUILT_IN[0])
+    user.window.lessons.start(
+        replace(lesson, steps=(replace(lesson.steps[0], caption="<img src=x>"),))
+    )
+    assert user.window.lessons.caption.textFormat() == Qt.TextFormat.PlainText
+
+
+def test_presenting_enlarges_and_escape_leaves(user):
+    user.key(Key.Key_F5)
+    assert (
+        user.window.isFullScreen()
+        and user.canvas.picture.look.scale > 1
+        and not user.window.data_bar.isVisible()
+    )
+    user.window.activateWindow()
+    user.wait(user.window.isActiveWindow)
+    user.key(Key.Key_Escape)
+    assert not user.window.isFullScreen() and user.canvas.picture.look.scale == 1
+
+
+def test_the_figure_reaches_the_clipboard(user):
+    user.key(Key.Key_C, CTRL | SHIFT)
+    user.wait(lambda: QGuiApplication.clipboard().image().width() == 1800)
+
+
+def test_every_control_has_a_name_a_tip_and_the_keyboard(user):
+    for name in TABS:
+        user.tab(name)
+    kinds = (QAbstractButton, QComboBox, QLineEdit, QSlider)
+    ours = [
+        each
+        for kind in kinds
+        for each in user.window.findChildren(kind)
+        if type(each).__module__.startswith("svmviz") or type(each) is QPushButton
+    ]
+    assert len(ours) > 70
+    for control in ours:
+        assert (
+            control.accessibleName()
+            and control.toolTip()
+            and control.focusPolicy() & Qt.FocusPolicy.TabFocus
+        )
+
+
+def test_twelve_classes_fit_a_small_screen(user):
+    for _ in range(10):
+        user.press(user.window.toolbar.chips.add)
+    user.settle()
+    assert user.window.minimumSizeHint().width() <= 1280
