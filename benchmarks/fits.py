@@ -1,4 +1,4 @@
-"""Cold fits through the estimators at the default tolerance, beside LIBSVM and Intel's extension."""
+"""Cold fits through the estimators at the default tolerance, beside LIBSVM and Intel's."""
 
 import itertools
 import statistics

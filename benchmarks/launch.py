@@ -38,7 +38,8 @@ def probed(*arguments):
     def painted():
         beats.append(time.time())
         if window.stage.result:
-            print(beats[-1], beats[0], max([b - a for a, b in zip(beats, beats[1:])] or [0]), flush=True)
+            stall = max([b - a for a, b in zip(beats, beats[1:])] or [0])
+            print(beats[-1], beats[0], stall, flush=True)
             os._exit(0)
     window.stage.active.canvas.painted.connect(painted)
     pulse = QTimer(window, interval=10)

@@ -1,4 +1,4 @@
-"""The usual way to do the job: scikit-learn refits, predicts a 200×200 grid, and matplotlib redraws."""
+"""The usual way: scikit-learn refits, predicts a 200×200 grid, and matplotlib redraws."""
 
 import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg

@@ -1,6 +1,7 @@
 """The command line: opens the window, or runs a subcommand without one."""
 
 import argparse
+import io
 import json
 import os
 import sys
@@ -122,7 +123,8 @@ def build_parser(command: str | None) -> argparse.ArgumentParser:
         usage=f"%(prog)s {'SOURCE' if command else '[SOURCE]'} [options]",
         description=COMMANDS.get(
             command or "",
-            f"See how a support vector machine works. With no command, opens the window.\n\n{listing}",
+            "See how a support vector machine works. With no command, "
+            f"opens the window.\n\n{listing}",
         ),
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
@@ -258,8 +260,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     command = words.pop(0) if words and words[0] in COMMANDS else None
     # Our own threads use the cores. Idle BLAS threads would spin on them, and slow each frame.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    if hasattr(sys.stdout, "reconfigure") and not sys.stdout.isatty():
-        sys.stdout.reconfigure(encoding="utf-8")  # Windows would pipe γ through a code page.
+    if isinstance(sys.stdout, io.TextIOWrapper):  # Windows would pipe γ through a code page.
+        sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace")
     try:
         arguments = build_parser(command).parse_args(words)
         if command:

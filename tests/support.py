@@ -52,7 +52,7 @@ def kernel_matrix(settings, a, b):
 
 
 def checked_gap(machine, x, y, weights=1.0):
-    """Asserts feasibility, and returns the relative gap, from the textbook primal in long doubles."""
+    """Asserts feasibility, and returns the relative gap, from the textbook's primal."""
     settings, n = machine.settings, len(x)
     beta = machine.coefficients.astype(np.longdouble)
     weights = np.broadcast_to(weights, n)

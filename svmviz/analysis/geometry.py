@@ -1,4 +1,4 @@
-"""The geometry that overlays draw: slack, the margin's ruler, one kernel term, and the learner's line."""
+"""What overlays draw: slack, the margin's ruler, one kernel term, and the learner's line."""
 
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
@@ -19,7 +19,7 @@ _MOST_SEGMENTS = 400
 
 
 def slack_segments(fit: "Fit") -> Floats:
-    """From each point with slack to its own margin, as (count, 2, 2). Curved margins are found by Newton's method."""
+    """From each point with slack to its own margin, which Newton's method finds: (count, 2, 2)."""
     machine, scene = fit.machine, fit.scene
     if machine is None or not fit.drawable or not machine.slack.any():
         return np.empty((0, 2, 2))
@@ -114,7 +114,7 @@ def judge_line(scene: Scene, ends: Floats) -> Judgement | None:
 
 
 def widest_margin(fit: "Fit") -> float | None:
-    """What the best line achieves: the linear hard margin's width, or 0 if every line has errors."""
+    """The linear hard margin's width, or 0 if every line has errors."""
     from svmviz.analysis.fit import fit_scene
 
     machine = fit_scene(replace(fit.scene, settings=Settings(kernel="linear", C=np.inf))).machine

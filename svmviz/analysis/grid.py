@@ -25,7 +25,7 @@ def _chebyshev(nodes: int, count: int) -> tuple[Floats, Floats]:
 
 
 def nodes_needed(function: Function, axis: int, length: float) -> int:
-    """How many nodes reproduce f over that length of one axis, far more finely than a pixel shows."""
+    """How many nodes reproduce f over that length of one axis, to far below a pixel."""
     kernel = function.space.kernel
     if kernel.name in ("linear", "poly"):
         return (kernel.degree if kernel.name == "poly" else 1) + 1

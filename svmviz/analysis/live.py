@@ -1,4 +1,4 @@
-"""Answering a stream of requests: a quick picture first, and the exact, sharp one when there is time."""
+"""Answering a stream of requests: a quick picture first, then the exact and sharp one."""
 
 import time
 from dataclasses import replace

@@ -89,7 +89,7 @@ class Cursor:
 
 @dataclass(frozen=True)
 class Request:
-    """What a view wants drawn. `extras` are what its open tabs need, so closed ones cost nothing."""
+    """What a view wants drawn. `extras` are for its open tabs; closed ones cost nothing."""
 
     scene: Scene
     frame: Frame

@@ -14,7 +14,10 @@ def _why(update: "Update", variant: str, i: int, j: int) -> str:
     if update.chosen:
         return f"You chose points $i = {i}$ and $j = {j}$."
     if variant == "simplified":
-        return f"The sweep reached point $i = {i}$, which violates the KKT conditions. Point $j = {j}$ was drawn at random."
+        return (
+            f"The sweep reached point $i = {i}$, which violates the KKT conditions. "
+            f"Point $j = {j}$ was drawn at random."
+        )
     return (
         f"Point $i = {i}$ has the lowest $E$ of those whose $y \\alpha$ can rise. "
         f"With it, point $j = {j}$ promises the largest gain, $(E_i - E_j)^2 / 2 \\eta$."
@@ -25,29 +28,29 @@ def describe_step(report: "StepReport") -> list[Block]:
     update, variant = report.update, report.cursor.variant
     count = len(report.violators)
     left = Paragraph(
-        f"{count or 'No'} point{' violates' if count == 1 else 's violate'} the KKT conditions{' (ringed)' * bool(count)}."
+        f"{count or 'No'} point{' violates' if count == 1 else 's violate'} the KKT "
+        f"conditions{' (ringed)' * bool(count)}."
     )
     if update is None:
         return [Paragraph("The start. Press Step, or choose a pair of your own."), left]
     i, j = (row + 1 for row in update.rows)
     ai, aj = rf"\alpha_{{{i}}}", rf"\alpha_{{{j}}}"
     e_i, e_j = update.errors
+    k_ii, k_jj, k_ij = update.kernel
+    eta = update.eta or k_ii + k_jj - 2 * k_ij
+    errors = rf"E_{{{i}}} = f(x_{{{i}}}) - y_{{{i}}} = {tex(e_i, _NOISE)}, \quad "
+    terms = rf"{tex(k_ii, _NOISE)} + {factor(k_jj, _NOISE)} - 2 \cdot {factor(k_ij, _NOISE)}"
     blocks: list[Block] = [
         Paragraph(_why(update, variant, i, j)),
-        Formula(
-            rf"E_{{{i}}} = f(x_{{{i}}}) - y_{{{i}}} = {tex(e_i, _NOISE)}, \quad E_{{{j}}} = {tex(e_j, _NOISE)}"
-        ),
-        Formula(
-            rf"\eta = K_{{ii}} + K_{{jj}} - 2 K_{{ij}} = {tex(update.kernel[0], _NOISE)} + {factor(update.kernel[1], _NOISE)} "
-            rf"- 2 \cdot {factor(update.kernel[2], _NOISE)} = {tex(update.kernel[0] + update.kernel[1] - 2 * update.kernel[2] if not update.eta else update.eta, _NOISE)}"
-        ),
+        Formula(rf"{errors}E_{{{j}}} = {tex(e_j, _NOISE)}"),
+        Formula(rf"\eta = K_{{ii}} + K_{{jj}} - 2 K_{{ij}} = {terms} = {tex(eta, _NOISE)}"),
     ]
     limits = rf"[L, H] = [{tex(update.limits[0])}, {tex(update.limits[1])}]"
     if update.eta:
-        blocks.append(Formula(
-            rf"{aj} + y_{{{j}}} (E_i - E_j) / \eta = {tex(update.old[1])} + {factor(update.signs[1] * (e_i - e_j), _NOISE)} / "
-            rf"{factor(update.eta)} = {tex(update.unclipped, _NOISE)}, \quad \text{{clipped to }} {limits}"
-        ))  # fmt: skip
+        pull = factor(update.signs[1] * (e_i - e_j), _NOISE)
+        step = rf"{aj} + y_{{{j}}} (E_i - E_j) / \eta = {tex(update.old[1])} + {pull} / {tex(eta)}"
+        clipping = rf"\quad \text{{clipped to }} {limits}"
+        blocks.append(Formula(f"{step} = {tex(update.unclipped, _NOISE)}, {clipping}"))
     else:
         outcome = "is skipped" if update.new == update.old else f"moves to an end of ${limits}$"
         blocks.append(
@@ -57,7 +60,8 @@ def describe_step(report: "StepReport") -> list[Block]:
         )
     blocks.append(
         Formula(
-            rf"{aj}: {tex(update.old[1])} \to {tex(update.new[1])}, \quad {ai}: {tex(update.old[0])} \to {tex(update.new[0])}"
+            rf"{aj}: {tex(update.old[1])} \to {tex(update.new[1])}, \quad {ai}: "
+            rf"{tex(update.old[0])} \to {tex(update.new[0])}"
         )
     )
     rule = "the mean of what the free points ask for"

@@ -119,7 +119,8 @@ class Stepping:
         found = [(owners == each).nonzero()[0] for each in ids]
         if any(len(each) != 1 for each in found):
             raise InputError(
-                "A pair can be chosen only among the training points of a classifier or a one-class model."
+                "A pair can be chosen only among the training points of a "
+                "classifier or a one-class model."
             )
         i, j = (int(each[0]) for each in found)
         if (i < self._problem.split) != (j < self._problem.split):

@@ -26,7 +26,7 @@ _MOVING_TERMS, _RESTING_TERMS = 12e6, 1.5e9  # kernel values that one surface ma
 
 @lru_cache(maxsize=64)
 def _shades(key: int, background: str) -> NDArray[np.uint32]:
-    """From the background to the class's tint, on a fixed scale, so that a drag does not flicker."""
+    """From the background to the class's tint. A fixed scale does not flicker in a drag."""
     depth = _STRENGTH * np.tanh(1.2 * np.linspace(0, _DEEPEST, _SHADES))[:, None] ** 1.4
     mixed = (1 - depth) * channels(background) + depth * channels(STYLES[key].colour)
     return (0xFF000000 + np.rint(mixed).astype(np.int64) @ (1 << 16, 1 << 8, 1)).astype(np.uint32)

@@ -45,7 +45,9 @@ def _folds(scene: Scene, count: int) -> list[tuple[Ints, Ints]]:
     for category, size in zip(scene.classes, np.bincount(places), strict=False):
         if scene.settings.classifies and 0 < size < count:
             raise InputError(
-                f"Class {class_label(category.name)} has {size} training point{'s' * int(size > 1)}, and {count} folds need {count}. Add points, or use fewer folds."
+                f"Class {class_label(category.name)} has {size} training "
+                f"point{'s' * int(size > 1)}, and {count} folds need {count}. Add points, "
+                "or use fewer folds."
             )
     splitter = (KFold if scene.settings.regresses else StratifiedKFold)(
         count, shuffle=True, random_state=scene.split.seed
@@ -170,7 +172,7 @@ class Search:
 
     @property
     def best(self) -> tuple[int, int] | None:
-        """Row and column. Among equals, the smallest C and then the smallest γ: the simplest model."""
+        """Row and column. Among equals, the simplest model: the smallest C, then γ."""
         scores = np.nan_to_num(self.scores, nan=-np.inf, neginf=-np.inf).round(12).T
         column, row = np.unravel_index(scores.argmax(), scores.shape)
         return (int(row), int(column)) if np.isfinite(scores[column, row]) else None
@@ -194,12 +196,16 @@ class Search:
             f"{RANGES[name].symbol} = {show(value)}"
             for name, value in self.settings_at(row, column).items()
         )
-        return f"{parts}: {'R²' if self.scene.settings.regresses else 'accuracy'} {self.shown(self.scores[row, column])}"
+        return (
+            f"{parts}: {'R²' if self.scene.settings.regresses else 'accuracy'} "
+            f"{self.shown(self.scores[row, column])}"
+        )
 
     def _best(self) -> tuple[int, int]:
         if self.best is None:
             raise InputError(
-                "No setting in the grid gives a model. Standardize the data, or choose another kernel."
+                "No setting in the grid gives a model. "
+                "Standardize the data, or choose another kernel."
             )
         return self.best
 
@@ -237,6 +243,7 @@ class Search:
             [
                 *lines,
                 "",
-                f"Best by {len(self.folds)}-fold cross-validation{standardized}: {self.describe(*self._best())}",
+                f"Best by {len(self.folds)}-fold "
+                f"cross-validation{standardized}: {self.describe(*self._best())}",
             ]
         )

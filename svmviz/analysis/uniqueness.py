@@ -9,7 +9,7 @@ _MOST_ON_MARGIN = 200
 
 
 def alpha_is_unique(machine: Machine) -> bool | None:
-    """Only multipliers on the margin can move, and only so that w stays. None if there are too many to tell."""
+    """Only multipliers on the margin can move, and w must stay. None if they are too many."""
     state = machine.state
     on_margin = (np.abs(machine.overshoot) <= machine.precision)[state.problem.owner].nonzero()[0]
     if len(on_margin) > _MOST_ON_MARGIN:

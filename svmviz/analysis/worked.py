@@ -26,7 +26,10 @@ from svmviz.svm.stepper import Stepper
 
 _HEAT_MAP = 150  # points a side
 _QUADRATIC = r"\frac{1}{2} \sum_{i,j} \alpha_i \alpha_j y_i y_j K(x_i, x_j)"
-_TUBE = r"\sum_i y_i (\alpha_i - \alpha_i^{*}) - \frac{1}{2} \sum_{i,j} (\alpha_i - \alpha_i^{*}) (\alpha_j - \alpha_j^{*}) K(x_i, x_j)"
+_TUBE = (
+    r"\sum_i y_i (\alpha_i - \alpha_i^{*}) - \frac{1}{2} \sum_{i,j} (\alpha_i - "
+    r"\alpha_i^{*}) (\alpha_j - \alpha_j^{*}) K(x_i, x_j)"
+)
 _TUBE_BOX = r"0 \le \alpha_i, \alpha_i^{*} \le C, \quad \sum_i (\alpha_i - \alpha_i^{*}) = 0"
 _DUALS = {
     "c-svc": (
@@ -35,7 +38,8 @@ _DUALS = {
     ),
     "nu-svc": (
         f"- {_QUADRATIC}",
-        r"0 \le \alpha_i \le 1 / \rho, \quad \sum_i \alpha_i y_i = 0, \quad \sum_i \alpha_i = \nu n / \rho",
+        r"0 \le \alpha_i \le 1 / \rho, \quad \sum_i \alpha_i y_i = 0, "
+        r"\quad \sum_i \alpha_i = \nu n / \rho",
     ),
     "one-class": (
         r"- \frac{1}{2} \sum_{i,j} \alpha_i \alpha_j K(x_i, x_j)",
@@ -74,7 +78,10 @@ def _problem(fit: Fit, machine: Machine) -> list[Block]:
         text += " Class @ has $y = -1$ and class @ has $y = +1$."
         names = tuple(class_label(scene.classes[place].name) for place in machine.pair)  # type: ignore[assignment]
     if scene.scaling:
-        text += f" They are standardized, by subtracting ${vector(scene.mean)}$ and dividing by ${vector(scene.spread)}$, and all that follows is in those units."
+        text += (
+            f" They are standardized, by subtracting ${vector(scene.mean)}$ and dividing by "
+            f"${vector(scene.spread)}$, and all that follows is in those units."
+        )
     blocks: list[Block] = [Heading("The dual problem"), Paragraph(text, names)]
     if len(x) <= SMALL:
         cells = [("$x_i$", *(f"${vector(point)}$" for point in x))]
@@ -99,7 +106,8 @@ def _problem(fit: Fit, machine: Machine) -> list[Block]:
     if settings.type == "nu-svc" and machine.verdict.usable:
         blocks.append(
             Paragraph(
-                rf"It is solved with $\rho = 1$, and then divided by the margin's height, $\rho = {tex(1 / machine.scale)}$."
+                r"It is solved with $\rho = 1$, and then divided by the margin's "
+                rf"height, $\rho = {tex(1 / machine.scale)}$."
             )
         )
     return blocks
@@ -125,7 +133,8 @@ def _matrices(machine: Machine) -> list[Block]:
         sample = "" if len(shown) == n else f", for an even sample of {len(shown)} points"
         blocks += [
             Paragraph(
-                f"$K_{{ij}} = K(x_i, x_j)$ is {n:,} by {n:,}. Its rows are ordered by $y$ here{sample}."
+                f"$K_{{ij}} = K(x_i, x_j)$ is {n:,} by {n:,}. "
+                f"Its rows are ordered by $y$ here{sample}."
             ),
             HeatMap("K", k),
         ]
@@ -136,7 +145,8 @@ def _matrices(machine: Machine) -> list[Block]:
     blocks += [
         Heading("As a standard quadratic program"),
         Formula(
-            r"\text{minimise} \quad \frac{1}{2} \alpha^T P \alpha + q^T \alpha \quad \text{subject to} \quad G \alpha \le h, \quad A \alpha = b"
+            r"\text{minimise} \quad \frac{1}{2} \alpha^T P \alpha + q^T \alpha \quad "
+            r"\text{subject to} \quad G \alpha \le h, \quad A \alpha = b"
         ),
     ]
     box = (
@@ -146,7 +156,8 @@ def _matrices(machine: Machine) -> list[Block]:
     )
     blocks.append(
         Paragraph(
-            f"Here $P_{{ij}} = y_i y_j K_{{ij}}$, $q = -1$, {box}, $A = y^T$, and $b = 0$ (which is not the intercept)."
+            f"Here $P_{{ij}} = y_i y_j K_{{ij}}$, $q = -1$, {box}, $A = y^T$, "
+            "and $b = 0$ (which is not the intercept)."
         )
     )
     p = k * np.outer(y, y)
@@ -187,7 +198,10 @@ def _log(machine: Machine) -> list[Block]:
     blocks: list[Block] = [Heading("The solver's log")]
     if rows:
         blocks += [Paragraph(intro), Grid(("step", "primal", "dual", "relative gap"), rows)]
-    ending = f"The result has dual objective ${tex(machine.dual_objective)}$ and relative gap ${tex(now.gap, 1e-12)}$."
+    ending = (
+        f"The result has dual objective ${tex(machine.dual_objective)}$ and "
+        f"relative gap ${tex(now.gap, 1e-12)}$."
+    )
     return [
         *blocks,
         Paragraph(
@@ -210,7 +224,8 @@ def _one_machine(fit: Fit, machine: Machine) -> list[Block]:
         points = ", ".join(str(row + 1) for row in fit.conflict[:SMALL])
         blocks.append(
             Paragraph(
-                f"Among points {points}, a mixture of one class equals a mixture of the other in feature space, so the dual grows without bound."
+                f"Among points {points}, a mixture of one class equals a mixture of the other "
+                "in feature space, so the dual grows without bound."
             )
         )
     return blocks
@@ -224,7 +239,8 @@ def worked_solution(fit: Fit, every_pair: bool = True) -> list[Block]:
     if not every_pair:
         return [
             Paragraph(
-                "Each pair of classes has its own problem. Choose a pair under Show, in the result panel."
+                "Each pair of classes has its own problem. "
+                "Choose a pair under Show, in the result panel."
             )
         ]
     return [

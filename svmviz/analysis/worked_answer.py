@@ -1,4 +1,4 @@
-"""The second half of the worked solution: from α to the boundary, and the check that it is optimal."""
+"""The second half of the worked solution: from α to the boundary, and the KKT check."""
 
 import math
 
@@ -57,16 +57,25 @@ def _multipliers(fit: Fit, machine: Machine) -> list[Block]:
             for k in _written_out(machine)
         )
         blocks.append(Formula(r", \quad ".join(listed) + r", \quad \dots" * int(count > _TERMS)))
-    text = f"{count} of them {'is' if count == 1 else 'are'} not 0. Those points are the support vectors."
+    text = (
+        f"{count} of them {'is' if count == 1 else 'are'} not 0. "
+        "Those points are the support vectors."
+    )
     if machine.verdict.status == "optimal" and not regression and alpha_is_unique(machine) is False:
-        text += r" Here $\alpha$ is not unique: the points on the margin can share their weight in other ways, all with the same $w$. Your $\alpha$ may differ and still be right."
+        text += (
+            r" Here $\alpha$ is not unique: the points on the margin can share their weight in "
+            r"other ways, all with the same $w$. Your $\alpha$ may differ and still be right."
+        )
     return [*blocks, Paragraph(text)]
 
 
 def _weights(machine: Machine) -> list[Block]:
     x, noise = machine.state.problem.x, 1e-12 * float(np.abs(machine.function.w).max())
     terms = [
-        rf"{tex(abs(machine.coefficients[k]))} \cdot {factor(np.sign(machine.coefficients[k]))} \cdot {vector(x[k])}"
+        (
+            rf"{tex(abs(machine.coefficients[k]))} \cdot "
+            rf"{factor(np.sign(machine.coefficients[k]))} \cdot {vector(x[k])}"
+        )
         for k in _written_out(machine)
     ]
     total = _shortened(terms, len(machine.function.weights))
@@ -91,7 +100,8 @@ def _intercept(fit: Fit, machine: Machine) -> list[Block]:
         return [
             *blocks,
             Paragraph(
-                f"No support vector is free, so the KKT conditions fix only an interval: $b$ lies in $[{low}, {high}]$. We take its middle, $b = {tex(b, 1e-12)}$."
+                "No support vector is free, so the KKT conditions fix only an interval: "
+                f"$b$ lies in $[{low}, {high}]$. We take its middle, $b = {tex(b, 1e-12)}$."
             ),
         ]
     k = free[0]
@@ -105,7 +115,8 @@ def _intercept(fit: Fit, machine: Machine) -> list[Block]:
         *blocks,
         Paragraph(f"Point {i} is a free support vector, so it lies exactly on its margin."),
         Formula(
-            rf"b = y_{{{i}}} - {rest} = {tex(y)} - {factor(machine.values[k] - b, 1e-12)} = {tex(b, 1e-12)}"
+            rf"b = y_{{{i}}} - {rest} = {tex(y)} - "
+            rf"{factor(machine.values[k] - b, 1e-12)} = {tex(b, 1e-12)}"
         ),
     ]
 
@@ -157,9 +168,15 @@ def _kkt(fit: Fit, machine: Machine) -> list[Block]:
         )
         for k in order
     ]
-    rule = rf"A point with $\alpha_i = 0$ needs ${measure} {safe} {edge}$, and a free one ${measure} = {edge}$."
+    rule = (
+        rf"A point with $\alpha_i = 0$ needs ${measure} {safe} {edge}$, "
+        rf"and a free one ${measure} = {edge}$."
+    )
     if not settings.hard:
-        rule += rf" One at its bound needs ${measure} {unsafe} {edge}$; only such a point may have slack $\xi_i$."
+        rule += (
+            rf" One at its bound needs ${measure} {unsafe} {edge}$; "
+            r"only such a point may have slack $\xi_i$."
+        )
     failed = int((~holds).sum())
     ending = (
         f"They fail at {failed:,} of the {len(x):,} points."

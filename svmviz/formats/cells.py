@@ -1,6 +1,7 @@
 """Which cells are numbers, however they were typed: 1,5 and 1.234,5 and −3 and 12%."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from typing import Literal, TypeAlias
 
@@ -15,6 +16,7 @@ Mark: TypeAlias = Literal[".", ","]
 MISSING = ("", "NA", "N/A", "n/a", "NaN", "nan", "NAN", "null", "NULL", "?", "#N/A", "<NA>")
 _NO_NUMBER = {*MISSING, "-", "–", "—", "--", ".", "None", "none", "na"}  # in a column of numbers
 _DRESSING = re.compile(r"^[$€£¥']\s*|(?<=^-)[$€£¥]|\s*[%$€£¥]$|(?<=\d)[\s'’](?=\d{3}\b)")
+_ACCOUNTING = re.compile(r"^\(([$€£¥]?[\d.,]+)\)$|^(\d[\d.,]*[.,]\d+)-$")
 _EXPONENT = r"(?:[eE][+-]?\d+)?"
 _FORMS: dict[Mark, re.Pattern[str]] = {
     ".": re.compile(
@@ -25,7 +27,10 @@ _FORMS: dict[Mark, re.Pattern[str]] = {
 
 
 def _bare(cell: str) -> str:
-    return _DRESSING.sub("", cell.strip().replace("−", "-").replace("–", "-")) if cell else cell
+    """With plain digits and a plain minus, which accountants write as (4.5) or 4.5-."""
+    plain = unicodedata.normalize("NFKC", cell).strip().replace("−", "-").replace("–", "-")
+    plain = _ACCOUNTING.sub(r"-\1\2", plain)
+    return _DRESSING.sub("", plain)
 
 
 def is_number(cell: str) -> bool:
@@ -60,7 +65,7 @@ def _value(cell: str, mark: Mark | None) -> float | None:
 
 
 def clean_name(cell: str) -> str:
-    return from_cell(" ".join(cell.split()))
+    return from_cell(" ".join(cell.replace("\0", "").split()))
 
 
 def text_column(name: str, cells: "pd.Series[str]", mark: Mark | None, forced: bool) -> Column:

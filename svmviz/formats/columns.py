@@ -126,13 +126,16 @@ def _check_numbers(table: Table, index: int) -> None:
         text = column.cell(row := int(column.doubtful.argmax()))
         mark = "," if "," in text else "."
         raise DecimalDoubtError(
-            f"Line {table.lines[row]}: {text} in {name} could mean {text.replace(mark, '')} or have a decimal "
-            f"{'comma' if mark == ',' else 'point'}. Say which the decimal mark is (--decimal point or comma)."
+            f"Line {table.lines[row]}: {text} in {name} could mean "
+            f"{text.replace(mark, '')} or have a decimal "
+            f"{'comma' if mark == ',' else 'point'}. "
+            "Say which the decimal mark is (--decimal point or comma)."
         )
     if (huge := np.abs(column.numbers) > MAX_COORDINATE).any():
         row = int(huge.argmax())
         raise InputError(
-            f"Line {table.lines[row]}: {column.cell(row)} in {name} is too large. The limit is {MAX_COORDINATE:g}."
+            f"Line {table.lines[row]}: {column.cell(row)} in {name} is too "
+            f"large. The limit is {MAX_COORDINATE:g}."
         )
 
 
@@ -144,7 +147,8 @@ def _classes(table: Table, label: int) -> tuple[tuple[Category, ...], Ints]:
     column = table.columns[label]
     if not column.has_at_most(MAX_CLASSES):
         raise InputError(
-            f"{table.name(label)} has more than {MAX_CLASSES} different values, the most classes there can be."
+            f"{table.name(label)} has more than {MAX_CLASSES} different "
+            "values, the most classes there can be."
         )
     names, places = column.classes
     spare = [sign.name for sign in SIGNS if sign.name not in names][: max(0, 2 - len(names))]

@@ -45,7 +45,8 @@ def _parse(
     except pd.errors.ParserError as error:
         if found := re.search(r"line (\d+), saw (\d+)", str(error)):
             raise InputError(
-                f"Line {first_line + int(found[1]) - 1} has {found[2]} cells, more than the lines before it."
+                f"Line {first_line + int(found[1]) - 1} has {found[2]} cells, "
+                "more than the lines before it."
             ) from error
         if found := re.search(r"inside string starting at row (\d+)", str(error)):
             raise InputError(
@@ -99,7 +100,7 @@ def read_delimited(
 
 
 def _without_comments(body: str, layout: Layout, width: int) -> str:
-    """A line that starts with # is a comment, unless it has the cells of a row, as `#2 seed,1,5` has."""
+    """A line that starts with # is a comment, unless it has the cells of a row: `#2 seed,1,5`."""
 
     def kept(line: re.Match[str]) -> str:
         row = layout.split(line[0][:10_000])
@@ -166,7 +167,8 @@ def _refuse_broken_rows(columns: list[Column], body: str, layout: Layout, first_
         for k in short:
             if 1 < len(layout.split(lines[k])) < len(columns):
                 raise InputError(
-                    f"Line {first_line + k} lacks a cell, and spaces cannot tell which. Write NA in its place."
+                    f"Line {first_line + k} lacks a cell, "
+                    "and spaces cannot tell which. Write NA in its place."
                 )
 
 
@@ -189,7 +191,8 @@ def _tidied(columns: list[Column], first_line: int, width: int) -> Table:
     for column in columns[width:]:
         if (column.present & kept).any():
             raise InputError(
-                f"Line {first_line + int((column.present & kept).argmax())} has more cells than the other lines."
+                f"Line {first_line + int((column.present & kept).argmax())} has "
+                "more cells than the other lines."
             )
     rows = kept.nonzero()[0]
     check_size(len(rows))

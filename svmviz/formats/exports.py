@@ -164,16 +164,18 @@ def sklearn_script(fit: "Fit") -> bytes:
         parameters["C"] = 10.0 ** math.ceil(
             math.log10(10 * max(np.abs(m.coefficients).max() for m in fit.model.machines))
         )
-        remark = "\n# scikit-learn has no hard margin. Any C above the largest alpha gives the same model."
+        remark = (
+            "\n# scikit-learn has no hard margin. "
+            "Any C above the largest alpha gives the same model."
+        )
     elif settings.type == "c-svc" and (
         weights := class_weights(scene, scene.places[rows])
     ).tolist() != [1] * len(scene.classes):
         parameters["class_weight"] = {
             int(place): float(weights[place]) for place in fit.model.classes
         }
-    parameters["tol"] = float(
-        f"{1e-6 * min(1.0, *(abs(m.verdict.certificate.unit) or 1.0 for m in fit.model.machines)):.0e}"
-    )
+    unit = min(1.0, *(abs(m.verdict.certificate.unit) or 1.0 for m in fit.model.machines))
+    parameters["tol"] = float(f"{1e-6 * unit:.0e}")
     if len(fit.model.machines) > 1:
         parameters["break_ties"] = True
     mean = scene.mean

@@ -104,7 +104,7 @@ def find_start(rows: list[list[str]]) -> tuple[int, int, int | None]:
         return width, clean + 1, clean  # Its other names happen to be numbers, such as years.
 
     def belongs(row: list[str]) -> bool:
-        """A row with a gap or a typing mistake is data, to be reported, and no part of the title."""
+        """A row with a gap or a typing mistake is data to report, not part of the title."""
         if header is None:
             return is_data(row) and len(row) == width
         return _filled(row) > 0 and (is_data(row) or not count(row, cells.is_word))

@@ -96,7 +96,8 @@ def _pick_variables(shapes: dict[str, tuple[int, ...]]) -> tuple[str, str | None
         return matrices[0], None
     listing = ", ".join(f"{name} ({'×'.join(map(str, shape))})" for name, shape in shapes.items())
     raise InputError(
-        f"Save the points as X and their labels as y. The file's numeric variables are: {listing or 'none'}."
+        "Save the points as X and their labels as y. "
+        f"The file's numeric variables are: {listing or 'none'}."
     )
 
 

@@ -187,7 +187,8 @@ def parse_json(data: bytes, kind: str, newest: int) -> dict[str, Any]:
         raise InputError(f"This is not an {kind} file.")
     if isinstance(version := content.get("version"), int) and version > newest:
         raise InputError(
-            f"A newer svmviz saved this file (format {version}; this one reads up to {newest}). Update svmviz to open it."
+            f"A newer svmviz saved this file (format {version}; "
+            f"this one reads up to {newest}). Update svmviz to open it."
         )
     return content
 

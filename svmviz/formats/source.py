@@ -55,7 +55,10 @@ class ChoiceNeededError(InputError):
 def _question(table: Table, guess: Reading) -> str:
     columns = f"The columns are: {table.listing()}."
     if guess.x is not None and guess.y is not None and guess.needs_label and guess.label is None:
-        return f"No column looks like a class label. Name one with --x, --y and --label, or use --type svr or --type one-class. {columns}"
+        return (
+            "No column looks like a class label. Name one with --x, --y and --label, "
+            f"or use --type svr or --type one-class. {columns}"
+        )
     parts = (("--x", guess.x), ("--y", guess.y), ("--label", guess.label))
     example = " ".join(f"{flag} {index + 1}" for flag, index in parts if index is not None)
     return (
@@ -115,7 +118,8 @@ def _weighted(scene: Scene, entries: tuple[str, ...]) -> Scene:
         if entry != "balanced" and not keys:
             known = ", ".join(category.name for category in scene.classes)
             raise InputError(
-                f"--class-weight takes balanced or CLASS=WEIGHT, not {entry}. The classes are: {known}."
+                "--class-weight takes balanced or CLASS=WEIGHT, "
+                f"not {entry}. The classes are: {known}."
             )
         scene = replace(
             scene if entry == "balanced" else edits.weigh_class(scene, keys[0], parse(weight)),

@@ -19,7 +19,8 @@ def check_size(rows: int, columns: int = 1) -> None:
         raise InputError(f"The table has more than the limit of {MAX_POINTS:,} rows.")
     if rows * columns > MAX_CELLS or columns > 100_000:
         raise InputError(
-            f"The table has {rows:,} rows of {columns:,} columns. The limit is {MAX_CELLS:,} cells in 100,000 columns."
+            f"The table has {rows:,} rows of {columns:,} columns. "
+            f"The limit is {MAX_CELLS:,} cells in 100,000 columns."
         )
 
 
@@ -27,7 +28,8 @@ def check_size(rows: int, columns: int = 1) -> None:
 class Column:
     name: str  # empty if the file gives none
     numbers: Floats  # NaN where a cell is missing, or is not a number
-    # Only if some cells are not plain numbers: the different cells, and each row's place among them.
+    # Only if some cells are not plain numbers: the different cells, and each row's place among
+    # them.
     words: tuple[str, ...] = ()
     codes: Ints | None = None
     stray: Bools | None = None  # the cells that are neither numbers nor missing

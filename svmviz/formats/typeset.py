@@ -98,7 +98,9 @@ def _latex(block: Block) -> str:
                 text, names, lambda name: "".join(_LATEX_SPECIALS.get(c, c) for c in name)
             )
         case Formula(latex):
-            return rf"\begin{{center}}$\displaystyle {latex}$\end{{center}}"  # Inline mathematics can wrap.
+            return (
+                rf"\begin{{center}}$\displaystyle " rf"{latex}$\end{{center}}"
+            )  # Inline mathematics can wrap.
         case Matrices():
             return rf"\[ {_matrices(block)} \]"
         case HeatMap():
@@ -114,7 +116,10 @@ def _latex(block: Block) -> str:
             return "\n".join([caption, r"\[ \vbox{\offinterlineskip", *lines, r"} \]"])
         case Grid(header, rows):
             body = "\n".join(" & ".join(row) + r" \\" for row in rows)
-            return f"\\[ \\begin{{tabular}}{{{'c' * len(header)}}}\n{' & '.join(header)} \\\\ \\hline\n{body}\n\\end{{tabular}} \\]"
+            return (
+                f"\\[ \\begin{{tabular}}{{{'c' * len(header)}}}\n{' & '.join(header)} \\\\ "
+                f"\\hline\n{body}\n\\end{{tabular}} \\]"
+            )
 
 
 def as_markdown(blocks: Sequence[Block]) -> str:

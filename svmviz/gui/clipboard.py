@@ -36,7 +36,7 @@ class Clipboard:
         )
 
     def copy(self) -> None:
-        """As cells for a spreadsheet. From the table they come in its order, with α, f and slack."""
+        """As cells for a spreadsheet. The table gives them in its order, with α, f and slack."""
         scene, result = self._document.scene, self._stage.result
         rows, fit = scene.points.rows_of(self._document.selection), None
         if self._in_table():

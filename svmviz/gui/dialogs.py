@@ -24,7 +24,7 @@ def ask_open_path(parent: QWidget, title: str, filters: str) -> Path | None:
 
 
 def ask_save_path(parent: QWidget, title: str, stem: str, kinds: Mapping[str, str]) -> Path | None:
-    """`kinds` maps a format's name to its suffix. The dialog adds it, so its overwrite check sees it."""
+    """`kinds` maps a format's name to its suffix. The dialog adds it, and asks to overwrite."""
     filters = {f"{name} (*{suffix})": suffix for name, suffix in kinds.items()}
     dialog = QFileDialog(parent, title, _folder(), ";;".join(filters))
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)

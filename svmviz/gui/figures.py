@@ -1,4 +1,4 @@
-"""Figures for slides: the plane, Compare or 3-D, painted without any widget and so on any thread."""
+"""The plane, Compare or 3-D as a figure, painted without any widget and so on any thread."""
 
 import math
 from dataclasses import dataclass, field, replace

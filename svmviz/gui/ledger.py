@@ -9,7 +9,7 @@ from svmviz.scene.scene import Scene
 
 @dataclass(eq=False)
 class Work:
-    """One loaded or generated dataset, and what became of it. Undo can bring an earlier one back."""
+    """One loaded or generated dataset, and what became of it. Undo can bring one back."""
 
     path: Path | None
     clean: Scene | None  # as it was last saved, generated or imported; None if it was recovered
@@ -48,7 +48,7 @@ class Ledger:
                 self._on_disk[path] = scene
 
     def follow(self, scene: Scene, history: History) -> None:
-        """A scene of unknown origin is a new sample, or other columns: it belongs to the same file."""
+        """A scene of unknown origin is a new sample, or other columns, of the same file."""
         last = self.work
         self.work = self._works.setdefault(
             scene.origin, Work(last.path, scene, scene, last.throwaway)

@@ -71,7 +71,7 @@ class Menus:
         *keys: Keys,
         ticked: Callable[[], bool] | None = None,
     ) -> None:
-        """Each action also belongs to the window, so its shortcut works with the menu bar hidden."""
+        """The window holds each action too, so its shortcut works with the menu bar hidden."""
         action = QAction(text, self._window)
         bindings = [
             each

@@ -147,7 +147,7 @@ class Recovery(QObject):
         self._orphans = {}
 
     def close(self) -> None:
-        """The user has dealt with this window's work. Orphans not yet dealt with are offered again."""
+        """The user has dealt with this window's work. Orphans left over are offered again."""
         self._timer.stop()
         with self._writing:
             self._closed = True

@@ -119,9 +119,9 @@ class ReliefView(QWidget):
                 self.table,
                 row(self.caption, margins=(10, 2, 10, 6)),
                 gap=4,
+                grow=1,
             )
         )
-        self.layout().setStretch(1, 1)  # type: ignore[union-attr]
         self.choose("height")
 
     def choose(self, kind: str) -> None:

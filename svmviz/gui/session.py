@@ -37,7 +37,8 @@ def report_errors_in(window: Window) -> None:
                 log.addHandler(handler)
         log.error("Unexpected error", exc_info=(kind, error, trace))
         window.failed.emit(
-            f"Something went wrong ({kind.__name__}: {error}). Your work is unharmed. The details are in {path}."
+            f"Something went wrong ({kind.__name__}: {error}). "
+            f"Your work is unharmed. The details are in {path}."
         )
 
     sys.excepthook = report

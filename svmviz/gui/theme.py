@@ -38,8 +38,36 @@ class Look:
         return font
 
 
-LIGHT = Look("#f5f6f8", "#ffffff", "#fcfcfa", "#dcdfe5", "#1d2433", "#636d80", "#2f3a4c", "#ffffff", "#e3eefb", "#1f6fc5", "#23935b", "#b26a00", "#c8372d")  # fmt: skip
-DARK = Look("#1b1e25", "#262a33", "#14161b", "#3a404c", "#e9ecf2", "#9aa3b5", "#dfe4ee", "#1b1e25", "#243b57", "#4d97e6", "#4cc38a", "#f0b04a", "#ff7b70")  # fmt: skip
+LIGHT = Look(
+    window="#f5f6f8",
+    card="#ffffff",
+    paper="#fcfcfa",
+    line="#dcdfe5",
+    ink="#1d2433",
+    muted="#636d80",
+    strong="#2f3a4c",
+    on_strong="#ffffff",
+    wash="#e3eefb",
+    accent="#1f6fc5",
+    good="#23935b",
+    warn="#b26a00",
+    bad="#c8372d",
+)
+DARK = Look(
+    window="#1b1e25",
+    card="#262a33",
+    paper="#14161b",
+    line="#3a404c",
+    ink="#e9ecf2",
+    muted="#9aa3b5",
+    strong="#dfe4ee",
+    on_strong="#1b1e25",
+    wash="#243b57",
+    accent="#4d97e6",
+    good="#4cc38a",
+    warn="#f0b04a",
+    bad="#ff7b70",
+)
 
 
 def faded(colour: str, opacity: float) -> QColor:

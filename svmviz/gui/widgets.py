@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QSize, Qt, Signal
@@ -89,10 +90,12 @@ def rule(vertical: bool = False) -> QFrame:
 
 def _box(
     direction: QBoxLayout.Direction,
-    parts: tuple[QWidget | QLayout | int, ...],
-    gap: int,
-    margins: tuple[int, int, int, int],
+    *parts: QWidget | QLayout | int,
+    gap: int = 6,
+    margins: tuple[int, int, int, int] = (0, 0, 0, 0),
+    grow: int | None = None,
 ) -> QBoxLayout:
+    """`grow` is the place of the part that takes the spare room."""
     box = QBoxLayout(direction)
     box.setSpacing(gap)
     box.setContentsMargins(*margins)
@@ -105,19 +108,13 @@ def _box(
             box.addStretch(1)
         else:
             box.addSpacing(part)
+    if grow is not None:
+        box.setStretch(grow, 1)
     return box
 
 
-def row(
-    *parts: QWidget | QLayout | int, gap: int = 6, margins: tuple[int, int, int, int] = (0, 0, 0, 0)
-) -> QBoxLayout:
-    return _box(QBoxLayout.Direction.LeftToRight, parts, gap, margins)
-
-
-def column(
-    *parts: QWidget | QLayout | int, gap: int = 6, margins: tuple[int, int, int, int] = (0, 0, 0, 0)
-) -> QBoxLayout:
-    return _box(QBoxLayout.Direction.TopToBottom, parts, gap, margins)
+row = partial(_box, QBoxLayout.Direction.LeftToRight)
+column = partial(_box, QBoxLayout.Direction.TopToBottom)
 
 
 def holder(layout: QLayout, name: str = "") -> QWidget:

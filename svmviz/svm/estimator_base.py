@@ -132,7 +132,7 @@ class BaseSVM(BaseEstimator):  # type: ignore[misc]
 
     @property
     def _facing(self) -> float:
-        """scikit-learn's sign: the last of two classes is positive, but the first of each pair of more."""
+        """In scikit-learn the last of two classes is positive, but of more, each pair's first."""
         return 1.0 if len(self._functions) == 1 else -1.0
 
     @property
@@ -182,7 +182,8 @@ class BaseClassifier(ClassifierMixin, BaseSVM):  # type: ignore[misc]
         """Fit. `progress` is called every few milliseconds, and stops the fit by returning True."""
         if self.decision_function_shape not in ("ovr", "ovo"):
             raise InputError(
-                f"decision_function_shape must be 'ovr' or 'ovo', not {self.decision_function_shape!r}."
+                "decision_function_shape must be 'ovr' or 'ovo', "
+                f"not {self.decision_function_shape!r}."
             )
         x, given = self._read(X, y)
         x = dense_of(x)
@@ -206,7 +207,7 @@ class BaseClassifier(ClassifierMixin, BaseSVM):  # type: ignore[misc]
         return self
 
     def _lay_out(self, model: Model, x: Floats, labels: Ints, used: Ints) -> None:
-        """Support vectors by class, and LIBSVM's table of their coefficient against each other class."""
+        """Support vectors by class, and LIBSVM's table of their coefficients."""
         support = used[model.support]
         support = support[np.argsort(labels[support], kind="stable")]
         self.support_, self.support_vectors_ = support.astype(np.int32), x[support]

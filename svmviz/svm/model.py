@@ -120,7 +120,7 @@ class Machine:
 
     @cached_property
     def overshoot(self) -> Floats:
-        """By point, how far it lies beyond its margin, tube or boundary; negative on the safe side."""
+        """By point, how far it lies beyond its margin, tube or boundary; negative if safe."""
         if self.settings.regresses:
             return np.abs(self.targets - self.values) - self.epsilon
         return -self.values if self.settings.type == "one-class" else 1 - self.targets * self.values

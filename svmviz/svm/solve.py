@@ -110,7 +110,8 @@ class Solver:
             violation = state.violation()
             if violation > goal or violation <= max(goal := tol * self._unit(), 0.0):
                 return
-            # f has turned out small, so the tolerance tightens, perhaps without end. Pivots get there.
+            # f has turned out small, so the tolerance tightens, perhaps without end. Pivots get
+            # there.
             self.rounds.pivoting |= self.rounds.may_pivot and state.space.explicit
             goal = max(goal, 1e-3 * violation)
 

@@ -140,7 +140,7 @@ class State(Block):
         self.age = 0
 
     def w_vanishes(self) -> bool:
-        """Whether w is 0 in every explicit feature, beside the sizes of that feature's own terms."""
+        """Whether w is 0 in every explicit feature, beside that feature's own terms."""
         if not self.space.explicit:
             return False
         sizes = np.abs(self.points) @ np.abs(self.beta)

@@ -46,7 +46,7 @@ def _without_margin(state: State, now: Certificate) -> Verdict:
 
 
 def judge(state: State, now: Certificate, finished: bool, tol: float | None) -> Verdict:
-    """`finished` says that the solver ended by itself. `tol` is the violation that it was allowed."""
+    """`finished` says that the solver ended by itself. `tol` is the violation allowed."""
     settings = state.problem.settings
     if settings.type == "nu-svc" and now.unit <= 1e3 * now.rounding:
         return (

@@ -41,7 +41,7 @@ def class_scores(values: Floats, classes: int) -> Floats:
 
 @compiled
 def elect(values: Floats, classes: int) -> tuple[Ints, Floats]:
-    """The winners, and how clearly each won: a value of f that falls to 0 at its region's border."""
+    """The winners, and how clearly each won: a value of f that falls to 0 at the border."""
     n = values.shape[1]
     winners, leads = np.empty(n, np.int64), np.empty(n)
     scores, sums, closest = (

@@ -89,7 +89,8 @@ def warm_start(problem: Problem, ids: Ints, memory: Memory | None) -> State:
     state = State.zero(problem)
     state.age = old.age + 1
     state.residual[:] -= (old.problem.target - old.residual)[source]
-    # When class weights change, as they do with each added point if balanced, the bound ones follow.
+    # When class weights change, as they do with each added point if balanced, the bound ones
+    # follow.
     capped = (
         known
         & (np.abs(memory.state.beta) == old.problem.bound)[source]

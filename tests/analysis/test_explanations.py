@@ -28,9 +28,9 @@ def markdown(fit):
 def test_five_points_is_worked_to_its_line():
     text = markdown(fit_scene(built("five-points")))
     assert (
-        r"P = \begin{bmatrix} 10 & 6 & 0 & -2 & -8 \\ 6 & 4 & 0 & 0 & -4 \\ 0 & 0 & 0 & 0 & 0 \\ -2 & 0 & 0 & 4 & 4 \\ -8 & -4 & 0 & 4 & 8"
-        in text
-    )
+        r"P = \begin{bmatrix} 10 & 6 & 0 & -2 & -8 \\ 6 & 4 & 0 & 0 & -4 \\ 0 & 0 & 0 & 0 & 0 "
+        r"\\ -2 & 0 & 0 & 4 & 4 \\ -8 & -4 & 0 & 4 & 8"
+    ) in text
     assert "not unique" in text and r"\sqrt{2}" in text
     assert text.endswith(r"$$w = (1, -1), \quad b = 1, \quad y = x + 1$$")
 

@@ -26,7 +26,8 @@ def test_two_updates_on_five_points():
     )
     assert linear_form(fit)[0] == approx((0, -1))
     assert report.violators.tolist() == [4]
-    # Point 5 (2, 2) now has f = −1, so E₅ = −2 while E₂ = 0. η = 8 + 4 − 2·4 = 4, L = α₂ − α₅ = 1/2,
+    # Point 5 (2, 2) now has f = −1, so E₅ = −2 while E₂ = 0. η = 8 + 4 − 2·4 = 4, L = α₂ − α₅ =
+    # 1/2,
     # and α₂ = 1/2 + (−1)(−2 − 0)/4 = 1, α₅ = 1/2. So w = (1, −1), which is the optimum.
     fit, report = stepping.at(Cursor(step=2))
     step = report.update
@@ -39,7 +40,8 @@ def test_two_updates_on_five_points():
 
 @pytest.mark.parametrize("variant", ["smo", "simplified"])
 def test_a_chosen_pair_is_clipped_to_the_box(variant):
-    # Points 1 (1, 3), − and 5 (2, 2), +: η = 10 + 8 − 2·8 = 2, so α₅ = (1 + 1)/2 = 1, above C = 0.6.
+    # Points 1 (1, 3), − and 5 (2, 2), +: η = 10 + 8 − 2·8 = 2, so α₅ = (1 + 1)/2 = 1, above C =
+    # 0.6.
     stepping = Stepping(built("five-points", C=0.6))
     step = stepping.at(Cursor(variant, 1, ((0, 0, 4),)), seconds=5)[1].update
     assert step.chosen

@@ -69,12 +69,17 @@ FORMS = {
     + "\n".join(f'"{k + 1}" {line.replace(",", " ")}' for k, line in enumerate(BODY)),
     "padded": CLEAN.replace(",", " ,  "),
     "trailing delimiter": CLEAN.replace("\n", ",\n"),
+    "accounting": CLEAN.replace("-4.125", "(4.125)").replace("-0.25", "0.25-"),
+    "full width": CLEAN.replace("1.5", "１．５"),
     "true minus": CLEAN.replace("-", "−"),
     "comments": "# made by hand\n# " + CLEAN + "# the end\n",
     "footer": CLEAN + "\nSource: the lab\n",
     "header twice": "\n".join(["x,y,kind", *BODY[:2], "x,y,kind", *BODY[2:]]),
     "label first": "kind,x,y\n" + "".join(f"{label},{x},{y}\n" for x, y, label in ROWS),
-    "arff": "% note\n@RELATION r\n@attribute 'x 1' real\n@attribute y real\n@attribute kind {a,b}\n@data\n"
+    "arff": (
+        "% note\n@RELATION r\n@attribute 'x 1' real\n@attribute y "
+        "real\n@attribute kind {a,b}\n@data\n"
+    )
     + "\n".join(BODY),
     "xlsx": workbook(Notes=[["read me"]], Data=[["Title"], [], ["x", "y", "kind"], *ROWS]),
 }

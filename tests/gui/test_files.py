@@ -172,7 +172,8 @@ sys.exit(cli.main([]))
 
 def test_closing_in_mid_fit_exits_cleanly():
     process = child("""
-        slow = configure.with_settings(datasets.build("moons", 9000, 0.4), C=1e6, solver="smo", max_iter=10**12)
+        slow = datasets.build("moons", 9000, 0.4)
+        slow = configure.with_settings(slow, C=1e6, solver="smo", max_iter=10**12)
         window.document.edit("Slow", lambda _: slow)
         window.stage.progress.connect(lambda _: window.close())
     """)
@@ -190,7 +191,8 @@ def test_work_comes_back_after_two_windows_are_killed_one_in_mid_save(qtbot, tmp
     scene_file.save(path, scene_file.Saved(built("five-points")))
     old = path.read_bytes()
     code = """
-        window.document.edit("Add", lambda scene: edits.add_points(scene, np.full(({count}, 2), 9.0), 0))
+        xy = np.full(({count}, 2), 9.0)
+        window.document.edit("Add", lambda scene: edits.add_points(scene, xy, 0))
         def watch():
             if window.recovery._written and not window.files.saving:
                 os.fsync = lambda _: (print("ready", flush=True), time.sleep(99))

@@ -4,6 +4,7 @@ import os
 from functools import cache
 
 import numpy as np
+import pytest
 from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_as_test
@@ -20,7 +21,7 @@ from svmviz.svm.kernels import KERNELS
 from svmviz.svm.settings import TYPES
 from tests.gui.user import CTRL, LEFT, RIGHT, User
 
-ACTIONS = int(os.environ.get("SVMVIZ_ACTIONS", "600"))
+ACTIONS = int(os.environ.get("SVMVIZ_ACTIONS", "1000"))
 SPOTS = st.tuples(st.integers(5, 95), st.integers(5, 95))
 Key = Qt.Key
 lesson = cache(lesson_file.load)
@@ -31,7 +32,8 @@ def choice(options):
 
 
 def test_the_window_always_ends_where_a_cold_fit_does(qtbot, tmp_path):
-    done = [0]
+    resource = pytest.importorskip("resource")
+    done, peaks = [0], []
 
     class Monkey(RuleBasedStateMachine):
         def __init__(self):
@@ -195,12 +197,13 @@ def test_the_window_always_ends_where_a_cold_fit_does(qtbot, tmp_path):
                 self.user.check_against_a_cold_fit()
             finally:
                 self.user.leave()
+                peaks.append(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1000)
 
     run_state_machine_as_test(
         Monkey,
         settings=settings(
-            max_examples=ACTIONS // 50 + 2, stateful_step_count=100, phases=[Phase.generate]
+            max_examples=ACTIONS // 80 + 2, stateful_step_count=100, phases=[Phase.generate]
         ),
     )
-    print(done[0], "actions")
+    print(done[0], "actions; peak memory by tenths:", peaks[:: len(peaks) // 10], peaks[-1])
     assert done[0] >= ACTIONS

@@ -142,9 +142,11 @@ def test_stopping_early_warns():
 
 def test_ctrl_c_interrupts_a_long_fit():
     code = (
-        "import signal, numpy as np, svmviz; signal.signal(signal.SIGINT, signal.default_int_handler); r = np.random.default_rng(0)\n"
+        "import signal, numpy as np, svmviz; signal.signal(signal.SIGINT, "
+        "signal.default_int_handler); r = np.random.default_rng(0)\n"
         "svmviz.SVC(solver='smo', kernel='linear', C=1e6, max_iter=10**12)"
-        ".fit(r.normal(size=(2000, 2)), r.integers(2, size=2000), progress=lambda p: p.steps > 1e4 and print(flush=True))"
+        ".fit(r.normal(size=(2000, 2)), r.integers(2, size=2000), "
+        "progress=lambda p: p.steps > 1e4 and print(flush=True))"
     )
     with subprocess.Popen(
         [sys.executable, "-c", code], stdout=subprocess.PIPE, stderr=subprocess.PIPE

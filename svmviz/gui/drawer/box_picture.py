@@ -23,7 +23,8 @@ class BoxPicture(QWidget):
         described(
             self,
             "The box",
-            "The two multipliers move along the line that keeps Σαy fixed, from the ring to the dot. A cross is the unclipped optimum",
+            "The two multipliers move along the line that keeps Σαy fixed, "
+            "from the ring to the dot. A cross is the unclipped optimum",
         )
         self.setFixedWidth(170)
 

@@ -67,8 +67,7 @@ class Chart(QWidget):
         self._mark = pg.InfiniteLine()
         self.plot.addItem(self._mark, ignoreBounds=True)
         self._look: Look | None = None
-        self.setLayout(column(self.title, self.plot, self.key, gap=1))
-        self.layout().setStretch(1, 1)  # type: ignore[union-attr]
+        self.setLayout(column(self.title, self.plot, self.key, gap=1, grow=1))
 
     def draw(self, series: Sequence[Series], look: Look) -> None:
         if look != self._look:
@@ -108,7 +107,11 @@ class Chart(QWidget):
             )
         self.key.setText(
             "&nbsp; ".join(
-                f'<span style="color:{s.colour}">{"●" if s.dots else "╍" if s.dashed else "━"}</span>&nbsp;{s.name}'
+                (
+                    f'<span style="color:{s.colour}">'
+                    f"{'●' if s.dots else '╍' if s.dashed else '━'}</span>"
+                    f"&nbsp;{s.name}"
+                )
                 for s in series
                 if s.name
             )

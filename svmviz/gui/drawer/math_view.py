@@ -17,10 +17,10 @@ from svmviz.gui.theme import Look
 from svmviz.numerals import show
 from svmviz.scene.styles import STYLES, channels
 
-_SYMBOLS = {
-    "alpha": "<i>α</i>", "gamma": "<i>γ</i>", "eta": "<i>η</i>", "nu": "<i>ν</i>", "rho": "<i>ρ</i>",
-    "xi": "<i>ξ</i>", "varepsilon": "<i>ε</i>", "sum": "&nbsp;<big>∑</big>", "cdot": "·", "le": " ≤ ",
-    "ge": " ≥ ", "to": " → ", "approx": " ≈ ", "infty": "∞", "dots": "…", "quad": "&nbsp;&nbsp;&nbsp; ",
+_LETTERS = {"alpha": "α", "gamma": "γ", "eta": "η", "nu": "ν", "rho": "ρ", "xi": "ξ"}
+_SYMBOLS = {name: f"<i>{letter}</i>" for name, letter in _LETTERS.items()} | {
+    "varepsilon": "<i>ε</i>", "sum": "&nbsp;<big>∑</big>", "cdot": "·", "le": " ≤ ", "ge": " ≥ ",
+    "to": " → ", "approx": " ≈ ", "infty": "∞", "dots": "…", "quad": "&nbsp;&nbsp;&nbsp; ",
     ",": "&thinsp;", "|": "‖", "exp": "exp", "tanh": "tanh",
 }  # fmt: skip
 _TOKEN = re.compile(r"\\text\{[^}]*\}|\\[a-z]+|\\.|\S")
@@ -83,9 +83,12 @@ def _matrix(name: str, cells: list[list[str]], look: Look) -> str:
     )
     edge = f"1px solid {look.ink}"
     return (
-        f'<td valign="middle">&nbsp;&nbsp;&nbsp;&nbsp;<i>{name}</i>&nbsp;=&nbsp;</td><td valign="middle"><table cellspacing="0" style="border-collapse: collapse"><tr>'
-        f'<td style="border-left: {edge}; border-top: {edge}; border-bottom: {edge}" width="4"></td><td><table cellspacing="2">{body}</table></td>'
-        f'<td style="border-right: {edge}; border-top: {edge}; border-bottom: {edge}" width="4"></td></tr></table></td>'
+        f'<td valign="middle">&nbsp;&nbsp;&nbsp;&nbsp;<i>{name}</i>&nbsp;=&nbsp;</td><td '
+        'valign="middle"><table cellspacing="0" style="border-collapse: collapse"><tr>'
+        f'<td style="border-left: {edge}; border-top: {edge}; border-bottom: '
+        f'{edge}" width="4"></td><td><table cellspacing="2">{body}</table></td>'
+        f'<td style="border-right: {edge}; border-top: {edge}; border-bottom: '
+        f'{edge}" width="4"></td></tr></table></td>'
     )
 
 
@@ -110,21 +113,37 @@ class MathView(QTextBrowser):
         spacing = f"margin-top: {self._gap}px; margin-bottom: {self._gap}px"
         match block:
             case Heading(text):
-                return f'<p style="margin-top: 14px; margin-bottom: 2px; color: {look.accent}"><b>{text}</b></p>'
+                return (
+                    '<p style="margin-top: 14px; margin-bottom: 2px; color: '
+                    f'{look.accent}"><b>{text}</b></p>'
+                )
             case Paragraph(text, names):
                 return f'<p style="{spacing}">{with_names(_text(text), names, html.escape)}</p>'
             case Formula(latex):
                 return f'<p style="{spacing}; margin-left: {4 * self._gap}px">{_math(latex)}</p>'
             case Matrices(named):
-                return f'<table style="{spacing}"><tr>{"".join(_matrix(name, cells, look) for name, cells in named)}</tr></table>'
+                return (
+                    f'<table style="{spacing}"><tr>'
+                    f"{''.join(_matrix(name, cells, look) for name, cells in named)}</tr>"
+                    "</table>"
+                )
             case HeatMap(name, values):
                 address = f"{name}-{hash(values.tobytes())}-{look.window[1:]}"
                 self._images[address] = _heat_map(values, look)
-                key = f"<i>{name}</i> runs from {show(values.min(), 3)} to {show(values.max(), 3)}.<br>Orange is positive and blue negative."
-                return f'<table style="{spacing}; margin-left: 24px"><tr><td><img src="{address}"></td><td valign="middle" style="padding-left: 12px">{key}</td></tr></table>'
+                key = (
+                    f"<i>{name}</i> runs from {show(values.min(), 3)} to "
+                    f"{show(values.max(), 3)}.<br>Orange is positive and blue negative."
+                )
+                return (
+                    f'<table style="{spacing}; margin-left: 24px"><tr><td><img src="{address}">'
+                    f'</td><td valign="middle" style="padding-left: 12px">{key}</td></tr></table>'
+                )
             case Grid(header, rows):
                 head = "".join(
-                    f'<td align="center" style="{_CELL}; border-bottom: 1px solid {look.muted}">{_text(cell)}</td>'
+                    (
+                        f'<td align="center" style="{_CELL}; border-bottom: '
+                        f'1px solid {look.muted}">{_text(cell)}</td>'
+                    )
                     for cell in header
                 )
                 body = "".join(
@@ -135,7 +154,10 @@ class MathView(QTextBrowser):
                     + "</tr>"
                     for row in rows
                 )
-                return f'<table cellpadding="2" style="{spacing}; margin-left: 24px; border-collapse: collapse"><tr>{head}</tr>{body}</table>'
+                return (
+                    f'<table cellpadding="2" style="{spacing}; margin-left: 24px; '
+                    f'border-collapse: collapse"><tr>{head}</tr>{body}</table>'
+                )
 
     def display(self, blocks: Sequence[Block], look: Look) -> None:
         self._images: dict[str, QImage] = {}

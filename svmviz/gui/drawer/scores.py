@@ -82,7 +82,8 @@ class ScoresTab(Tab):
             if "Test" not in parts:
                 blocks.append(
                     Paragraph(
-                        "Scores on the training points flatter a model. Hold some points out to see how it does on new ones."
+                        "Scores on the training points flatter a model. "
+                        "Hold some points out to see how it does on new ones."
                     )
                 )
         self.table.display(blocks, look)

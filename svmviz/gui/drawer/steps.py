@@ -40,7 +40,7 @@ class StepsTab(Tab):
         self.variant = Segments({
             "smo": ("SMO", "Picks the pair that gains most"),
             "simplified": ("Simplified", "The classroom method, with a random partner"),
-            "qp": ("QP", "The interior-point solver's iterations. This makes it the scene's solver"),
+            "qp": ("QP", "Switch to the interior-point solver, and list its iterations"),
         })  # fmt: skip
         self.variant.chosen.connect(self.choose)
         self.restart = button(

@@ -8,7 +8,7 @@ from svmviz.gui.stage import Stage
 
 
 class Tab(QFrame):
-    """`display` gets the newest result, at most once in `pace` milliseconds: the plot comes first."""
+    """`display` gets the newest result, at most once in `pace` milliseconds."""
 
     pace = 80
 

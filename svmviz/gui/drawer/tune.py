@@ -68,8 +68,7 @@ class TuneTab(Tab):
         top.setStretch(3, 1)
         for k, share in enumerate((14, 5, 5, 5)):
             body.setStretch(k, share)
-        self.setLayout(column(top, body, margins=(10, 6, 10, 4)))
-        self.layout().setStretch(1, 1)  # type: ignore[union-attr]
+        self.setLayout(column(top, body, margins=(10, 6, 10, 4), grow=1))
         self._ticker = QTimer(self, interval=120)
         self._ticker.timeout.connect(self._draw)
         self._resume = QTimer(self, singleShot=True, interval=150)
@@ -145,7 +144,7 @@ class TuneTab(Tab):
             self.message.setText(str(error))
 
     def _retrace(self) -> None:
-        """The curves belong to the γ in use, so they follow when a cell or the slider changes it."""
+        """The curves belong to the γ in use, so they follow when it changes."""
         search, gamma = self.search, self.document.shown.settings.gamma
         if (
             search
@@ -282,7 +281,10 @@ class TuneTab(Tab):
             chart.mark(value if np.isfinite(value) else None)
         text = f"Best: {search.describe(*search.best)}." if search.best else ""
         if done < search.scores.size:
-            text = f"{'Searching' if self.running else 'Cancelled'}: {done} of {search.scores.size}. {text}"
+            text = (
+                f"{'Searching' if self.running else 'Cancelled'}: "
+                f"{done} of {search.scores.size}. {text}"
+            )
         self.message.setText(
             "Stale: the points or the model have changed since this search."
             if self.map.stale

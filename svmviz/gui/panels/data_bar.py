@@ -1,4 +1,4 @@
-"""The strip above the plot that belongs to the data: its generator or its columns, and the panes."""
+"""The strip above the plot: the data's generator or its columns, and the panes."""
 
 from dataclasses import replace
 from functools import partial
@@ -108,9 +108,9 @@ class DataBar(QWidget):
                 self.clear,
                 gap=8,
                 margins=(12, 0, 8, 6),
+                grow=3,
             )
         )
-        self.layout().setStretch(3, 1)  # type: ignore[union-attr]
         self.document.changed.connect(self.refresh)
         stage.rearranged.connect(self.refresh)
         self.refresh()

@@ -22,9 +22,9 @@ class MessageBar(QFrame):
                 self._choices,
                 button("Dismiss", "Dismiss this message", self.hide, "flat", "close"),
                 margins=(14, 4, 8, 4),
+                grow=0,
             )
         )
-        self.layout().setStretch(0, 1)  # type: ignore[union-attr]
         self._fade = QTimer(self, singleShot=True, interval=4000)
         self._fade.timeout.connect(self.hide)
         self.hide()

@@ -59,9 +59,9 @@ class StatusBar(QStatusBar):
                 self.count,
                 gap=8,
                 margins=(12, 0, 8, 0),
+                grow=3,
             )
         )
-        line.layout().setStretch(3, 1)  # type: ignore[union-attr]
         line.setMinimumHeight(26)
         self.addWidget(line, 1)
         self._slow = QTimer(self, singleShot=True, interval=300)

@@ -54,7 +54,8 @@ class Canvas(Plot):
         self.card.hide()
         self.setAccessibleName("Plot")
         self.setAccessibleDescription(
-            "Arrows pan, or nudge the selection. Enter adds a point at the centre. N selects the next point."
+            "Arrows pan, or nudge the selection. "
+            "Enter adds a point at the centre. N selects the next point."
         )
         self.setAcceptDrops(False)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)

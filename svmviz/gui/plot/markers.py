@@ -25,7 +25,7 @@ def code(key: int | Ints, variety: int | Ints) -> Ints:
 
 
 def size_for(count: int, look: Look, area: QRectF) -> float:
-    """Marks shrink as the plot gets crowded, in steps, so that one more point seldom resizes them."""
+    """Marks shrink in a crowd, by steps, so that one more point seldom resizes them."""
     crowd = count * max(1.0, look.scale * 700 / min(area.width(), 1.5 * area.height())) ** 2
     sizes = ((30, 1.2), (400, 1.0), (1200, 0.8), (5000, 0.62), (30_000, 0.45))
     return look.scale * next((size for most, size in sizes if crowd <= most), 0.34)

@@ -49,8 +49,7 @@ class Banner(QFrame):
             label(wrap=True),
             button("Remedy", "Apply this remedy", mend, "primary"),
         )
-        self.setLayout(row(self.text, self.remedy, gap=12, margins=(12, 7, 8, 7)))
-        self.layout().setStretch(0, 1)  # type: ignore[union-attr]
+        self.setLayout(row(self.text, self.remedy, gap=12, margins=(12, 7, 8, 7), grow=0))
         self.hide()
 
     def tell(self, notice: Notice | None) -> None:
@@ -97,8 +96,7 @@ class Pane(QWidget):
         self.title.setCheckable(True)
         self.title.hide()
         self.banner = Banner(self.canvas, self._mend)
-        self.setLayout(column(self.title, self.canvas, gap=0))
-        self.layout().setStretch(1, 1)  # type: ignore[union-attr]
+        self.setLayout(column(self.title, self.canvas, gap=0, grow=1))
         self._attempt, self._fresh_gesture = 0, True
         self._lag = QTimer(self, singleShot=True, interval=_STALE_MS)
         self._rest = QTimer(self, singleShot=True, interval=120)

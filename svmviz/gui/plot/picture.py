@@ -38,7 +38,7 @@ class Picture:
     _marks: tuple[Scene, Result | None, Points] | None = None
 
     def marked(self) -> Points:
-        """The points with their marks as labels. A star follows its point's id, so it moves at once."""
+        """The points with their marks as labels. A star follows its point's id at once."""
         result = None if "no-model" in self.overlays else self.result
         if self._marks and self._marks[0] is self.scene and self._marks[1] is result:
             return self._marks[2]

@@ -69,7 +69,7 @@ class _Sheet(QGraphicsItem):
 
 
 class Plot(pg.GraphicsView):  # type: ignore[misc]
-    """The region asked for is always whole in view. Both axes have one scale, except in regression."""
+    """The region asked for is always whole in view, whatever the size of the widget."""
 
     moved = Signal()
     painted = Signal()

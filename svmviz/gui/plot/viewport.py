@@ -32,7 +32,7 @@ def _round_up(least: float, digits: tuple[float, ...]) -> float:
 
 
 def ticks(low: float, high: float, pixels: float) -> list[tuple[float, str]]:
-    """Round values at least 60 pixels apart, each with just the digits that tell it from the next."""
+    """Round values at least 60 pixels apart, with the digits that tell them apart."""
     step = _round_up((high - low) * 60 / max(pixels, 150), (1, 2, 5, 10))
     digits = min(15, max(6, int(math.log10(max(abs(low), abs(high), step) / step)) + 2))
     step *= 2 if digits > 7 else 1
