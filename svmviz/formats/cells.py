@@ -65,7 +65,7 @@ def _value(cell: str, mark: Mark | None) -> float | None:
 
 
 def clean_name(cell: str) -> str:
-    return from_cell(" ".join(cell.replace("\0", "").split()))
+    return from_cell(" ".join(cell.split()))
 
 
 def text_column(name: str, cells: "pd.Series[str]", mark: Mark | None, forced: bool) -> Column:

@@ -13,7 +13,7 @@ from svmviz.formats.workbook import read_workbook
 
 
 def read_text(text: str, decimal: Mark | None = None) -> Table:
-    text = io.IncrementalNewlineDecoder(None, True).decode(text, True)
+    text = io.IncrementalNewlineDecoder(None, True).decode(text, True).replace("\0", "")
     if not text or text.isspace():
         raise InputError("The file is empty.")
     if (

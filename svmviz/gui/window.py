@@ -134,7 +134,8 @@ class Window(QMainWindow):
         self.result.figures.brief = on
         self._side.setFixedWidth(round(_SIDE * (1.36 if on else 1)))
         self.theme.enlarge(_PRESENTING_SCALE if on else 1.0)
-        self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
+        full, state = Qt.WindowState.WindowFullScreen, self.windowState()
+        self.setWindowState(state | full if on else state & ~full)
 
     def escape(self) -> None:
         """Back out of the innermost thing."""
