@@ -49,8 +49,7 @@ def describe_step(report: "StepReport") -> list[Block]:
     if update.eta:
         pull = factor(update.signs[1] * (e_i - e_j), _NOISE)
         step = rf"{aj} + y_{{{j}}} (E_i - E_j) / \eta = {tex(update.old[1])} + {pull} / {tex(eta)}"
-        clipping = rf"\quad \text{{clipped to }} {limits}"
-        blocks.append(Formula(f"{step} = {tex(update.unclipped, _NOISE)}, {clipping}"))
+        blocks.append(Formula(f"{step} = {tex(update.unclipped, _NOISE)}"))
     else:
         outcome = "is skipped" if update.new == update.old else f"moves to an end of ${limits}$"
         blocks.append(
@@ -60,6 +59,7 @@ def describe_step(report: "StepReport") -> list[Block]:
         )
     blocks.append(
         Formula(
+            rf"\text{{Within }} {limits}, \quad "
             rf"{aj}: {tex(update.old[1])} \to {tex(update.new[1])}, \quad {ai}: "
             rf"{tex(update.old[0])} \to {tex(update.new[0])}"
         )

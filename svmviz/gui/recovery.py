@@ -7,7 +7,6 @@ import os
 import shutil
 import threading
 import uuid
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -69,8 +68,10 @@ class Recovery(QObject):
         with self._writing:
             if self._closed:
                 return unsaved
-            with suppress(OSError):  # Saving reports it.
+            try:
                 self._folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+            except OSError as error:
+                raise InputError(f"Cannot write to {folders.state()}: {error.strerror}.") from error
             self._own_lock = self._own_lock or _lock(self._folder)
             wanted = {
                 self._folder / f"{id(copy.saved.scene.origin)}.svmviz": copy for copy in unsaved

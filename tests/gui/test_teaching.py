@@ -220,3 +220,12 @@ def test_twelve_classes_fit_a_small_screen(user):
         user.press(user.window.toolbar.chips.add)
     user.settle()
     assert user.window.minimumSizeHint().width() <= 1280
+
+
+def test_train_and_test_scores_stand_side_by_side(user):
+    user.load(built("moons", noise=0.4))
+    tab = user.tab("scores")
+    user.press(tab.split)
+    user.wait(lambda: "Test" in tab.table.toPlainText())
+    assert sum(int(cell) for line in tab.confusion.texts for cell in line) == 60
+    assert tab.chart.isVisible() and "Area under ROC" in tab.table.toPlainText()

@@ -59,6 +59,7 @@ class Chart(QWidget):
         )
         self.plot.setMouseEnabled(False, False)
         self.plot.hideButtons()
+        self.plot.setBackground(None)
         self.plot.setLogMode(log_x, log_y)
         self.plot.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.plot.setMinimumSize(120, 60)
@@ -73,7 +74,7 @@ class Chart(QWidget):
         if look != self._look:
             self._look = look
             self.plot.setBackground(look.card)
-            self._mark.setPen(pg.mkPen(look.good, width=1.5))
+            self._mark.setPen(pg.mkPen(look.good, width=1.5 * self.devicePixelRatioF()))
             for side in ("left", "bottom"):
                 axis = self.plot.getAxis(side)
                 axis.setPen(look.line)
@@ -90,7 +91,7 @@ class Chart(QWidget):
                 if each.dots
                 else pg.mkPen(
                     each.colour,
-                    width=1.6,
+                    width=1.6 * self.devicePixelRatioF(),
                     style=Qt.PenStyle.DashLine if each.dashed else Qt.PenStyle.SolidLine,
                 )
             )

@@ -28,6 +28,7 @@ _DISPLAY, _EDIT, _ICON, _ALIGN, _BACKGROUND = (
         _ROLE.BackgroundRole,
     )
 )
+_LEFT = int(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
 _RIGHT = int(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
 _FIXED = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 _EDITABLE = _FIXED | Qt.ItemFlag.ItemIsEditable
@@ -69,7 +70,7 @@ class PointsModel(QAbstractTableModel):
                 "f(x)",
                 "Slack",
             )[section]
-        return _RIGHT if role == _ALIGN and section != CLASS else None
+        return (_LEFT if section == CLASS else _RIGHT) if role == _ALIGN else None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         return _EDITABLE if X <= index.column() <= CLASS else _FIXED

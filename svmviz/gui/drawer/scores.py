@@ -1,11 +1,13 @@
 """The Train and test tab."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from svmviz.analysis.marks import Result
 from svmviz.analysis.prose import Block, Grid, Paragraph
+from svmviz.gui.background import Courier
 from svmviz.gui.drawer.chart import Chart, Series
 from svmviz.gui.drawer.heat_map import HeatMap
 from svmviz.gui.drawer.math_view import MathView
@@ -24,10 +26,10 @@ if TYPE_CHECKING:
 _COLOURS = {"Train": STYLES[2].colour, "Test": STYLES[4].colour}
 
 
-def _assess(fit: "Fit") -> "Quality":
+def _assessor() -> Callable[["Fit"], "Quality"]:
     from svmviz.analysis.quality import quality
 
-    return quality(fit)
+    return quality
 
 
 class ScoresTab(Tab):
@@ -54,9 +56,21 @@ class ScoresTab(Tab):
         for k in range(3):
             body.setStretch(k, 1)
         self.setLayout(body)
+        self.chart.hide()
+        self._courier = Courier(self)
 
     def enter(self) -> None:
-        self.stage.want("quality", _assess)
+        """scikit-learn takes a second to import, for which the training thread must not wait."""
+        self._courier.run(
+            _assessor, self._ask, lambda error: self.document.refused.emit(str(error))
+        )
+
+    def _ask(self, assess: Callable[["Fit"], "Quality"]) -> None:
+        if self.isVisible():
+            self.stage.want("quality", assess)
+
+    def shut_down(self) -> None:
+        self._courier.close()
 
     def leave(self) -> None:
         self.stage.want("quality", None)

@@ -32,8 +32,8 @@ def _round_up(least: float, digits: tuple[float, ...]) -> float:
 
 
 def ticks(low: float, high: float, pixels: float) -> list[tuple[float, str]]:
-    """Round values at least 60 pixels apart, with the digits that tell them apart."""
-    step = _round_up((high - low) * 60 / max(pixels, 150), (1, 2, 5, 10))
+    """Round values at least 50 pixels apart, with the digits that tell them apart."""
+    step = _round_up((high - low) * 50 / max(pixels, 150), (1, 2, 5, 10))
     digits = min(15, max(6, int(math.log10(max(abs(low), abs(high), step) / step)) + 2))
     step *= 2 if digits > 7 else 1
     values = (k * step for k in range(math.ceil(low / step), math.floor(high / step) + 1))
