@@ -70,6 +70,15 @@ def _least_margins(table: Floats, sign: Floats, offset: float, blur: float) -> t
     return least, worst
 
 
+@compiled_sum
+def _strays(table: Floats, start: int, stop: int, wanted: float) -> bool:
+    """Whether a group's sum is off by more than rounding."""
+    total, size = 0.0, 0.0
+    for k in span(start, stop):
+        total, size = total + table[smo.BETA, k], size + abs(table[smo.BETA, k])
+    return abs(total - wanted) > 1e-9 * size
+
+
 def unit_of(state: State) -> float:
     """The size of f that tolerances are relative to. It is 0 or less while there is no margin."""
     return _unit(state, [smo.offset(state.table, g.start, g.stop)[0] for g in state.problem.groups])
@@ -118,6 +127,10 @@ def certify(state: State, doubt: float = 1.0) -> Certificate:
         worst = min(
             worst, _stretched_primal(norm_squared + blur * magnitude, least_at_worst) - dual
         )
+
+    for group, total in zip(problem.groups, problem.totals, strict=True):
+        if _strays(state.table, group.start, group.stop, total):
+            worst = math.inf  # The gap proves nothing about an infeasible point.
 
     # An objective of 0 has no relative gap. It is legitimate for a flat regression, and there
     # the gap is measured against what rounding alone would leave.

@@ -35,6 +35,7 @@ class Decomposition:
         self.limit = limit
         self.pivoting = False
         self.floor = 0.0  # a violation this small is rounding
+        self._peak = 0.0  # the most rounding that has entered the residuals
         self._crawled = 0  # SMO steps since a working set was last solved
         self._idle = 0  # slices in a row that gained nothing
         self._rounds = 0
@@ -47,6 +48,7 @@ class Decomposition:
     def run(self, tol: float) -> Iterator[float]:
         """Yield the violation until it is at most `tol`, or rounding or the step limit ends it."""
         self._idle, self.floor = 0, 0.0
+        self._peak = max(self._peak, self.state.rounding())
         return self._improve(self.state, tol, patience=math.inf)
 
     def flush(self) -> None:
@@ -55,9 +57,12 @@ class Decomposition:
             block.assign(kept, shrunk.beta)
 
     def finish(self) -> None:
-        """Close a run that was left in the middle."""
+        """Close a run. If α has shrunk on the way, the residuals still hold its old rounding."""
         self.flush()
         self._shrunk.clear()
+        if self._peak > 30 * self.state.rounding():
+            self.state.refresh()
+            self._peak = 0.0
 
     def release(self) -> None:
         """Give back the caches, so that many machines need no more memory than one."""
@@ -130,6 +135,7 @@ class Decomposition:
         self.state.steps += steps
 
         self.floor = max(self.floor, part.rounding())
+        self._peak = max(self._peak, self.floor)
         gained = smo.gained(before, part.table, self.floor)
         self._idle = 0 if gained else self._idle + 1
         unfinished = self._unfinished(part.violation(), tol)

@@ -126,10 +126,12 @@ class Solver:
             for _ in rounds.run(goal):
                 yield 1.0
             _tidy(state)
+            rounds.finish()
             now = certify(state, _PATCHED)
             if not now.optimal and (
                 now.gap <= CERTIFIED_GAP or now.violation > goal or now.violation <= 0
             ):
+                state.beta[:] = state.repair(state.beta) if now.worst_gap == 1 else state.beta
                 state.refresh()
                 now, fresh = certify(state), fresh + 1
             if now.optimal or fresh == 3 or (tries := tries + 1) == 40:
@@ -181,7 +183,7 @@ def _tidy(state: State) -> None:
     dust = (distance <= 1e-12 * np.abs(beta).max()) & (
         distance * sizes[free] <= 1e-14 * (np.abs(beta) * sizes).sum()
     )
-    if state.problem.settings.regresses and state.rounding() < 1e-40 * unit_of(state):
+    if state.problem.settings.regresses and np.abs(beta).max() < 1e-30 * state.problem.bound.min():
         dust[:] = True  # The tube holds every point, so there is nothing but dust to compare with.
     if dust.any():
         state.assign(free[dust], nearest[dust])

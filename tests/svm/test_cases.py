@@ -267,3 +267,15 @@ def test_one_class_around_the_origin_is_flat_and_says_so(solver):
 def test_a_constant_is_its_own_regression(solver, kind):
     fit = solved([(0, 3), (1, 3), (2.5, 3), (4, 3)], type=kind, kernel="rbf", solver=solver)
     assert f_at(fit, (2, 0), (9, 0)) == approx((3, 3))
+
+
+def test_multipliers_that_collapse_leave_no_false_certificate():
+    classes = [(-7793.96, 0)], [(6470.38, 0), (-7197.43, 0)]
+    fit = fit_of(*classes, kernel="poly", C=0.8, gamma=10, degree=5, coef0=1, solver="qp")
+    assert fit.model.verdict.status != "optimal" or not fit.wrong.any()
+    assert fit.decide(fit.scene.points.xy) == approx(fit.values, rel=1e-3)
+
+
+def test_regression_on_one_x_stays_feasible(solver):
+    fit = solved([(1, 0), (1, 1), (1, 5), (1, 2)], type="svr", epsilon=0, solver=solver)
+    assert fit.machine.coefficients.sum() == approx(0) and 1 <= f_at(fit, (1, 0))[0] <= 2
