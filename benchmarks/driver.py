@@ -13,6 +13,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 
 from svmviz.analysis.marks import Role
+from svmviz.analysis.warm_up import warm_up
 from svmviz.gui import background, session
 from svmviz.gui.launch import start_qt
 from svmviz.scene import configure, datasets
@@ -30,6 +31,7 @@ def two_lines(count: int, **settings: object) -> Scene:
 
 class Driver:
     def __init__(self) -> None:
+        warm_up()  # The window would compile in the background, and disturb the first timings.
         self.app = start_qt()
         self.window = session.start(Saved(two_lines(100)))
         self.stage, self.document = self.window.stage, self.window.document

@@ -12,7 +12,7 @@ from svmviz.analysis.fit import fit_scene
 from svmviz.analysis.marks import Role
 from svmviz.analysis.summary import line_equation, linear_form, score
 from svmviz.scene import configure, datasets, edits
-from tests.support import built, f_at, fit_of, reversed_rows, scene_of
+from tests.support import built, checked_gap, f_at, fit_of, reversed_rows, scene_of
 
 XOR = [(0, 2), (2, 0)], [(0, 0), (2, 2)]
 
@@ -251,7 +251,8 @@ def test_simplified_smo_stops_short_but_stays_feasible():
 def test_far_outliers_earn_no_false_certificate_and_no_false_proof(degree):
     points = [(1e5, 1e5), (-1e5, -1e5), (4, 0), (5, 1), (6, -1), (5, 0), (4, 1), (6, 0)]
     kernel = {"kernel": "poly", "degree": degree, "coef0": 1, "max_iter": 50_000}
-    assert fit_of(points, type="one-class", **kernel).model.verdict.status != "optimal"
+    machine = fit_of(points, type="one-class", **kernel).machine
+    assert machine.verdict.status != "optimal" or checked_gap(machine, points, None) <= 1e-6
     cubic = fit_of([(0, 0), (2, 0)], [(1, 0), (3, 0), (1e5, 0)], C=inf, **kernel)
     assert cubic.model.verdict.status != "not-separable"
 
