@@ -32,7 +32,9 @@ def _written(rows: Iterable[Sequence[object]], delimiter: str) -> str:
     out = io.StringIO()
     # A spreadsheet may split at ; or a tab whatever our delimiter is, so names are always quoted.
     quoting: Any = csv.QUOTE_NONNUMERIC if delimiter == "," else csv.QUOTE_MINIMAL
-    csv.writer(out, delimiter=delimiter, lineterminator="\n", quoting=quoting).writerows(rows)
+    writer = csv.writer(out, delimiter=delimiter, lineterminator="\n", quoting=quoting)
+    for row in rows:  # writerows would hold the GIL, and the window, to the end.
+        writer.writerow(row)
     return out.getvalue()
 
 

@@ -22,9 +22,12 @@ _QUICK_POLISH = 400  # free variables
 class Solver:
     """Iterate over `slices()` for as long as you like, then ask for the `verdict()`."""
 
-    def __init__(self, state: State, tiny: bool = False) -> None:
-        """A `tiny` fit is solved exactly whatever its tolerance, as that costs next to nothing."""
-        self.state, self._tiny = state, tiny
+    def __init__(self, state: State, tiny: bool = False, settled: Verdict | None = None) -> None:
+        """A `tiny` fit is solved exactly whatever its tolerance, as that costs next to nothing.
+
+        A state that is `settled` already is left as it is.
+        """
+        self.state, self._tiny, self._settled = state, tiny, settled
         self.settings = settings = state.problem.settings
         limit = max(10_000_000, 100 * state.size)
         if settings.max_iter is not None and settings.solver in ("auto", "smo"):
@@ -38,6 +41,8 @@ class Solver:
     def slices(self) -> Iterator[float]:
         """Yield a rough share of the work done, every few milliseconds."""
         settings, state = self.settings, self.state
+        if self._settled:
+            return
         if settings.hard:
             problem = state.problem
             self._conflict = separability.conflict(
@@ -110,9 +115,6 @@ class Solver:
             violation = state.violation()
             if violation > goal or violation <= max(goal := tol * self._unit(), 0.0):
                 return
-            # f has turned out small, so the tolerance tightens, perhaps without end. Pivots get
-            # there.
-            self.rounds.pivoting |= self.rounds.may_pivot and state.space.explicit
             goal = max(goal, 1e-3 * violation)
 
     def _polish(self) -> Iterator[float]:
@@ -163,6 +165,8 @@ class Solver:
 
     def verdict(self) -> Verdict:
         """Where things stand. It may be asked between any two slices."""
+        if self._settled:
+            return self._settled
         self.rounds.flush()
         now, tol = self._certificate or certify(self.state, _PATCHED), self.settings.tol
         if len(self._conflict):

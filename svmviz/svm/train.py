@@ -75,9 +75,11 @@ def train(
     solvers = []
     for pair, rows, problem in tasks:
         memory = memories.get(pair) if memories else None
-        solvers.append(
-            Solver(warm_start(problem, rows if ids is None else ids[rows], memory), len(x) <= _TINY)
-        )
+        own_ids = rows if ids is None else ids[rows]
+        if memory and len(tasks) > 1 and memory.solves(problem, own_ids):  # The edit was elsewhere.
+            solvers.append(Solver(memory.state, settled=memory.verdict))
+        else:
+            solvers.append(Solver(warm_start(problem, own_ids, memory), len(x) <= _TINY))
 
     def model(final: bool = False) -> Model:
         verdicts = [solver.verdict() for solver in solvers]
@@ -100,7 +102,9 @@ def train(
 def remember(model: Model, ids: Ints | None = None) -> Memories:
     """What the next fit can start from."""
     return {
-        machine.pair: Memory(machine.state, machine.rows if ids is None else ids[machine.rows])
+        machine.pair: Memory(
+            machine.state, machine.rows if ids is None else ids[machine.rows], machine.verdict
+        )
         for machine in model.machines
         if machine.verdict.usable and machine.verdict.status != "beyond-precision"
     }

@@ -9,6 +9,7 @@ from svmviz.arrays import EPS, Floats, Ints
 from svmviz.svm.jit import compiled
 from svmviz.svm.problem import Problem
 from svmviz.svm.state import State
+from svmviz.svm.verdict import Verdict
 
 _MAX_AGE = 200  # warm starts, after which the residuals are computed afresh
 
@@ -19,6 +20,23 @@ class Memory:
 
     state: State
     ids: Ints
+    verdict: Verdict
+
+    def solves(self, problem: Problem, ids: Ints) -> bool:
+        """Whether it is a finished answer to that very problem."""
+        old = self.state.problem
+        pairs = (
+            (old.x, problem.x),
+            (self.ids, ids),
+            (old.target, problem.target),
+            (old.bound, problem.bound),
+            (old.owner, problem.owner),
+        )
+        return (
+            self.verdict.converged
+            and old.settings == problem.settings
+            and all(a.shape == b.shape and (a == b).all() for a, b in pairs)
+        )
 
 
 def cold_start(problem: Problem) -> State:

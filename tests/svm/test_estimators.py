@@ -95,7 +95,7 @@ def test_a_warm_start_saves_steps_and_survives_pickling():
     cold = model.n_iter_.sum()
     copy = pickle.loads(pickle.dumps(model))
     assert (copy.predict(X) == model.predict(X)).all()
-    assert copy.fit(X, Y).n_iter_.sum() < cold / 4
+    assert copy.set_params(C=1.01).fit(X, Y).n_iter_.sum() < cold / 2
 
 
 def test_an_impossible_hard_margin_raises():

@@ -211,3 +211,13 @@ def test_slow_solvers_refuse_past_their_limits(monkeypatch):
 @given(st.floats(-299, 0))
 def test_our_exp_is_good_to_the_last_digits(x):
     assert simd.exp(x) == approx(np.exp(x), rel=6e-16, abs=0)
+
+
+def test_an_edit_retrains_only_the_machines_of_its_class():
+    before = fit_scene(built("three-classes"))
+    scene = edits.add_points(before.scene, np.zeros(2), 2)
+    after, cold = fit_scene(scene, before.memories()), fit_scene(scene)
+    pairs = zip(before.model.machines, after.model.machines, strict=True)
+    assert [old.state is new.state for old, new in pairs] == [True, False, False]
+    for ours, theirs in zip(after.model.machines, cold.model.machines, strict=True):
+        assert ours.values == approx(theirs.values, abs=1e-7)
