@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from svmviz.analysis.marks import Role
+from svmviz.analysis.summary import edge_name
 from svmviz.arrays import Floats
 from svmviz.numerals import class_label, show
 
@@ -26,7 +27,7 @@ def _reason(fit: "Fit", row: int) -> str:
         and fit.machine.verdict.certificate.violation > 2e-3
     ):
         return "The solver has not finished, so this α may still change."
-    edge = "tube's edge" if settings.regresses else "margin" if settings.classifies else "boundary"
+    edge = edge_name(settings)
     if role == Role.PLAIN:
         where = (
             "Inside the tube"

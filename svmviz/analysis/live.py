@@ -2,10 +2,10 @@
 
 import time
 from dataclasses import replace
-from typing import Literal, Protocol
+from typing import Protocol
 
 from svmviz.analysis.fit import Fit, fit_scene
-from svmviz.analysis.marks import Request, Result
+from svmviz.analysis.marks import Phase, Request, Result
 from svmviz.analysis.stepping import Stepping, StepReport
 from svmviz.analysis.summary import summarize
 from svmviz.analysis.surface import surface
@@ -34,7 +34,7 @@ def finished(
     fit: Fit,
     request: Request,
     sharp: bool = True,
-    phase: Literal["training", "refining", "done"] = "done",
+    phase: Phase = "done",
     fraction: float = 1.0,
     steps: StepReport | None = None,
 ) -> Result:
@@ -50,7 +50,7 @@ class Live:
     def __init__(self, desk: Desk) -> None:
         self._desk = desk
         self._fit: Fit | None = None
-        self._phase: Literal["training", "refining", "done"] = "training"
+        self._phase: Phase = "training"
         self._memories: Memories | None = None
         self._attempt = 0
         self._stepping: Stepping | None = None

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +17,9 @@ if TYPE_CHECKING:
     from svmviz.analysis.stepping import StepReport
     from svmviz.analysis.summary import Summary
 
+
+# training: far from done. refining: solved to LIBSVM's tolerance, not yet certified.
+Phase: TypeAlias = Literal["training", "refining", "done"]
 
 OVERLAYS = {
     "band": "Margin band",
@@ -105,8 +108,7 @@ class Request:
 class Result:
     request: Request
     fit: "Fit"
-    # training: far from done. refining: solved to LIBSVM's tolerance, not yet certified.
-    phase: Literal["training", "refining", "done"]
+    phase: Phase
     fraction: float
     surface: Surface | None
     summary: "Summary"

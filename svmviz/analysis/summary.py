@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from svmviz.analysis.marks import Role
-from svmviz.arrays import Bools, Floats
+from svmviz.arrays import EPS, Bools, Floats
 from svmviz.numerals import percent, show
 from svmviz.scene.scene import Scene
 from svmviz.svm.kernels import KERNELS
-from svmviz.svm.settings import RANGES
+from svmviz.svm.settings import RANGES, Settings
 
 if TYPE_CHECKING:
     from svmviz.analysis.fit import Fit
@@ -38,7 +38,7 @@ def linear_form(fit: "Fit") -> tuple[Floats | None, float]:
     intercept, w = function.intercept, None
     if scene.settings.kernel == "linear":
         d = len(function.w)
-        noise = 4 * np.finfo(float).eps * np.abs(function.support * function.weights).sum(axis=1)
+        noise = 4 * EPS * np.abs(function.support * function.weights).sum(axis=1)
         w = np.where(np.abs(function.w) <= noise, 0.0, function.w) / scene.spread[:d]
         intercept -= float(w @ scene.mean[:d])
         w = w * scene.spread[1] if scene.settings.regresses else w
@@ -71,8 +71,11 @@ def score(fit: "Fit", among: Bools) -> float:
     """Over those points: accuracy, R² for regression, or the share inside for one class."""
     if not fit.scene.settings.regresses:
         return 1 - np.count_nonzero(fit.wrong & among) / np.count_nonzero(among)
-    y = fit.scene.points.xy[among, 1]
-    error = rms_error(fit, among) ** 2
+    return r_squared(fit.scene.points.xy[among, 1], fit.values[among])
+
+
+def r_squared(y: Floats, predicted: Floats) -> float:
+    error = float(np.mean((predicted - y) ** 2))
     return 1 - error / float(y.var()) if y.var() else float(error < 1e-18)
 
 
@@ -82,6 +85,11 @@ def rms_error(fit: "Fit", among: Bools) -> float:
 
 def margin_width(fit: "Fit") -> float | None:
     return fit.machine.margin_width if fit.machine else None
+
+
+def edge_name(settings: Settings) -> str:
+    """What the free support vectors lie on."""
+    return "tube's edge" if settings.regresses else "margin" if settings.classifies else "boundary"
 
 
 def _score_figure(fit: "Fit", among: Bools, prefix: str) -> Figure:
@@ -135,7 +143,7 @@ def summarize(fit: "Fit") -> Summary:
             Figure("machines", str(len(fit.shown)), "One for each pair of classes. They vote")
         )
 
-    edge = "tube's edge" if settings.regresses else "margin" if settings.classifies else "boundary"
+    edge = edge_name(settings)
     details = [Figure(f.label[0].upper() + f.label[1:], f.value, f.meaning) for f in figures[3:]]
     details += [
         Figure(

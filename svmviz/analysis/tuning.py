@@ -12,7 +12,7 @@ import numpy as np
 from sklearn.model_selection import KFold, StratifiedKFold
 
 from svmviz.analysis.fit import Fit, missing, training_data
-from svmviz.analysis.summary import margin_width, score
+from svmviz.analysis.summary import margin_width, r_squared, score
 from svmviz.arrays import Floats, Ints
 from svmviz.errors import InputError
 from svmviz.numerals import class_label, percent, show
@@ -123,9 +123,8 @@ class Search:
         xy = self.scene.points.xy[rows]
         if model.settings.classifies:
             return float(np.mean(model.predict(self.scene.inputs(xy)) == self.scene.places[rows]))
-        y = self.scene.scaled(xy)[:, 1]
-        error = float(np.mean((model.machines[0].function(self.scene.inputs(xy)) - y) ** 2))
-        return 1 - error / float(y.var()) if y.var() else float(error < 1e-18)
+        predicted = model.machines[0].function(self.scene.inputs(xy))
+        return r_squared(self.scene.scaled(xy)[:, 1], predicted)
 
     def _fill(self, gamma: float, out: Floats, told: Callable[[], object]) -> None:
         paths = [(self._path(gamma, kept), held) for kept, held in self.folds]

@@ -180,7 +180,7 @@ def paint(device: QPaintDevice, size: QSizeF, shot: Shot, vector: bool) -> None:
             )
             return
         count = 1 + len(panes.compared(shot.scene).rivals) if shot.view == "compare" else 1
-        columns = 2 if count == 4 else count
+        columns = panes.columns_for(count)
         width, height = area.width() / columns, area.height() * columns / count
         for place, pane in enumerate(panes.display_order(panes.compared(shot.scene), count)):
             _paint_plane(

@@ -210,7 +210,7 @@ class Stage(QWidget):
             self.panes.pop().retire()
         while len(self.panes) < count:
             self._add_pane()
-        columns = 2 if count == 4 else count
+        columns = panes.columns_for(count)
         for k, pane in enumerate(
             self.panes[index] for index in panes.display_order(self.document.scene, count)
         ):

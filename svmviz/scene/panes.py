@@ -92,3 +92,8 @@ def compared(scene: Scene) -> Scene:
 
 def preset(scene: Scene, name: str) -> Scene:
     return with_panes(scene, PRESETS[name](scene.settings))
+
+
+def columns_for(count: int) -> int:
+    """Four panes make a square, and fewer a row."""
+    return 2 if count == 4 else count

@@ -32,7 +32,7 @@ class _Dot(QWidget):
 class StatusBar(QStatusBar):
     def __init__(self, stage: Stage) -> None:
         super().__init__(sizeGripEnabled=False)
-        self.stage, self._pointed = stage, ""
+        self.stage = stage
         self.dot, self.status, self.help, self.count = (
             _Dot(),
             label(),
@@ -139,9 +139,7 @@ class StatusBar(QStatusBar):
         ]
         hints = TOOLS[self.stage.tool].help.format(*names).split("     ")
         hints = hints if self.stage.theme.look.scale == 1 else []  # An audience needs none.
-        room = (
-            self.width() - 330 - self.fontMetrics().horizontalAdvance(self.place.text() or "") * 1.1
-        )
+        room = self.width() - 330 - self.fontMetrics().horizontalAdvance(self.place.text()) * 1.1
         while hints and self.fontMetrics().horizontalAdvance("     ".join(hints)) > room:
             hints.pop()
         self.help.setText("     ".join(hints))
