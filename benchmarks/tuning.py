@@ -4,7 +4,7 @@ import numpy as np
 from sklearn.model_selection import GridSearchCV
 from sklearn.svm import SVC
 
-from benchmarks.measure import heading, line, ms, seconds, typical
+from benchmarks.measure import heading, line, ms, typical
 from svmviz.analysis.tuning import Search
 from svmviz.scene import datasets
 
@@ -17,10 +17,11 @@ GridSearchCV(SVC(), {"C": [1, 2]}, n_jobs=-1).fit(
 for name, noise in (("two-lines", None), ("moons", 0.3), ("spirals", 0.25)):
     scene = datasets.build(name, 1000, noise, seed=4)
     search = Search(scene)
-    ours = typical(search.run, budget=2)
     grid = GridSearchCV(
         SVC(), {"C": search.values, "gamma": search.gammas}, cv=search.folds, n_jobs=-1, refit=False
     )
-    theirs = seconds(lambda grid=grid, scene=scene: grid.fit(scene.points.xy, scene.places))
+    # The peer goes first, as one of its workers may still be starting and would take a core.
+    theirs = typical(lambda grid=grid, scene=scene: grid.fit(scene.points.xy, scene.places), 5)
+    ours = typical(search.run, budget=2)
     difference = np.abs(grid.cv_results_["mean_test_score"].reshape(11, 10).T - search.scores).max()
     line(name, ms(theirs), ms(ours), f"{theirs / ours:.1f}×", f"{difference:.3f}")

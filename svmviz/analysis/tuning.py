@@ -2,7 +2,7 @@
 
 import math
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
@@ -19,9 +19,9 @@ from svmviz.numerals import class_label, percent, show
 from svmviz.scene import configure
 from svmviz.scene.scene import Scene
 from svmviz.svm.model import Model
-from svmviz.svm.settings import LIBSVM_TOL, RANGES
+from svmviz.svm.settings import LIBSVM_TOL, RANGES, Settings
 from svmviz.svm.threads import CORES
-from svmviz.svm.train import Memories, remember, train
+from svmviz.svm.train import remember, train
 
 
 def _folds(scene: Scene, count: int) -> list[tuple[Ints, Ints]]:
@@ -93,45 +93,39 @@ class Search:
             self.may_run.wait(1.0)
         return self.cancelled
 
-    def _path(self, gamma: float, rows: Ints) -> Callable[[float], Model | None]:
-        """Fits along C, each starting from the last."""
-        data = training_data(self.scene, rows)
+    def _along(self, gamma: float) -> list[Settings]:
         base = replace(
             self.scene.settings, gamma=gamma, solver="auto", tol=LIBSVM_TOL, max_iter=None
         )
-        memories: Memories | None = None
+        return [base.with_value(self.parameter, value) for value in self.values]
 
-        def fit(value: float) -> Model | None:
-            nonlocal memories
+    def _models(self, along: list[Settings], rows: Ints) -> Iterator[Model | None]:
+        """A fit of those rows for each setting, starting from the last."""
+        data, memories = training_data(self.scene, rows), None
+        for settings in along:
             try:
-                model = train(
-                    base.with_value(self.parameter, value),
-                    *data,
-                    memories=memories,
-                    watch=self._watch,
-                )
+                model = train(settings, *data, memories=memories, watch=self._watch)
             except InputError:
-                return None
-            memories = remember(model)
-            return model if model.usable else None
+                yield None
+            else:
+                memories = remember(model)
+                yield model if model.usable else None
 
-        return fit
-
-    def _held_out_score(self, model: Model | None, rows: Ints) -> float:
-        if model is None:
-            return -math.inf
-        xy = self.scene.points.xy[rows]
-        if model.settings.classifies:
-            return float(np.mean(model.predict(self.scene.inputs(xy)) == self.scene.places[rows]))
-        predicted = model.machines[0].function(self.scene.inputs(xy))
-        return r_squared(self.scene.scaled(xy)[:, 1], predicted)
+    def _fold_scores(self, along: list[Settings], kept: Ints, held: Ints) -> Iterator[float]:
+        x, y, _ = training_data(self.scene, held)
+        for model in self._models(along, kept):
+            if model is None:
+                yield -math.inf
+            elif model.settings.classifies:
+                yield np.count_nonzero(model.predict(x) == y) / len(y)
+            else:
+                yield r_squared(np.asarray(y, float), model.machines[0].function(x))
 
     def _fill(self, gamma: float, out: Floats, told: Callable[[], object]) -> None:
-        paths = [(self._path(gamma, kept), held) for kept, held in self.folds]
-        for column, value in enumerate(self.values):
-            scores = [
-                self._held_out_score(path(value), held) for path, held in paths if not self._watch()
-            ]
+        along = self._along(gamma)
+        folds = [self._fold_scores(along, *fold) for fold in self.folds]
+        for column in range(len(along)):
+            scores = [next(fold) for fold in folds if not self._watch()]
             if self.cancelled:
                 return
             out[column] = sum(scores) / len(scores)
@@ -139,13 +133,12 @@ class Search:
 
     def trace(self, gamma: float, told: Callable[[], object] = lambda: None) -> None:
         """Work out the curves anew, at that γ."""
-        scene, path = self.scene, self._path(gamma, self.scene.training_rows)
-        curves = np.full_like(self.curves, np.nan)
+        scene, curves = self.scene, np.full_like(self.curves, np.nan)
         self.curves, self.curve_gamma = curves, gamma
-        for column, value in enumerate(self.values):
-            if self.curves is not curves:
-                return  # Another γ has been asked for since.
-            if (model := path(value)) and not self.cancelled:
+        for column, model in enumerate(self._models(self._along(gamma), scene.training_rows)):
+            if self.cancelled or self.curves is not curves:  # Another γ may be wanted by now.
+                return
+            if model:
                 fit = Fit(scene, model)
                 curves[:3, column] = (
                     len(model.support),

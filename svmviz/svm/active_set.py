@@ -14,7 +14,7 @@ import numpy as np
 from svmviz.arrays import Floats, Ints
 from svmviz.svm import cholesky
 from svmviz.svm.gram import cached_row
-from svmviz.svm.jit import compiled
+from svmviz.svm.jit import compiled, compiled_long
 from svmviz.svm.simd import NOTHING, add_scaled, dot, index_of, ranked, span
 from svmviz.svm.smo import BETA, DIAGONAL, LOWER, RESIDUAL, UPPER, extremes, move
 
@@ -106,7 +106,7 @@ def _first_blocked(table: Floats, basis: Ints, count: int, direction: Floats) ->
     return place, reach
 
 
-@compiled
+@compiled_long
 def run(
     formula: Floats,
     points: Floats,

@@ -13,17 +13,20 @@ import numpy as np
 from svmviz.arrays import Floats, Ints
 from svmviz.svm import active_set, smo, working_set
 from svmviz.svm.gram import empty_slots
+from svmviz.svm.scratch import Scratch
 from svmviz.svm.state import Block, State
 
-SMALL = 256  # so few variables are one working set
+_SMALL = 512  # so few variables are one working set
 MOST_PIVOTED = 2200  # free variables; the factor costs their cube
 _MOST_CACHED = 4500  # variables in a working set, whose kernel matrix then takes 162 MB
 _SLICE = 6_000_000  # variable updates in one compiled call, a few milliseconds
 
 
-def pivot_price(free: int, size: int) -> float:
+def _pivot_price(part: Block) -> float:
     """About how many SMO steps cost as much as solving a working set by pivots."""
-    return 0.6 * (2 * free + size / 2) * (2 + free / 6)
+    free = working_set.count_free(part.table)
+    restless = working_set.unsettled(part.table, part.split)
+    return 0.5 * (2 * free + len(restless) / 2) * (2 + free / 6)
 
 
 class Decomposition:
@@ -42,8 +45,7 @@ class Decomposition:
         self._shrunk: list[tuple[Block, Ints, Block]] = []
         self._cached: Block | None = None
         self._slots: Ints = np.empty(0, np.int64)
-        self._rows: Floats = np.empty(0)
-        self._factor: Floats = np.empty(0)
+        self._rows, self._factor = Scratch(), Scratch()
 
     def run(self, tol: float) -> Iterator[float]:
         """Yield the violation until it is at most `tol`, or rounding or the step limit ends it."""
@@ -66,7 +68,9 @@ class Decomposition:
 
     def release(self) -> None:
         """Give back the caches, so that many machines need no more memory than one."""
-        self._rows, self._factor, self._cached = np.empty(0), np.empty(0), None
+        self._cached = None
+        self._factor.release()
+        self._rows.release()
 
     def _unfinished(self, violation: float, tol: float) -> bool:
         return violation > max(tol, self.floor) and self._idle < 8 and self.state.steps < self.limit
@@ -75,7 +79,7 @@ class Decomposition:
         taken = 0
         while self._unfinished(violation := block.violation(), tol) and taken < patience:
             taken += 1
-            if block.size > 4 * SMALL and taken % 2 == 0 and block is not self._cached:
+            if block.size > 2 * _SMALL and taken % 2 == 0 and block is not self._cached:
                 kept = working_set.unsettled(block.table, block.split)
                 if len(kept) < 0.4 * block.size:
                     self._shrunk.append((block, kept, shrunk := block.part(kept)))
@@ -90,7 +94,8 @@ class Decomposition:
         free = working_set.count_free(block.table)
         # The dearer a kernel value, the sooner it pays to keep them all.
         reach = 24 if block.space.wide else 2 + len(block.points) // 3 * (not block.space.explicit)
-        if block.size <= max(SMALL, min(reach * free, _MOST_CACHED)):
+        small = 2 * _SMALL if self.state.age else _SMALL  # A warm start has little left to do.
+        if block.size <= min(small + reach * free, _MOST_CACHED):
             self._slice(block, tol)
             yield violation
             return
@@ -117,21 +122,16 @@ class Decomposition:
         before, tol = part.table[: smo.RESIDUAL + 1].copy(), max(tol, self.floor)
 
         if pivoted := self.pivoting and can_pivot:
-            room = min(size, MOST_PIVOTED + 300)
-            if len(self._factor) < room * room:
-                self._factor = np.empty((room + SMALL) ** 2)
             budget = min(left, max(free, 8 * _SLICE // (size * (free + 10))))
-            factor = self._factor[: room * room].reshape(room, room)
+            factor = self._factor.square(min(size, MOST_PIVOTED + 300))
             steps = active_set.run(*work, factor, tol, budget)
         else:
-            owed = pivot_price(free, size) - self._crawled if can_pivot else math.inf
-            budget = int(min(left, max(size, owed), _SLICE // size))
+            owed = _pivot_price(part) - self._crawled if can_pivot else math.inf
+            budget = int(min(left, max(size // 4, min(size, 128), owed), _SLICE // size))
             steps = smo.run(*work, tol, budget)
             self._crawled = self._crawled + steps if steps == budget else 0
             if can_pivot and self._crawled:
-                self.pivoting = self._crawled >= pivot_price(
-                    working_set.count_free(part.table), size
-                )
+                self.pivoting = self._crawled >= _pivot_price(part)
         self.state.steps += steps
 
         self.floor = max(self.floor, part.rounding())
@@ -144,10 +144,7 @@ class Decomposition:
         return not unfinished
 
     def _cache(self, part: Block) -> tuple[Floats, Ints]:
-        size = part.size
-        if len(self._rows) < size * size:
-            self._rows = np.empty(min(size + SMALL, max(size, _MOST_CACHED)) ** 2)
-        rows = self._rows[: size * size].reshape(size, size)
+        size, rows = part.size, self._rows.square(part.size)
         if part is not self._cached:
             self._cached, self._slots = part, empty_slots(size)
             if part.space.wide:

@@ -26,7 +26,6 @@ from svmviz.svm.train import Progress, remember, train
 from svmviz.svm.voting import class_scores
 
 Watcher: TypeAlias = Callable[[Progress], object] | None
-_READING: dict[str, Any] = {"dtype": np.float64, "accept_sparse": "csr"}
 
 
 _libraries = cache(ThreadpoolController)
@@ -40,6 +39,16 @@ def _own_threads(x: Floats) -> AbstractContextManager[object]:
 def dense_of(x: Any) -> Floats:
     dense: Floats = x.toarray() if sparse.issparse(x) else x
     return dense
+
+
+def _clean(x: Any, *y: Any) -> bool:
+    """Whether there is nothing to convert or refuse. Finding that out can be half a small fit."""
+    return (
+        all(type(a) is np.ndarray and a.dtype.kind in "biuf" and a.size for a in (x, *y))
+        and (x.ndim, x.dtype) == (2, np.float64)
+        and all(a.shape == x.shape[:1] for a in y)
+        and all(np.isfinite(a).all() for a in (x, *y))
+    )
 
 
 def _weights(sample_weight: ArrayLike | None, count: int) -> Floats:
@@ -144,14 +153,18 @@ class BaseSVM(BaseEstimator):  # type: ignore[misc]
 
     def _values(self, X: ArrayLike) -> list[Floats]:
         check_is_fitted(self, "_functions")
-        x = dense_of(validate_data(self, X, reset=False, **_READING))
+        x = dense_of(self._checked(X, reset=False))
         with _own_threads(x):
             return [function(x) for function in self._functions]
 
     def _read(self, X: ArrayLike, *y: ArrayLike, **options: bool) -> Any:
         """The training data. The old model goes first, so that a failed fit leaves none behind."""
         self.__dict__.pop("_functions", None)
-        return validate_data(self, X, *y, **options, **_READING)
+        return self._checked(X, *y, **options)
+
+    def _checked(self, *data: ArrayLike, **options: bool) -> Any:
+        reading = {"dtype": np.float64, "accept_sparse": "csr", **options}
+        return validate_data(self, *data, skip_check_array=_clean(*data), **reading)
 
 
 class BaseRegressor(RegressorMixin, BaseSVM):  # type: ignore[misc]

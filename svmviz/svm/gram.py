@@ -7,7 +7,7 @@ array `formula` = (kind, γ, coef0, degree).
 import numpy as np
 
 from svmviz.arrays import Floats, Ints
-from svmviz.svm.jit import compiled
+from svmviz.svm.jit import compiled, compiled_long
 from svmviz.svm.simd import add_scaled, dot, exp, tanh
 
 LINEAR, POLY, RBF, SIGMOID = range(4)
@@ -74,13 +74,13 @@ def kernel_row(formula: Floats, points: Floats, others: Floats, i: int, out: Flo
     apply_formula(formula, out, points.shape[1])
 
 
-@compiled
+@compiled_long
 def kernel_rows(formula: Floats, points: Floats, others: Floats, out: Floats) -> None:
     for i in range(others.shape[1]):
         kernel_row(formula, points, others, i, out[i])
 
 
-@compiled
+@compiled_long
 def add_kernel_sum(
     formula: Floats,
     points: Floats,
@@ -113,7 +113,7 @@ def add_kernel_sum(
         add_scaled(out[first:], 1.0, total, count)
 
 
-@compiled
+@compiled_long
 def finish_products(formula: Floats, products: Floats, row_norms: Floats, norms: Floats) -> None:
     """Turn a matrix of inner products into kernel values, given the points' squared lengths."""
     for i in range(len(products)):

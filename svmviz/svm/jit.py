@@ -1,4 +1,4 @@
-"""How the inner loops are compiled: without the GIL, and cached on disk."""
+"""How the inner loops are compiled, and cached on disk."""
 
 import zlib
 from collections.abc import Callable
@@ -23,8 +23,8 @@ def _cache_folder() -> str:
 _CACHE = numba.config.CACHE_DIR or _cache_folder()
 
 
-def _compile(function: Function, liberties: set[str]) -> Function:
-    dispatcher = numba.njit(nogil=True, fastmath=liberties, error_model="numpy")(function)
+def _compile(function: Function, liberties: set[str], nogil: bool = False) -> Function:
+    dispatcher = numba.njit(nogil=nogil, fastmath=liberties, error_model="numpy")(function)
     theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, _CACHE
     with suppress(RuntimeError):  # No folder is writable: compile at every start.
         dispatcher.enable_caching()
@@ -35,6 +35,11 @@ def _compile(function: Function, liberties: set[str]) -> Function:
 def compiled(function: Function) -> Function:
     """Compile with fused multiply-adds. Full `fastmath` would assume that C is finite."""
     return _compile(function, {"contract"})
+
+
+def compiled_long(function: Function) -> Function:
+    """Compile a loop that lets other threads run. A short one would lose more by handing over."""
+    return _compile(function, {"contract"}, nogil=True)
 
 
 def compiled_sum(function: Function) -> Function:

@@ -1,5 +1,6 @@
 """A fitted model: one machine, or one for each pair of classes."""
 
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,7 +9,7 @@ import numpy as np
 from svmviz.arrays import Bools, Floats, Ints
 from svmviz.svm.settings import Settings, Status
 from svmviz.svm.space import Space
-from svmviz.svm.state import State
+from svmviz.svm.state import State, terms
 from svmviz.svm.verdict import Verdict
 from svmviz.svm.voting import elect
 
@@ -64,6 +65,12 @@ class Machine:
     def settings(self) -> Settings:
         return self.state.problem.settings
 
+    def on_rows(self, rows: Ints) -> "Machine":
+        """The same machine, with all that it has worked out, where its points have other rows."""
+        twin = copy(self)
+        vars(twin)["rows"] = rows
+        return twin
+
     @property
     def scale(self) -> float:
         """ν-SVC finds its margin at some height ρ; dividing by it puts the margin at ±1."""
@@ -90,9 +97,9 @@ class Machine:
 
     @cached_property
     def function(self) -> Function:
-        support = self.coefficients.nonzero()[0]
-        points = self._first_by_point(self.state.points).take(support, 1)
-        weights = self.coefficients[support] * (not self.verdict.certificate.flat)
+        points = np.ascontiguousarray(self._first_by_point(self.state.points))
+        points, weights = terms(points, self.coefficients)
+        weights *= not self.verdict.certificate.flat
         offsets = self.verdict.certificate.offsets
         offset = self.scale * sum(offsets) / len(offsets) + self.state.problem.level
         return Function(self.state.space, points, weights, offset)
@@ -203,7 +210,7 @@ class Model:
     @cached_property
     def classes(self) -> Ints:
         """The classes that have points."""
-        return np.unique([machine.pair for machine in self.machines])
+        return np.array(sorted({place for machine in self.machines for place in machine.pair}))
 
     def predict(self, x: Floats) -> Ints:
         values = np.array([machine.function(x) for machine in self.machines])

@@ -11,7 +11,7 @@ import numpy as np
 from svmviz.arrays import Floats, Ints
 from svmviz.errors import InputError
 from svmviz.svm.gram import cached_row, empty_slots, make_room
-from svmviz.svm.jit import compiled
+from svmviz.svm.jit import compiled, compiled_long
 from svmviz.svm.smo import BETA, LOWER, RESIDUAL, UPPER, is_curved, plan_step, take_step
 from svmviz.svm.state import State
 
@@ -49,7 +49,7 @@ def next_offset(table: Floats, i: int, j: int) -> float:
     return float(0.5 * (b1 + b2))
 
 
-@compiled
+@compiled_long
 def run(
     formula: Floats,
     points: Floats,

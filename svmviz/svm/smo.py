@@ -16,7 +16,7 @@ import numpy as np
 
 from svmviz.arrays import Floats, Ints
 from svmviz.svm.gram import cached_row, make_room
-from svmviz.svm.jit import compiled, compiled_sum
+from svmviz.svm.jit import compiled, compiled_long, compiled_sum
 from svmviz.svm.simd import NOTHING, from_ordinal, index_of, ordinal, ranked, span
 
 # The rows of `table`, which has a column for each variable.
@@ -137,7 +137,7 @@ def gained(before: Floats, after: Floats, rounding: float) -> bool:
     return gain > 0.01 * rounding * distance
 
 
-@compiled
+@compiled_long
 def run(
     formula: Floats,
     points: Floats,

@@ -22,12 +22,9 @@ _QUICK_POLISH = 400  # free variables
 class Solver:
     """Iterate over `slices()` for as long as you like, then ask for the `verdict()`."""
 
-    def __init__(self, state: State, tiny: bool = False, settled: Verdict | None = None) -> None:
-        """A `tiny` fit is solved exactly whatever its tolerance, as that costs next to nothing.
-
-        A state that is `settled` already is left as it is.
-        """
-        self.state, self._tiny, self._settled = state, tiny, settled
+    def __init__(self, state: State, tiny: bool = False) -> None:
+        """A `tiny` fit is solved exactly whatever its tolerance, as that costs next to nothing."""
+        self.state, self._tiny = state, tiny
         self.settings = settings = state.problem.settings
         limit = max(10_000_000, 100 * state.size)
         if settings.max_iter is not None and settings.solver in ("auto", "smo"):
@@ -41,8 +38,6 @@ class Solver:
     def slices(self) -> Iterator[float]:
         """Yield a rough share of the work done, every few milliseconds."""
         settings, state = self.settings, self.state
-        if self._settled:
-            return
         if settings.hard:
             problem = state.problem
             self._conflict = separability.conflict(
@@ -102,9 +97,9 @@ class Solver:
         first = max(state.violation(), 1e-300)
         goal = tol * self._unit()
         # Rounding grows with α. Past this much, no further work can lead to a certificate.
-        hopeless = 1e-4 if self.settings.hard else math.inf
-        if "C" in self.settings.parameters and not self.settings.hard:
-            hopeless = unit_of(state)
+        hopeless = unit_of(state) if self.settings.regresses else math.inf
+        if self.settings.type == "c-svc":
+            hopeless = 1e-4 if self.settings.hard else 1.0
         while True:
             goal = goal if goal > 0 else 0.01 * state.violation()
             for violation in self.rounds.run(goal):
@@ -115,6 +110,8 @@ class Solver:
             violation = state.violation()
             if violation > goal or violation <= max(goal := tol * self._unit(), 0.0):
                 return
+            if self.settings.type == "one-class" and state.w_vanishes():
+                return  # f is 0 everywhere, so the tolerance would shrink without end.
             goal = max(goal, 1e-3 * violation)
 
     def _polish(self) -> Iterator[float]:
@@ -165,8 +162,6 @@ class Solver:
 
     def verdict(self) -> Verdict:
         """Where things stand. It may be asked between any two slices."""
-        if self._settled:
-            return self._settled
         self.rounds.flush()
         now, tol = self._certificate or certify(self.state, _PATCHED), self.settings.tol
         if len(self._conflict):

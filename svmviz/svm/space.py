@@ -9,12 +9,12 @@ import math
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import combinations_with_replacement
 
 import numpy as np
 
-from svmviz.arrays import Floats
+from svmviz.arrays import Floats, Ints
 from svmviz.errors import InputError
 from svmviz.svm import gram
 from svmviz.svm.kernels import Kernel
@@ -37,20 +37,25 @@ def feature_count(kernel: Kernel, dimensions: int) -> float:
     return math.inf
 
 
+@cache
+def _monomials(factors: int, degree: int) -> tuple[Ints, Floats]:
+    """The terms of the multinomial theorem: each one's factors, and the root of its coefficient."""
+    terms = list(combinations_with_replacement(range(factors), degree))
+    repeats = [math.prod(map(math.factorial, Counter(term).values())) for term in terms]
+    return np.array(terms, np.int64), np.sqrt([math.factorial(degree) / r for r in repeats])
+
+
 def features(kernel: Kernel, columns: Floats) -> Floats:
-    """φ(x) with φ(x)·φ(z) = K(x, z), one row a feature: the terms of the multinomial theorem."""
+    """φ(x) with φ(x)·φ(z) = K(x, z), one row a feature."""
     if kernel.name == "linear":
         return columns
-    factors = list(math.sqrt(kernel.gamma) * columns)
+    factors = math.sqrt(kernel.gamma) * columns
     if kernel.coef0 > 0:
-        factors.append(np.full(columns.shape[1], math.sqrt(kernel.coef0)))
-    terms = list(combinations_with_replacement(range(len(factors)), kernel.degree))
-    out = np.empty((len(terms), columns.shape[1]))
-    for row, term in zip(out, terms, strict=True):
-        repeats = math.prod(map(math.factorial, Counter(term).values()))
-        row[:] = math.sqrt(math.factorial(kernel.degree) / repeats)
-        for factor in term:
-            row *= factors[factor]
+        factors = np.vstack([factors, np.full(columns.shape[1], math.sqrt(kernel.coef0))])
+    terms, scales = _monomials(len(factors), kernel.degree)
+    out = scales.repeat(columns.shape[1]).reshape(len(scales), -1)
+    for factor in terms.T:
+        out *= factors.take(factor, 0)
     return out
 
 

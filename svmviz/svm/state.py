@@ -7,8 +7,9 @@ import numpy as np
 
 from svmviz.arrays import EPS, Floats, Ints
 from svmviz.svm import smo
-from svmviz.svm.jit import compiled_sum
+from svmviz.svm.jit import compiled, compiled_sum
 from svmviz.svm.problem import Problem
+from svmviz.svm.simd import span
 from svmviz.svm.space import Space
 
 
@@ -29,6 +30,53 @@ def _sizes(table: Floats) -> tuple[float, float]:
         total += abs(table[smo.BETA, k])
         magnitude += abs(table[smo.BETA, k]) * np.sqrt(abs(table[smo.DIAGONAL, k]))
     return total, magnitude
+
+
+@compiled
+def _zero_table(sign: Floats, bound: Floats, target: Floats, diagonal: Floats) -> Floats:
+    table = np.empty((5, len(sign)))
+    for k in range(len(sign)):
+        edge = sign[k] * bound[k]
+        table[smo.BETA, k], table[smo.RESIDUAL, k] = 0.0, target[k]
+        table[smo.LOWER, k], table[smo.UPPER, k] = min(edge, 0.0), max(edge, 0.0)
+        table[smo.DIAGONAL, k] = diagonal[k]
+    return table
+
+
+@compiled
+def terms(points: Floats, weights: Floats) -> tuple[Floats, Floats]:
+    """The points (columns) whose weight is not 0, and those weights."""
+    count = 0
+    for weight in weights:
+        count += weight != 0.0
+    kept, kept_weights, count = np.empty((len(points), count)), np.empty(count), 0
+    for k in range(len(weights)):
+        if weights[k] != 0.0:
+            for f in range(len(points)):
+                kept[f, count] = points[f, k]
+            kept_weights[count], count = weights[k], count + 1
+    return kept, kept_weights
+
+
+@compiled
+def _clip(table: Floats, beta: Floats, start: int, stop: int) -> tuple[float, float]:
+    """Move β into the box. Returns Σβ, with the rounding of each addition put back, and Σα."""
+    total, lost, size = 0.0, 0.0, 0.0
+    for k in span(start, stop):
+        value = beta[k] = min(max(beta[k], table[smo.LOWER, k]), table[smo.UPPER, k])
+        before, total, size = total, total + value, size + abs(value)
+        added = total - before
+        lost += (before - (total - added)) + (value - added)
+    return total + lost, size
+
+
+@compiled
+def _swap_in(table: Floats, beta: Floats) -> Floats:
+    """Set every variable, and return how far each fell."""
+    falls = np.empty(len(beta))
+    for k in range(len(beta)):
+        falls[k], table[smo.BETA, k] = table[smo.BETA, k] - beta[k], beta[k]
+    return falls
 
 
 @dataclass(eq=False)
@@ -84,10 +132,11 @@ class Block:
     def assign(self, chosen: Ints, beta: Floats) -> None:
         """Set some variables, and patch every residual with the kernel rows of those that moved."""
         fall = self.beta[chosen] - beta
-        moved = fall.nonzero()[0]
         self.beta[chosen] = beta
-        if len(moved):
-            self.add_terms(self.points.take(chosen[moved], 1), fall[moved])
+        self.add_terms(self.points.take(chosen, 1), fall)
+
+    def assign_all(self, beta: Floats) -> None:
+        self.add_terms(self.points, _swap_in(self.table, beta))
 
     @property
     def distinct(self) -> int:
@@ -96,6 +145,9 @@ class Block:
 
     def add_terms(self, others: Floats, weights: Floats) -> None:
         """Add Σ weights·K(others, ·) to the residuals."""
+        others, weights = terms(others, weights)
+        if not len(weights):
+            return
         if self.distinct == self.size:
             self.space.add_sum(self.points, others, weights, self.residual)
         else:
@@ -115,11 +167,7 @@ class State(Block):
     @staticmethod
     def zero(problem: Problem) -> "State":
         """β = 0, which `repair` makes feasible for the types where it is not."""
-        table = np.zeros((5, problem.size))
-        edge = problem.sign * problem.bound
-        np.minimum(edge, 0.0, out=table[smo.LOWER])
-        np.maximum(edge, 0.0, out=table[smo.UPPER])
-        table[smo.RESIDUAL], table[smo.DIAGONAL] = problem.target, problem.diagonal
+        table = _zero_table(problem.sign, problem.bound, problem.target, problem.diagonal)
         return State(problem.space, problem.points, table, problem.split, problem)
 
     @property
@@ -134,10 +182,15 @@ class State(Block):
 
     def refresh(self) -> None:
         """Compute the residuals afresh, free of the rounding that patches gather."""
-        support = self.beta.nonzero()[0]
         self.residual[:] = self.problem.target
-        self.add_terms(self.points.take(support, 1), -self.beta[support])
+        self.add_terms(self.points, -self.beta)
         self.age = 0
+
+    def refresh_at(self, chosen: Ints) -> None:
+        """The same for a few variables."""
+        fresh = self.problem.target[chosen]
+        self.space.add_sum(self.points.take(chosen, 1), *terms(self.points, -self.beta), fresh)
+        self.residual[chosen] = fresh
 
     def w_vanishes(self) -> bool:
         """Whether w is 0 in every explicit feature, beside that feature's own terms."""
@@ -151,11 +204,10 @@ class State(Block):
 
         The variables that the residuals favour go first, which makes this a good step in itself.
         """
-        beta = np.minimum(np.maximum(beta, self.lower), self.upper)
+        beta = beta.copy()
         for group, total in zip(self.problem.groups, self.problem.totals, strict=True):
-            values = beta[group]
-            missing = total - values.sum()
-            noise = 4 * EPS * (np.abs(values).sum() + abs(total))
+            values, (found, size) = beta[group], _clip(self.table, beta, group.start, group.stop)
+            missing, noise = total - found, 4 * EPS * (size + abs(total))
             if abs(missing) <= noise:
                 continue
             way = np.sign(missing)

@@ -72,21 +72,25 @@ def train(
     start. `watch` is called every few milliseconds, and stops the fit by returning True.
     """
     tasks = problems(settings, x, y, weights)
-    solvers = []
+    machines: list[Machine | Solver] = []
     for pair, rows, problem in tasks:
         memory = memories.get(pair) if memories else None
         own_ids = rows if ids is None else ids[rows]
         if memory and len(tasks) > 1 and memory.solves(problem, own_ids):  # The edit was elsewhere.
-            solvers.append(Solver(memory.state, settled=memory.verdict))
+            machines.append(memory.machine.on_rows(rows))
         else:
-            solvers.append(Solver(warm_start(problem, own_ids, memory), len(x) <= _TINY))
+            machines.append(Solver(warm_start(problem, own_ids, memory), len(x) <= _TINY))
 
     def model(final: bool = False) -> Model:
-        verdicts = [solver.verdict() for solver in solvers]
-        states = [solver.state if final else solver.state.copy() for solver in solvers]
-        parts = zip(states, verdicts, tasks, strict=True)
-        return Model(tuple(Machine(s, v, rows, pair) for s, v, (pair, rows, _) in parts), len(x))
+        found = []
+        for each, (pair, rows, _) in zip(machines, tasks, strict=True):
+            if isinstance(each, Solver):
+                verdict = each.verdict()
+                each = Machine(each.state if final else each.state.copy(), verdict, rows, pair)
+            found.append(each)
+        return Model(tuple(found), len(x))
 
+    solvers = [each for each in machines if isinstance(each, Solver)]
     fraction, steps = 0.0, 0
     for done, solver in enumerate(solvers):
         for share in solver.slices():
@@ -102,9 +106,7 @@ def train(
 def remember(model: Model, ids: Ints | None = None) -> Memories:
     """What the next fit can start from."""
     return {
-        machine.pair: Memory(
-            machine.state, machine.rows if ids is None else ids[machine.rows], machine.verdict
-        )
+        machine.pair: Memory(machine, machine.rows if ids is None else ids[machine.rows])
         for machine in model.machines
         if machine.verdict.usable and machine.verdict.status != "beyond-precision"
     }

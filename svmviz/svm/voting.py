@@ -3,7 +3,7 @@
 import numpy as np
 
 from svmviz.arrays import Floats, Ints
-from svmviz.svm.jit import compiled
+from svmviz.svm.jit import compiled, compiled_long
 
 _BLOCK = 256
 
@@ -39,7 +39,7 @@ def class_scores(values: Floats, classes: int) -> Floats:
     return scores
 
 
-@compiled
+@compiled_long
 def elect(values: Floats, classes: int) -> tuple[Ints, Floats]:
     """The winners, and how clearly each won: a value of f that falls to 0 at the border."""
     n = values.shape[1]

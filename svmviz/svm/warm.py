@@ -5,26 +5,28 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmviz.arrays import EPS, Floats, Ints
+from svmviz.arrays import EPS, Bools, Floats, Ints
 from svmviz.svm.jit import compiled
+from svmviz.svm.model import Machine
 from svmviz.svm.problem import Problem
+from svmviz.svm.settings import Settings
+from svmviz.svm.smo import BETA, LOWER, RESIDUAL, UPPER
 from svmviz.svm.state import State
-from svmviz.svm.verdict import Verdict
 
 _MAX_AGE = 200  # warm starts, after which the residuals are computed afresh
+_LEAP = 10  # a growth of C beyond which the old solution is no help
 
 
 @dataclass(frozen=True, eq=False)
 class Memory:
     """A solution, with the stable id of each of its points, in rising order."""
 
-    state: State
+    machine: Machine
     ids: Ints
-    verdict: Verdict
 
     def solves(self, problem: Problem, ids: Ints) -> bool:
         """Whether it is a finished answer to that very problem."""
-        old = self.state.problem
+        old = self.machine.state.problem
         pairs = (
             (old.x, problem.x),
             (self.ids, ids),
@@ -33,7 +35,7 @@ class Memory:
             (old.owner, problem.owner),
         )
         return (
-            self.verdict.converged
+            self.machine.verdict.converged
             and old.settings == problem.settings
             and all(a.shape == b.shape and (a == b).all() for a, b in pairs)
         )
@@ -70,83 +72,98 @@ def _keys(problem: Problem, ids: Ints) -> Ints:
     return ids[problem.owner] + np.where(problem.sign < 0, 1 << 60, 0)
 
 
-def _rescaled(old: State, problem: Problem) -> State | None:
-    """A multiplier at C usually stays at C when C changes a little. After a leap, nothing helps."""
-    was, now = old.problem.settings, problem.settings
-    if was.C == now.C or "C" not in now.parameters:
-        return old
-    capped = np.abs(old.beta) == old.problem.bound
-    if not capped.any() and now.type != "nu-svr":
-        return old
-    if (growth := now.C / was.C) > 10:
-        return None
-    scaled = old.copy()
-    scaled.beta[:] *= growth
-    scaled.residual[:] = old.problem.target - growth * (old.problem.target - old.residual)
-    return scaled
+@compiled
+def _any_capped(table: Floats) -> bool:
+    capped = False
+    for k in range(table.shape[1]):
+        capped |= table[BETA, k] == table[LOWER, k] + table[UPPER, k]
+    return capped
+
+
+def _growth(old: State, settings: Settings) -> float:
+    """A multiplier at C usually stays at C when C changes, so all of them grow along with it."""
+    was = old.problem.settings
+    if was.C == settings.C or "C" not in settings.parameters:
+        return 1.0
+    return settings.C / was.C if settings.type == "nu-svr" or _any_capped(old.table) else 1.0
+
+
+@compiled
+def _match(keys: Ints, points: Floats, old_keys: Ints, old_points: Floats) -> tuple[Ints, Bools]:
+    """Each variable's old place, or −1 if it is new, and whether its point is where it was."""
+    source, same, old = np.empty(len(keys), np.int64), np.empty(len(keys), np.bool_), 0
+    for k in range(len(keys)):
+        while old < len(old_keys) - 1 and old_keys[old] < keys[k]:
+            old += 1
+        unmoved = known = old_keys[old] == keys[k]
+        for f in range(len(points)):
+            unmoved &= points[f, k] == old_points[f, old]
+        source[k], same[k] = old if known else -1, unmoved
+    return source, same
+
+
+@compiled
+def _carry(
+    table: Floats, old: Floats, old_target: Floats, source: Ints, same: Bools, growth: float
+) -> tuple[Floats, Floats, int]:
+    """Copy over the residuals, and the multipliers of the points that are where they were.
+
+    Returns the multipliers to aim for, the old ones that found no such point, and how many
+    kernel rows it would save to patch the residuals rather than compute them afresh.
+    """
+    wanted, lost, saved = np.empty(len(source)), np.empty(old.shape[1]), 0
+    for was in range(len(lost)):
+        lost[was] = growth * old[BETA, was]
+    for k in range(len(source)):
+        was, wanted[k] = source[k], 0.0
+        if was < 0:
+            continue
+        table[RESIDUAL, k] -= growth * (old_target[was] - old[RESIDUAL, was])
+        carried = wanted[k] = lost[was]
+        # When class weights change, as they do with each added point if balanced, the multipliers
+        # at the bound follow.
+        edge, old_edge = table[LOWER, k] + table[UPPER, k], old[LOWER, was] + old[UPPER, was]
+        if old[BETA, was] == old_edge and carried != 0.0 and 0.0 < edge / carried < 10.0:
+            wanted[k] = edge
+        rounded = abs(wanted[k] - carried) <= 4 * EPS * abs(carried)
+        if same[k]:
+            table[BETA, k], lost[was] = wanted[k] if rounded else carried, 0.0
+        saved += (carried != 0.0) - 2 * (not rounded)
+    for beta in lost:
+        saved -= 2 * (beta != 0.0)
+    return wanted, lost, saved
 
 
 def warm_start(problem: Problem, ids: Ints, memory: Memory | None) -> State:
     """Carry the multipliers over by id, repair them to feasibility, and patch the residuals."""
     if memory is None or problem.settings.solver in ("simplified", "qp"):
         return cold_start(problem)
-    was, now = memory.state.problem.settings, problem.settings
+    old = memory.machine.state
+    was, now = old.problem.settings, problem.settings
     alike = (was.type, was.kernel, was.degree) == (now.type, now.kernel, now.degree)
-    old = _rescaled(memory.state, problem) if alike else None
-    if old is None or len(old.points) != len(problem.points):
+    if not alike or len(old.points) != len(problem.points) or (growth := _growth(old, now)) > _LEAP:
         return cold_start(problem)
 
-    keys, old_keys = _keys(problem, ids), _keys(old.problem, memory.ids)
-    shared = min(len(keys), len(old_keys))
-    if np.array_equal(keys[:shared], old_keys[:shared]):
-        source = np.minimum(np.arange(len(keys)), len(old_keys) - 1)
-    else:
-        source = np.minimum(old_keys.searchsorted(keys), len(old_keys) - 1)
-    known = old_keys[source] == keys
-    carried = np.where(known, old.beta[source], 0.0)
     state = State.zero(problem)
     state.age = old.age + 1
-    state.residual[:] -= (old.problem.target - old.residual)[source]
-    # When class weights change, as they do with each added point if balanced, the bound ones
-    # follow.
-    capped = (
-        known
-        & (np.abs(memory.state.beta) == old.problem.bound)[source]
-        & (carried * problem.sign > 0)
+    source, same = _match(
+        _keys(problem, ids), problem.points, _keys(old.problem, memory.ids), old.points
     )
-    wanted = np.where(
-        capped & (problem.bound < 10 * np.abs(carried)), problem.sign * problem.bound, carried
-    )
-
-    patchable = was.kernel_function == now.kernel_function and problem.space.centre is None
-    if patchable and state.age < _MAX_AGE:
-        same = known & (old.points.take(source, 1) == problem.points).all(axis=0)
-        lost = old.beta != 0
-        lost[source[same]] = False
-        moved, lost_at = np.flatnonzero(~same), lost.nonzero()[0]
-        rounded = np.abs(wanted - carried) <= 4 * EPS * np.abs(carried)
-        changes = len(lost_at) + np.count_nonzero(~rounded)
-        if 4 * len(moved) < len(keys) and 2 * changes <= np.count_nonzero(carried):
-            _patch(
-                state, old, np.where(same, np.where(rounded, wanted, carried), 0.0), lost_at, moved
-            )
-            state.assign(np.arange(state.size), state.repair(wanted))
-            if state.rounding() * 16 >= old.rounding():
-                return state
+    wanted, lost, saved = _carry(state.table, old.table, old.problem.target, source, same, growth)
+    moved = state.size - np.count_nonzero(same)
+    if (
+        was.kernel_function == now.kernel_function
+        and problem.space.centre is None
+        and state.age < _MAX_AGE
+        and 4 * moved < state.size
+        and saved >= 0
+    ):
+        state.add_terms(old.points, lost)
+        if moved:
+            state.refresh_at((~same).nonzero()[0])
+        state.assign_all(state.repair(wanted))
+        if state.rounding() * 16 >= growth * old.rounding():
+            return state
     state.beta[:] = state.repair(wanted)
     state.refresh()
     return state
-
-
-def _patch(state: State, old: State, kept: Floats, lost: Ints, moved: Ints) -> None:
-    """Make the residuals those of the multipliers `kept`, with one kernel row for each change."""
-    state.beta[:] = kept
-    if len(lost):
-        state.add_terms(old.points.take(lost, 1), old.beta[lost])
-    if len(moved):
-        support = kept.nonzero()[0]
-        fresh = state.problem.target[moved]
-        state.space.add_sum(
-            state.points.take(moved, 1), state.points.take(support, 1), -kept[support], fresh
-        )
-        state.residual[moved] = fresh
