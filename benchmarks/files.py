@@ -3,11 +3,12 @@
 import subprocess
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
 
-from benchmarks.measure import heading, line, ms, typical
+from benchmarks.measure import heading, in_turns, line, ms, typical
 from svmviz.analysis.fit import Fit, fit_scene
 from svmviz.analysis.live import finished
 from svmviz.analysis.marks import Frame, Request
@@ -44,10 +45,11 @@ for title, labels, dialect in (
     ("Decimal commas", ("0", "1"), {"sep": ";", "decimal": ","}),
 ):
     small, large = (table(count, labels, **dialect) for count in (200, 100_000))
-    constant, ours = (
-        typical(lambda path=path: open_source(path, Options()), 2) for path in (small, large)
+    theirs, ours, constant = in_turns(
+        partial(pd.read_csv, large, **dialect),
+        partial(open_source, large, Options()),
+        partial(open_source, small, Options()),
     )
-    theirs = typical(lambda large=large, dialect=dialect: pd.read_csv(large, **dialect))
     line(title, ms(theirs), ms(ours), ms(constant), f"{(ours - constant) / theirs:.1f}×")
 
 

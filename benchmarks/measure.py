@@ -19,6 +19,12 @@ def typical(job: Callable[[], object], budget: float = 0.6, most: int = 15) -> f
     return statistics.median(times)
 
 
+def in_turns(*jobs: Callable[[], object], rounds: int = 25) -> list[float]:
+    """Each job's median, taken in turns so that all meet the same noise and free memory."""
+    times = [[seconds(job) for job in jobs] for _ in range(rounds)]
+    return [statistics.median(each) for each in zip(*times, strict=True)]
+
+
 def ms(time_taken: float) -> str:
     return f"{1000 * time_taken:,.{1 if time_taken < 0.1 else 0}f} ms"
 

@@ -17,6 +17,7 @@ MISSING = ("", "NA", "N/A", "n/a", "NaN", "nan", "NAN", "null", "NULL", "?", "#N
 _NO_NUMBER = {*MISSING, "-", "–", "—", "--", ".", "None", "none", "na"}  # in a column of numbers
 _DRESSING = re.compile(r"^[$€£¥']\s*|(?<=^-)[$€£¥]|\s*[%$€£¥]$|(?<=\d)[\s'’](?=\d{3}\b)")
 _ACCOUNTING = re.compile(r"^\(([$€£¥]?[\d.,]+)\)$|^(\d[\d.,]*[.,]\d+)-$")
+_PLAIN = re.compile(r"-?[0-9.,]+")
 _EXPONENT = r"(?:[eE][+-]?\d+)?"
 _FORMS: dict[Mark, re.Pattern[str]] = {
     ".": re.compile(
@@ -28,6 +29,8 @@ _FORMS: dict[Mark, re.Pattern[str]] = {
 
 def _bare(cell: str) -> str:
     """With plain digits and a plain minus, which accountants write as (4.5) or 4.5-."""
+    if _PLAIN.fullmatch(cell):
+        return cell
     plain = unicodedata.normalize("NFKC", cell).strip().replace("−", "-").replace("–", "-")
     plain = _ACCOUNTING.sub(r"-\1\2", plain)
     return _DRESSING.sub("", plain)

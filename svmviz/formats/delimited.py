@@ -19,11 +19,18 @@ from svmviz.formats.table import Column, Table, check_size
 from svmviz.scene.points import MAX_POINTS
 
 _SAMPLE = 120  # lines
+_MOST_INSPECTED = 200  # columns
 
 
 def _parse(
-    body: str, layout: Layout, width: int, mark: Mark | None, first_line: int, as_text: bool
+    body: str, layout: Layout, samples: list[list[str]], mark: Mark | None, first_line: int
 ) -> pd.DataFrame:
+    """`samples` has some cells of each column."""
+    words = {
+        k: "category" if 4 * len(distinct) < len(sample) else object  # Few words read faster so.
+        for k, sample in enumerate(samples[:_MOST_INSPECTED])
+        if any(map(cells.is_word, sample[:3])) and (distinct := set(sample))
+    }
     try:
         with warnings.catch_warnings():
             # Mixed columns are read cell by cell afterwards.
@@ -33,14 +40,14 @@ def _parse(
                 sep=r"\s+" if layout.delimiter == " " else layout.delimiter,
                 quotechar=layout.quote,
                 header=None,
-                names=range(width),
+                names=range(len(samples)),
                 nrows=2 * MAX_POINTS + 2,
                 skip_blank_lines=False,
                 skipinitialspace=True,
                 keep_default_na=False,
                 na_values=list(cells.MISSING),
                 decimal="," if mark == "," and layout.delimiter != "," else ".",
-                dtype=object if as_text else None,
+                dtype=words if mark else object,
             )
     except pd.errors.ParserError as error:
         if found := re.search(r"line (\d+), saw (\d+)", str(error)):
@@ -76,24 +83,21 @@ def read_delimited(
     if first >= len(pieces):
         raise InputError("The file has no rows of data.")
     rows, first_line = rows[first:], first_line + first
-    names = names or [] if header is None else header_names(lines[header], layout, width, rows)
+    if header is not None:
+        names = header_names(lines[header], layout, width, rows)
+    names = names or []
     body = _without_comments(text[pieces[first].start() :], layout, width)
     room = max(
         width, len(names), *(len(row) for row in rows if row and row[0][:2] not in ("#", "# "))
     )
     check_size(min(body.count("\n"), MAX_POINTS) if room > 200 else 1, room)
     mark = decimal or _mark(body, layout, [cell for row in rows for cell in row[:50]][:1500])
-    frame = _parse(body, layout, room, mark, first_line, mark is None)
+    samples = [[row[k] for row in rows if k < len(row)] for k in range(room)]
+    frame = _parse(body, layout, samples, mark, first_line)
     check_size(len(frame) // 2)
     columns = [
-        _column(
-            frame[k],
-            names[k] if k < len(names) else "",
-            [row[k] for row in rows if k < len(row)],
-            mark,
-            decimal is not None,
-        )
-        for k in range(room)
+        _column(frame[k], names[k] if k < len(names) else "", sample, mark, decimal is not None)
+        for k, sample in enumerate(samples)
     ]
     _refuse_broken_rows(columns[:width], body, layout, first_line)
     return _tidied(columns, first_line, max(width, len(names)))
@@ -141,18 +145,15 @@ def _column(
 
 def _refuse_broken_rows(columns: list[Column], body: str, layout: Layout, first_line: int) -> None:
     """Two mistakes that the parser lets through, and that would put values in the wrong place."""
-    if layout.quote in body and body.count("\n") > len(columns[0].numbers) - (
-        not body.endswith("\n")
-    ):
-        reader, line = (
-            csv.reader(
-                io.StringIO(body),
-                delimiter=layout.delimiter,
-                quotechar=layout.quote,
-                skipinitialspace=True,
-            ),
-            0,
+    row_count = len(columns[0].numbers) - (not body.endswith("\n"))
+    if layout.quote in body and body.count("\n") > row_count:
+        reader = csv.reader(
+            io.StringIO(body),
+            delimiter=layout.delimiter,
+            quotechar=layout.quote,
+            skipinitialspace=True,
         )
+        line = 0
         for row in reader:
             spilled = (part for cell in row for part in cell.split("\n")[1:])
             if any(sum(map(cells.is_number, layout.split(part))) > 1 for part in spilled):
@@ -160,10 +161,9 @@ def _refuse_broken_rows(columns: list[Column], body: str, layout: Layout, first_
                     f"Line {first_line + line} opens a quotation that runs over the next rows."
                 )
             line = reader.line_num
-    if layout.delimiter == " " and len(
-        short := (~columns[-1].present & ~np.isnan(columns[0].numbers)).nonzero()[0]
-    ):
-        lines = body.split("\n")
+    if layout.delimiter == " ":
+        short = (~columns[-1].present & ~np.isnan(columns[0].numbers)).nonzero()[0]
+        lines = body.split("\n") if len(short) else []
         for k in short:
             if 1 < len(layout.split(lines[k])) < len(columns):
                 raise InputError(

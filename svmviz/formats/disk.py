@@ -14,12 +14,12 @@ MAX_BYTES = 200_000_000
 
 def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
     try:
-        too_large = path.stat().st_size > limit
+        size = path.stat().st_size  # A pipe has none.
         with path.open("rb") as file:
-            data = b"" if too_large else file.read(limit + 1)
+            data = b"" if size > limit else file.read(size or limit + 1)
     except OSError as error:
         raise InputError(f"Cannot read the file: {error.strerror}.") from error
-    if too_large or len(data) > limit:
+    if max(size, len(data)) > limit:
         raise InputError(f"The file is larger than the limit of {limit // 1_000_000:,} MB.")
     return data
 

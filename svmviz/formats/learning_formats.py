@@ -48,7 +48,8 @@ def read_libsvm(text: str) -> Table:
 
 
 def is_arff(text: str) -> bool:
-    return bool(_ATTRIBUTE.search(text[:200_000]))
+    head = text[:200_000]
+    return "@" in head and bool(_ATTRIBUTE.search(head))
 
 
 def read_arff(text: str) -> Table:

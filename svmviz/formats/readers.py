@@ -13,12 +13,12 @@ from svmviz.formats.workbook import read_workbook
 
 
 def read_text(text: str, decimal: Mark | None = None) -> Table:
-    text = io.IncrementalNewlineDecoder(None, True).decode(text, True).replace("\0", "")
+    text = io.IncrementalNewlineDecoder(None, True).decode(text, True)
+    text = text.replace("\0", "") if "\0" in text else text
     if not text or text.isspace():
         raise InputError("The file is empty.")
-    if (
-        len(text) > 10_000_000
-    ):  # Refuse early what would be slow, even if every other line is blank.
+    if len(text) > 10_000_000:
+        # Refuse early what would be slow, even if every other line is blank.
         check_size(text.count("\n") // 2 - 100)
     if learning_formats.is_arff(text):
         return learning_formats.read_arff(text)
@@ -33,7 +33,8 @@ def read_tables(data: bytes, decimal: Mark | None = None) -> dict[str, Table]:
         return read_workbook(data, decimal)
     if data.startswith(b"MATLAB "):
         return {"": learning_formats.read_matlab(data)}
-    encoding = chardet.detect(data, max_bytes=len(data) or 1, prefer_superset=False)["encoding"]
+    evidence = 100_000 if data.isascii() else len(data)  # The first accent may be on the last line.
+    encoding = chardet.detect(data, max_bytes=evidence, prefer_superset=False)["encoding"]
     if encoding is None:
         raise InputError("The file is not text, an .xlsx workbook or a MATLAB file.")
     return {"": read_text(data.decode(encoding, "replace"), decimal)}

@@ -1,6 +1,7 @@
 """The .svmviz file: versioned JSON, validated on the way in. docs/files.md describes it."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -19,6 +20,7 @@ from svmviz.svm.settings import Settings, check_range
 
 VERSION = 1
 MAX_BYTES = 1_500_000_000  # room for the largest table that can be imported
+_BATCH = 4096
 
 _Coordinate = Annotated[float, Field(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
 _Spread = Annotated[float, Field(gt=0, allow_inf_nan=False)]
@@ -80,6 +82,26 @@ def _plain(settings: Settings) -> dict[str, Any]:
     return asdict(settings) | ({"C": "inf"} if math.isinf(settings.C) else {})
 
 
+def _pieces(value: object, gap: bytes = b"") -> Iterator[bytes]:
+    """JSON, with arrays a few numbers at a time, which spares memory and lets the window draw."""
+    if isinstance(value, dict):
+        for k, (key, each) in enumerate(value.items()):
+            yield (b"," if k else b"{") + gap + to_json(key) + b": "
+            yield from _pieces(each)
+        yield gap[:1] + b"}"
+    elif isinstance(value, np.ndarray):
+        yield b"["
+        for start in range(0, len(value), _BATCH if value.ndim == 1 else 1):
+            yield b"," if start else b""
+            if value.ndim == 1:
+                yield to_json(value[start : start + _BATCH].tolist(), inf_nan_mode="null")[1:-1]
+            else:
+                yield from _pieces(value[start])
+        yield b"]"
+    else:
+        yield to_json(value)
+
+
 def encode(saved: Saved) -> bytes:
     scene, points, features = saved.scene, saved.scene.points, saved.scene.features
     parts: dict[str, Any] = {
@@ -99,25 +121,21 @@ def encode(saved: Saved) -> bytes:
         "next_id": scene.next_id,
         "view": saved.view,
         "points": {
-            "id": points.ids.tolist(),
-            "x": points.xy[:, 0].tolist(),
-            "y": points.xy[:, 1].tolist(),
-            "label": points.labels.tolist(),
-            "test": points.ids[points.test].tolist(),
+            "id": points.ids,
+            "x": points.xy[:, 0],
+            "y": points.xy[:, 1],
+            "label": points.labels,
+            "test": points.ids[points.test],
         },
         "features": features
         and {
             "names": features.names,
-            "columns": [column.tolist() for column in features.values.T],
-            "label": features.labels.tolist(),
+            "columns": features.values.T,
+            "label": features.labels,
             "pick": features.pick,
         },
     }
-    lines = (
-        b" " + to_json(key) + b": " + to_json(value, inf_nan_mode="null")
-        for key, value in parts.items()
-    )
-    return b"{\n" + b",\n".join(lines) + b"\n}\n"
+    return b"".join([*_pieces(parts, b"\n "), b"\n"])
 
 
 def _require(holds: object, what: str) -> None:
@@ -136,16 +154,13 @@ def _points(file: _File) -> Points:
         (np.diff(ids) > 0).all() and ids.max(initial=-1) < file.next_id,
         "the ids must rise, and stay below next_id",
     )
+    labels = np.array(given.label, np.int64)
     _require(
-        set(given.label) <= {c.key for c in file.classes},
+        np.isin(labels, [c.key for c in file.classes]).all(),
         "a point's label is not among the classes",
     )
-    return Points(
-        ids,
-        np.column_stack([given.x, given.y]).astype(float),
-        np.array(given.label, np.int64),
-        np.isin(ids, given.test),
-    )
+    xy = np.column_stack([np.fromiter(given.x, float), np.fromiter(given.y, float)])
+    return Points(ids, xy, labels, np.isin(ids, given.test))
 
 
 def _features(file: _File) -> Features | None:

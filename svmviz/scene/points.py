@@ -35,10 +35,13 @@ class Points:
             return np.arange(len(ids)), np.ones(len(ids), bool)
         if not len(self):
             return np.zeros(len(ids), np.int64), np.zeros(len(ids), bool)
-        rows = np.minimum(np.arange(len(ids)), len(self) - 1)
-        astray = (self.ids[rows] != ids).nonzero()[0]
-        rows[astray] = np.minimum(self.ids.searchsorted(ids[astray]), len(self) - 1)
-        return rows, self.ids[rows] == ids
+        if len(self) < 20 * len(ids) and self.ids[-1] < 4 * len(self):  # A table beats a search.
+            row_of = np.zeros(self.ids[-1] + 1, np.int64)
+            row_of[self.ids] = np.arange(len(self))
+            rows = row_of.take(ids, mode="clip")
+        else:
+            rows = np.minimum(self.ids.searchsorted(ids), len(self) - 1)
+        return rows, self.ids.take(rows) == ids
 
     def rows_of(self, ids: Ints) -> Ints:
         """The rows of those ids that exist."""
