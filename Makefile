@@ -19,7 +19,7 @@ lint: .venv/has-test
 bench: .venv/has-bench
 	@sh scripts/system-libraries.sh xvfb xauth
 	env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE -u WAYLAND_DISPLAY \
-		xvfb-run -a -s "-screen 0 1440x900x24" $(BIN)/python -m benchmarks $(ARGS)
+		xvfb-run -a -s "-screen 0 1920x1080x24" $(BIN)/python -m benchmarks $(ARGS)
 
 figures: .venv/has-app system
 	$(BIN)/python scripts/figures.py

@@ -12,7 +12,7 @@ from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 
-from svmviz.analysis.marks import Role
+from svmviz.analysis.drawing import Role
 from svmviz.analysis.warm_up import warm_up
 from svmviz.gui import background, session
 from svmviz.gui.launch import start_qt

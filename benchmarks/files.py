@@ -9,9 +9,10 @@ from pathlib import Path
 import pandas as pd
 
 from benchmarks.measure import heading, in_turns, line, ms, typical
+from svmviz.analysis.drawing import Frame
 from svmviz.analysis.fit import Fit, fit_scene
 from svmviz.analysis.live import finished
-from svmviz.analysis.marks import Frame, Request
+from svmviz.analysis.requests import Request
 from svmviz.analysis.worked import worked_solution
 from svmviz.formats import exports, scene_file
 from svmviz.formats.source import Options, open_source

@@ -9,7 +9,7 @@ from PySide6.QtTest import QTest
 
 from benchmarks.driver import LEFT, Driver, two_lines
 from benchmarks.measure import heading, line, ms, seconds
-from svmviz.analysis.marks import OVERLAYS
+from svmviz.analysis.drawing import OVERLAYS
 from svmviz.gui.drawer.drawer import TABS
 from svmviz.scene import edits
 from svmviz.scene.scene import Scene
@@ -74,7 +74,7 @@ def mode(count: int, name: str, kind: str = "height", turning: bool = False) -> 
     stage.relief.choose(kind)
     driver.pause(2.0 if kind == "lift" else 0.1)
     driver.settle()
-    table = stage.relief.table
+    table = stage.relief.turntable
     taken = (
         statistics.median(seconds(lambda: (table.turn(3, 0), table.repaint())) for _ in range(40))
         if turning

@@ -1,6 +1,7 @@
 """The command line: opens the window, or runs a subcommand without one."""
 
 import argparse
+import errno
 import io
 import json
 import os
@@ -26,6 +27,7 @@ COMMANDS = {
     "explain": "print the worked solution, as Markdown",
     "tune": "search C and γ by cross-validation",
 }
+_CLOSED_PIPE = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errno.EPIPE,)
 _SETTINGS = (
     "kernel",
     "C",
@@ -208,12 +210,16 @@ def _trained(scene: "Scene") -> "Fit":
 def _tune(scene: "Scene", arguments: argparse.Namespace) -> int:
     from tqdm import tqdm
 
-    from svmviz.analysis import tuning
+    from svmviz.analysis import tuning, tuning_report
 
     search = tuning.Search(scene, arguments.folds)
     with tqdm(total=search.scores.size, unit="cell", disable=None, leave=False) as bar:
         search.run(lambda: bar.update())
-    print(json.dumps(search.as_json()) if arguments.json else search.as_text())
+    print(
+        json.dumps(tuning_report.as_json(search))
+        if arguments.json
+        else tuning_report.as_text(search)
+    )
     return 0
 
 
@@ -252,7 +258,7 @@ def _run(command: str, arguments: argparse.Namespace) -> int:
         if fit.notice:
             print(f"svmviz: {fit.notice.text}", file=sys.stderr)
     assert fit.model
-    return 0 if fit.model.verdict.status in ("optimal", "local") else 1
+    return 0 if fit.model.verdict.solved else 1
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -260,6 +266,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     command = words.pop(0) if words and words[0] in COMMANDS else None
     # Our own threads use the cores. Idle BLAS threads would spin on them, and slow each frame.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("VECLIB_MAXIMUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):  # Windows would pipe γ through a code page.
         sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace")
     try:
@@ -279,6 +286,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 2
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:  # The reader, such as `head`, has all that it wants.
+    except OSError as error:  # The reader, such as `head`, may have all that it wants.
+        if error.errno not in _CLOSED_PIPE:
+            raise
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1

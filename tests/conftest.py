@@ -5,6 +5,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
+if os.name == "nt":  # Offscreen Qt finds no fonts there by itself.
+    os.environ["QT_QPA_FONTDIR"] = str(Path(os.environ["WINDIR"], "Fonts"))
 settings.register_profile(
     "seeded",
     derandomize=True,

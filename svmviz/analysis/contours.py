@@ -12,10 +12,8 @@ class Tracer:
     """Level lines of a grid of values, in the data's units."""
 
     def __init__(self, xs: Floats, ys: Floats, values: Floats, blank: Bools | None = None) -> None:
-        self._corner, self._cell = (
-            np.array([xs[0], ys[0]]),
-            np.array([xs[1] - xs[0], ys[1] - ys[0]]),
-        )
+        self._corner = np.array([xs[0], ys[0]])
+        self._cell = np.array([xs[1] - xs[0], ys[1] - ys[0]])
         z = values if blank is None else np.ma.array(values, mask=blank)
         self._generator: Any = contourpy.contour_generator(z=z, corner_mask=False)
 

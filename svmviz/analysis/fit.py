@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from svmviz.analysis.marks import Notice, Role
+from svmviz.analysis.drawing import Notice, Role
 from svmviz.arrays import Bools, Floats, Ints
 from svmviz.errors import InputError, Remedy
 from svmviz.numerals import class_label
@@ -181,7 +181,7 @@ class Fit:
         if self.model is None:
             return self.refusal
         verdict, settings = self.model.verdict, self.scene.settings
-        if verdict.status in ("optimal", "local"):
+        if verdict.solved:
             return Notice(verdict.message) if verdict.certificate.flat else None
         remedy: Remedy | None = None
         if verdict.status == "stopped":

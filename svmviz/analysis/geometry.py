@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from svmviz.analysis.marks import Frame, Role
+from svmviz.analysis.drawing import Frame, Role
 from svmviz.analysis.summary import linear_form
-from svmviz.arrays import Floats
+from svmviz.arrays import Floats, at_most
 from svmviz.numerals import show
 from svmviz.scene.scene import Scene
 from svmviz.svm.settings import Settings
@@ -23,8 +23,7 @@ def slack_segments(fit: "Fit") -> Floats:
     machine, scene = fit.machine, fit.scene
     if machine is None or not fit.drawable or not machine.slack.any():
         return np.empty((0, 2, 2))
-    slackers = machine.slack.nonzero()[0]
-    slackers = slackers[:: -(-len(slackers) // _MOST_SEGMENTS)]
+    slackers = at_most(machine.slack.nonzero()[0], _MOST_SEGMENTS)
     rows = fit.rows_of(machine)[slackers]
     start = scene.points.xy[rows]
     if scene.settings.regresses:
@@ -40,13 +39,9 @@ def slack_segments(fit: "Fit") -> Floats:
         slope = np.column_stack([f(at + step) - here for step in nudge * np.eye(2)]) / nudge
         size = np.maximum(np.hypot(*slope.T), 1e-100)
         length = (goal - here) / size
-        at += (
-            slope
-            * (
-                (length if scene.settings.kernel == "linear" else np.clip(length, -reach, reach))
-                / size
-            )[:, None]
-        )
+        if scene.settings.kernel != "linear":
+            length = np.clip(length, -reach, reach)
+        at += slope * (length / size)[:, None]
     arrived = np.abs(f(at) - goal) < 0.02 * machine.scale * abs(machine.verdict.certificate.unit)
     return np.stack([start, at * scene.spread + scene.mean], axis=1)[arrived]
 
@@ -139,16 +134,8 @@ def own_term(fit: "Fit", point_id: int, frame: Frame) -> list[tuple[str, list[Fl
     term = replace(machine.function, space=space, support=support, weights=weight, offset=0.0)
     xs, ys = np.linspace(frame.left, frame.right, 160), np.linspace(frame.bottom, frame.top, 160)
     if scene.settings.regresses:
-        return [
-            (
-                "its term",
-                [
-                    np.column_stack(
-                        [xs, fit.in_data_units(term(scene.inputs(np.column_stack([xs, xs]))))]
-                    )
-                ],
-            )
-        ]
+        heights = fit.in_data_units(term(scene.inputs(np.column_stack([xs, xs]))))
+        return [("its term", [np.column_stack([xs, heights])])]
     values = values_on(fit, term, xs, ys)
     levels = (
         weight[0] * np.array([0.8, 0.4, 0.1])

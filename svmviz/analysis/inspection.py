@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from svmviz.analysis.marks import Role
+from svmviz.analysis.drawing import Role
 from svmviz.analysis.summary import edge_name
 from svmviz.arrays import Floats
 from svmviz.numerals import class_label, show
@@ -22,32 +22,20 @@ def _reason(fit: "Fit", row: int) -> str:
             if fit.scene.points.test[row]
             else "Its class is not one of this pair."
         )
-    if (
-        fit.machine.verdict.status not in ("optimal", "local")
-        and fit.machine.verdict.certificate.violation > 2e-3
-    ):
+    verdict, edge = fit.machine.verdict, edge_name(settings)
+    if not verdict.solved and verdict.certificate.violation > 2e-3:
         return "The solver has not finished, so this α may still change."
-    edge = edge_name(settings)
+    safe, where = "Inside the boundary", "An outlier"
+    if settings.regresses:
+        safe, where = "Inside the tube", "Outside the tube"
+    elif settings.classifies:
+        safe, where = "Clear of the margin", "Inside the margin"
     if role == Role.PLAIN:
-        where = (
-            "Inside the tube"
-            if settings.regresses
-            else "Clear of the margin"
-            if settings.classifies
-            else "Inside the boundary"
-        )
-        return f"{where}, so α = 0: it is no support vector."
+        return f"{safe}, so α = 0: it is no support vector."
     if role == Role.TOUCHING:
         return f"On the {edge} with α = 0: other points hold it in place."
     if role == Role.FREE:
         return f"Exactly on the {edge}: a free support vector."
-    where = (
-        "Outside the tube"
-        if settings.regresses
-        else "Inside the margin"
-        if settings.classifies
-        else "An outlier"
-    )
     if not fit.slacks[row]:
         where = f"On the {edge}"
     elif settings.classifies and fit.slacks[row] > 1:

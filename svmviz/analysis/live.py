@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Protocol
 
 from svmviz.analysis.fit import Fit, fit_scene
-from svmviz.analysis.marks import Phase, Request, Result
+from svmviz.analysis.requests import Phase, Request, Result
 from svmviz.analysis.stepping import Stepping, StepReport
 from svmviz.analysis.summary import summarize
 from svmviz.analysis.surface import surface
@@ -37,12 +37,22 @@ def finished(
     phase: Phase = "done",
     fraction: float = 1.0,
     steps: StepReport | None = None,
+    earlier: Result | None = None,
 ) -> Result:
-    """Everything that a view will ask of the fit, worked out here and not on its thread."""
-    fit = fit.focused(request.pair)
+    """Everything that a view will ask of the fit, worked out here and not on its thread.
+
+    An `earlier` result of the same model, as before a pan, spares the extras that it has already.
+    """
+    fit, known = fit.focused(request.pair), {}
+    if earlier and fit.model and (earlier.fit.model, earlier.fit.pair) == (fit.model, fit.pair):
+        fit = earlier.fit
+        known = {compute: earlier.extras[name] for name, compute in earlier.request.extras.items()}
     _ = fit.roles, fit.wrong, fit.conflict
     drawn = surface(fit, request.frame, request.background, sharp, request.band)
-    extras = {name: compute(fit) for name, compute in request.extras.items()}
+    extras = {
+        name: known[compute] if compute in known else compute(fit)
+        for name, compute in request.extras.items()
+    }
     return Result(request, fit, phase, fraction, drawn, summarize(fit), extras, steps)
 
 
@@ -52,7 +62,7 @@ class Live:
         self._fit: Fit | None = None
         self._phase: Phase = "training"
         self._memories: Memories | None = None
-        self._attempt = 0
+        self._shown: Result | None = None
         self._stepping: Stepping | None = None
 
     def serve(self, request: Request) -> None:
@@ -61,8 +71,8 @@ class Live:
             return
         self._stepping = None
         scene = request.scene
-        if self._fit is None or self._fit.scene is not scene or request.attempt != self._attempt:
-            self._phase, self._attempt = "training", request.attempt
+        if self._fit is None or self._fit.scene is not scene:
+            self._phase = "training"
         if self._phase == "training":
             self._train(request, rough=len(scene.points) > _ALWAYS_EXACT)
         self._show(request, sharp=False)
@@ -74,7 +84,10 @@ class Live:
 
     def _show(self, request: Request, sharp: bool) -> None:
         assert self._fit
-        self._desk.publish(finished(self._fit, self._latest(request), sharp, self._phase))
+        self._shown = finished(
+            self._fit, self._latest(request), sharp, self._phase, earlier=self._shown
+        )
+        self._desk.publish(self._shown)
 
     def _latest(self, request: Request) -> Request:
         """The user may have panned since."""

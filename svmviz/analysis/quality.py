@@ -7,7 +7,7 @@ from sklearn import metrics
 
 from svmviz.analysis.fit import Fit
 from svmviz.analysis.summary import rms_error, score
-from svmviz.arrays import Bools, Floats, Ints
+from svmviz.arrays import Bools, Floats, Ints, at_most
 from svmviz.numerals import class_label, percent, show
 
 
@@ -31,8 +31,8 @@ def _part(fit: Fit, among: Bools) -> Part:
     scores = {"Points": f"{np.count_nonzero(among):,}"}
     if settings.regresses:
         scores |= {"R²": show(score(fit, among), 3), "RMS error": show(rms_error(fit, among), 3)}
-        few = slice(None, None, np.count_nonzero(among) // 400 + 1)
-        return Part(scores, curve=(scene.points.xy[among, 1][few], fit.values[among][few]))
+        few = at_most(among.nonzero()[0], 400)
+        return Part(scores, curve=(scene.points.xy[few, 1], fit.values[few]))
     scores["Accuracy" if settings.classifies else "Inside"] = percent(score(fit, among))
     if not settings.classifies:
         return Part(scores)

@@ -6,14 +6,15 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from svmviz.analysis.marks import Frame, Role
-from svmviz.arrays import Floats, Ints
+from svmviz.analysis.drawing import Frame, Role
+from svmviz.arrays import Floats, Ints, at_most
 from svmviz.errors import InputError
 
 if TYPE_CHECKING:
     from svmviz.analysis.fit import Fit
 
-MAPS = {"bowl": "(x, y, x² + y²)", "products": "(x², √2·xy, y²)"}
+_AXES = {"bowl": ("x", "y", "x² + y²"), "products": ("x²", "√2·xy", "y²")}
+MAPS = {name: f"({', '.join(axes)})" for name, axes in _AXES.items()}
 _MESH = 48
 _FINE = 3  # contour samples for each cell of the mesh
 _MOST_POINTS = 3000
@@ -43,10 +44,8 @@ class Relief:
 
 
 def _floor(frame: Frame, xy: Floats, z: Floats | float) -> Floats:
-    low, size = (
-        np.array([frame.left, frame.bottom]),
-        np.array([frame.right - frame.left, frame.top - frame.bottom]),
-    )
+    low = np.array([frame.left, frame.bottom])
+    size = np.array([frame.right - frame.left, frame.top - frame.bottom])
     return np.concatenate(
         [2 * (xy - low) / size - 1, np.broadcast_to(z, xy.shape[:-1])[..., None]], axis=-1
     )
@@ -57,12 +56,9 @@ def _stage(fit: "Fit") -> tuple[Frame, Floats, Floats, Ints]:
     scene = fit.scene
     low, high = scene.points.xy.min(axis=0), scene.points.xy.max(axis=0)
     half = (0.58 * float(((high - low) / scene.spread).max()) or 1.0) * scene.spread
-    (left, bottom), (right, top), count = (
-        (low + high) / 2 - half,
-        (low + high) / 2 + half,
-        _MESH * _FINE + 1,
-    )
-    rows = np.arange(len(scene.points))[:: len(scene.points) // _MOST_POINTS + 1]
+    (left, bottom), (right, top) = (low + high) / 2 - half, (low + high) / 2 + half
+    count = _MESH * _FINE + 1
+    rows = at_most(np.arange(len(scene.points)), _MOST_POINTS)
     return (
         Frame(left, right, bottom, top, count, count),
         np.linspace(left, right, count),
@@ -187,10 +183,8 @@ def lift(fit: "Fit", name: str) -> Relief:
     low, high = lifted.min(axis=0), lifted.max(axis=0)
     middle, half = (low + high) / 2, np.where(high > low, 0.58 * (high - low), 1.0)
     if name == "bowl":
-        middle[:2], half[:2] = (
-            scene.scaled(grid[[0, -1], [0, -1]]).mean(axis=0),
-            (xs[-1] - xs[0]) / 2 / scene.spread[0],
-        )
+        middle[:2] = scene.scaled(grid[[0, -1], [0, -1]]).mean(axis=0)
+        half[:2] = (xs[-1] - xs[0]) / 2 / scene.spread[0]
 
     def raised(xy: Floats) -> Floats:
         inside_cube: Floats = (feature_map(name, scene.scaled(xy)) - middle) / half
@@ -208,7 +202,7 @@ def lift(fit: "Fit", name: str) -> Relief:
             _floor(frame, grid[::_FINE, ::_FINE], -1.0),
             _floor(frame, scene.points.xy[rows], -1.0),
         ),
-        axes=tuple(MAPS[name][1:-1].split(", ")),  # type: ignore[arg-type]
+        axes=_AXES[name],
     )
     if not machine.verdict.usable:
         return relief

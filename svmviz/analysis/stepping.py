@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from svmviz.analysis.drawing import Notice
 from svmviz.analysis.fit import Fit, missing, training_data
-from svmviz.analysis.marks import Cursor, Notice
+from svmviz.analysis.requests import Cursor
 from svmviz.arrays import Floats, Ints
 from svmviz.errors import InputError
 from svmviz.scene.scene import Scene

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from svmviz.analysis.marks import Role
+from svmviz.analysis.drawing import Role
 from svmviz.arrays import EPS, Bools, Floats
 from svmviz.numerals import percent, show
 from svmviz.scene.scene import Scene
@@ -23,6 +23,7 @@ class Figure:
     label: str
     value: str
     meaning: str
+    comparable: bool = True  # between kernels
 
 
 @dataclass(frozen=True)
@@ -127,7 +128,7 @@ def summarize(fit: "Fit") -> Summary:
             if scene.scaling
             else "the axes' units"
         )
-        figures.append(Figure("margin width", show(width, 3), f"2/‖w‖, measured in {where}"))
+        figures.append(Figure("margin width", show(width, 3), f"2/‖w‖, measured in {where}", False))
     elif settings.regresses and machine:
         figures.append(
             Figure(
@@ -190,30 +191,29 @@ def summarize(fit: "Fit") -> Summary:
     return Summary(tuple(figures[:3]), tuple(details))
 
 
-def describe_settings(scene: Scene) -> str:
+def describe_settings(scene: Scene, with_scaling: bool = True) -> str:
     settings = scene.settings
     symbols = {"degree": "degree", "coef0": "r"}
     parts = [f"{KERNELS[settings.kernel].title} kernel"]
     for name in settings.parameters:
-        hard = name == "C" and settings.hard
-        parts.append(
-            "hard margin"
-            if hard
-            else f"{symbols.get(name, RANGES[name].symbol)} = {show(getattr(settings, name))}"
-        )
-    return ", ".join(parts + ["standardized"] * (scene.scaling is not None))
+        if name == "C" and settings.hard:
+            parts.append("hard margin")
+        else:
+            symbol = symbols.get(name, RANGES[name].symbol)
+            parts.append(f"{symbol} = {show(getattr(settings, name))}")
+    return ", ".join(parts + ["standardized"] * (with_scaling and scene.scaling is not None))
 
 
-def caption(scene: Scene, summary: Summary) -> str:
-    """A model and its scores in two lines, to stand above its plot."""
-    short = (
-        {"train accuracy": "train", "test accuracy": "test", "support vectors": "SVs"}
-        if scene.points.test.any() or len(scene.rivals) > 1
-        else {}
-    )
+def caption(scene: Scene, summary: Summary | None) -> str:
+    """A model and its scores in two lines, to stand above its plot. None hides the scores."""
+    title = describe_settings(scene, with_scaling=False)
+    if summary is None:
+        return title + "\n"
+    short = {"train accuracy": "train", "test accuracy": "test", "support vectors": "SVs"}
+    crowded = scene.points.test.any() or len(scene.rivals) > 1
     scores = ", ".join(
-        f"{figure.value} {short.get(figure.label, figure.label)}"
+        f"{figure.value} {short.get(figure.label, figure.label) if crowded else figure.label}"
         for figure in summary.headline
-        if "width" not in figure.label
+        if figure.comparable
     )
-    return f"{describe_settings(scene).removesuffix(', standardized')}\n{scores or 'no model'}"
+    return f"{title}\n{scores or 'no model'}"

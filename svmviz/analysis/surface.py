@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from svmviz.analysis.contours import Tracer, thinned
+from svmviz.analysis.drawing import Contour, Frame, Surface
 from svmviz.analysis.fit import Fit
 from svmviz.analysis.grid import nodes_needed, on_grid
-from svmviz.analysis.marks import Contour, Frame, Surface
 from svmviz.arrays import Floats
 from svmviz.scene.styles import STYLES, channels
 from svmviz.svm.model import Function, Machine
@@ -74,9 +74,9 @@ def values_on(fit: Fit, function: Function, xs: Floats, ys: Floats) -> Floats:
 
 
 def _one_machine(
-    fit: Fit, machine: Machine, xs: Floats, ys: Floats, background: str, band: bool
+    fit: Fit, machine: Machine, frame: Frame, xs: Floats, ys: Floats, background: str, band: bool
 ) -> Surface:
-    function, frame = machine.function, Frame(xs[0], xs[-1], ys[-1], ys[0], len(xs), len(ys))
+    function = machine.function
     if abs(function.offset) < 1e-13:  # By symmetry b is 0; its rounding must not draw a boundary.
         function = replace(function, offset=0.0)
     values = values_on(fit, function, xs, ys)
@@ -102,7 +102,7 @@ def _one_machine(
     return Surface(frame, tint, contours, tracer.between(-1, 1) if band and len(levels) > 1 else ())
 
 
-def _regions(fit: Fit, xs: Floats, ys: Floats, background: str) -> Surface:
+def _regions(fit: Fit, frame: Frame, xs: Floats, ys: Floats, background: str) -> Surface:
     assert fit.model
     values = np.empty((len(fit.shown), len(ys) * len(xs)))
     for row, machine in zip(values, fit.shown, strict=True):
@@ -125,11 +125,7 @@ def _regions(fit: Fit, xs: Floats, ys: Floats, background: str) -> Surface:
             borders += Tracer(xs[across], ys[down], np.where(won[down, across], lead, -lead)).lines(
                 0.0
             )
-    return Surface(
-        Frame(xs[0], xs[-1], ys[-1], ys[0], len(xs), len(ys)),
-        tint,
-        (Contour("boundary", None, borders),),
-    )
+    return Surface(frame, tint, (Contour("boundary", None, borders),))
 
 
 def _curve(fit: Fit, machine: Machine, frame: Frame, sharp: bool) -> Surface:
@@ -162,8 +158,8 @@ def surface(
     else:
         xs, ys = _axes(frame, *_grid_size(fit, frame, sharp))
         drawn = (
-            _one_machine(fit, fit.machine, xs, ys, background, band)
+            _one_machine(fit, fit.machine, frame, xs, ys, background, band)
             if fit.machine
-            else _regions(fit, xs, ys, background)
+            else _regions(fit, frame, xs, ys, background)
         )
-    return replace(drawn, frame=frame, sharp=sharp)
+    return replace(drawn, sharp=sharp)

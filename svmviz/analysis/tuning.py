@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import numpy as np
 from sklearn.model_selection import KFold, StratifiedKFold
@@ -164,10 +163,14 @@ class Search:
 
     @property
     def best(self) -> tuple[int, int] | None:
-        """Row and column. Among equals, the simplest model: the smallest C, then γ."""
-        scores = np.nan_to_num(self.scores, nan=-np.inf, neginf=-np.inf).round(12).T
-        column, row = np.unravel_index(scores.argmax(), scores.shape)
-        return (int(row), int(column)) if np.isfinite(scores[column, row]) else None
+        """Row and column. Among equals, the simplest model: the softest margin, then least γ."""
+        scores = np.nan_to_num(self.scores, nan=-np.inf, neginf=-np.inf).round(12)
+        if not np.isfinite(scores.max()):
+            return None
+        way = 1 if self.parameter == "C" else -1  # A large ν acts as a small C does.
+        ties = np.argwhere(scores == scores.max()).tolist()
+        row, column = min(ties, key=lambda cell: (way * cell[1], cell[0]))
+        return row, column
 
     def settings_at(self, row: int, column: int) -> dict[str, float]:
         return {self.parameter: self.values[column]} | (
@@ -175,13 +178,9 @@ class Search:
         )
 
     def shown(self, value: float) -> str:
-        return (
-            "–"
-            if not np.isfinite(value)
-            else show(value, 3)
-            if self.scene.settings.regresses
-            else percent(value)
-        )
+        if not np.isfinite(value):
+            return "–"
+        return show(value, 3) if self.scene.settings.regresses else percent(value)
 
     def describe(self, row: int, column: int) -> str:
         parts = ", ".join(
@@ -191,51 +190,4 @@ class Search:
         return (
             f"{parts}: {'R²' if self.scene.settings.regresses else 'accuracy'} "
             f"{self.shown(self.scores[row, column])}"
-        )
-
-    def _best(self) -> tuple[int, int]:
-        if self.best is None:
-            raise InputError(
-                "No setting in the grid gives a model. "
-                "Standardize the data, or choose another kernel."
-            )
-        return self.best
-
-    def as_json(self) -> dict[str, Any]:
-        best = self._best()
-        return {
-            "best": {
-                "C": None,
-                "gamma": None,
-                **self.settings_at(*best),
-                "score": float(self.scores[best]),
-            },
-            self.parameter: self.values,
-            "gamma": self.gammas if len(self.gammas) > 1 else None,
-            "scores": [
-                [value if math.isfinite(value) else None for value in row]
-                for row in self.scores.tolist()
-            ],
-            "folds": len(self.folds),
-            "seed": self.scene.split.seed,
-            "standardize": self.scene.scaling is not None,
-        }
-
-    def as_text(self) -> str:
-        symbol = RANGES[self.parameter].symbol
-        corner = f"γ \\ {symbol}" if len(self.gammas) > 1 else symbol
-        lines = [f"{corner:>9}" + "".join(f"{show(value, 3):>8}" for value in self.values)]
-        for gamma, row in zip(self.gammas[::-1], self.scores[::-1], strict=True):
-            lines.append(
-                f"{show(gamma, 3) if len(self.gammas) > 1 else '':>9}"
-                + "".join(f"{self.shown(value):>8}" for value in row)
-            )
-        standardized = ", standardized" * (self.scene.scaling is not None)
-        return "\n".join(
-            [
-                *lines,
-                "",
-                f"Best by {len(self.folds)}-fold "
-                f"cross-validation{standardized}: {self.describe(*self._best())}",
-            ]
         )

@@ -1,7 +1,7 @@
 """Loading or compiling every inner loop ahead of need, so that no later gesture waits for one."""
 
+from svmviz.analysis.drawing import Frame
 from svmviz.analysis.fit import fit_scene
-from svmviz.analysis.marks import Frame
 from svmviz.analysis.surface import surface
 from svmviz.scene import configure, datasets
 

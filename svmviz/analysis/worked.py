@@ -1,7 +1,5 @@
 """The worked solution: the current problem and its answer, set out as in a textbook."""
 
-import math
-
 import numpy as np
 
 from svmviz.analysis import worked_answer
@@ -18,8 +16,9 @@ from svmviz.analysis.prose import (
     vector,
 )
 from svmviz.analysis.worked_answer import SMALL, numbered
-from svmviz.arrays import Floats
+from svmviz.arrays import Floats, at_most
 from svmviz.numerals import class_label
+from svmviz.svm.kernels import KERNELS
 from svmviz.svm.model import Machine
 from svmviz.svm.settings import Settings
 from svmviz.svm.stepper import Stepper
@@ -48,12 +47,6 @@ _DUALS = {
     "svr": (_TUBE + r" - \varepsilon \sum_i (\alpha_i + \alpha_i^{*})", _TUBE_BOX),
     "nu-svr": (_TUBE, _TUBE_BOX + r", \quad \sum_i (\alpha_i + \alpha_i^{*}) = C \nu n"),
 }
-_KERNELS = {
-    "linear": r"x \cdot z",
-    "poly": r"(\gamma \, x \cdot z + r)^d",
-    "rbf": r"\exp(- \gamma \| x - z \|^2)",
-    "sigmoid": r"\tanh(\gamma \, x \cdot z + r)",
-}
 _SYMBOLS = {
     "C": "C",
     "gamma": r"\gamma",
@@ -62,6 +55,10 @@ _SYMBOLS = {
     "nu": r"\nu",
     "epsilon": r"\varepsilon",
 }
+
+
+def _with_symbols(message: str) -> str:
+    return message.replace("ν", r"$\nu$").replace("γ", r"$\gamma$")
 
 
 def _values(settings: Settings) -> str:
@@ -102,7 +99,7 @@ def _problem(fit: Fit, machine: Machine) -> list[Block]:
         Formula(r"\text{maximise} \quad " + objective),
         Formula(r"\text{subject to} \quad " + constraints),
     ]
-    blocks.append(Formula(f"K(x, z) = {_KERNELS[settings.kernel]}{_values(settings)}"))
+    blocks.append(Formula(f"K(x, z) = {KERNELS[settings.kernel].latex}{_values(settings)}"))
     if settings.type == "nu-svc" and machine.verdict.usable:
         blocks.append(
             Paragraph(
@@ -121,11 +118,9 @@ def _cells(values: Floats) -> list[list[str]]:
 def _matrices(machine: Machine) -> list[Block]:
     problem, settings = machine.state.problem, machine.settings
     n = len(problem.x)
-    shown = (
-        np.arange(n)
-        if n <= SMALL
-        else np.argsort(machine.targets, kind="stable")[:: math.ceil(n / _HEAT_MAP)]
-    )
+    shown = np.arange(n)
+    if n > SMALL:
+        shown = at_most(np.argsort(machine.targets, kind="stable"), _HEAT_MAP)
     space, points = problem.space.around(settings.kernel_function, problem.x[shown], centred=False)
     k, y = space.matrix(points, points), machine.targets[shown]
     blocks: list[Block] = [Heading("The kernel matrix")]
@@ -180,10 +175,8 @@ def _log(machine: Machine) -> list[Block]:
         stepper = Stepper(state.problem, "simplified" if solver == "simplified" else "smo")
         while not stepper.ended and stepper.length < 2000:
             stepper.explore()
-        log, intro = (
-            stepper.curve,
-            "SMO, run from its start, improves two multipliers in each step.",
-        )
+        log = stepper.curve
+        intro = "SMO, run from its start, improves two multipliers in each step."
     rows = [
         (
             str(each.step),
@@ -204,11 +197,7 @@ def _log(machine: Machine) -> list[Block]:
     )
     return [
         *blocks,
-        Paragraph(
-            f"{ending} {machine.verdict.message}".strip()
-            .replace("ν", r"$\nu$")
-            .replace("γ", r"$\gamma$")
-        ),
+        Paragraph(_with_symbols(f"{ending} {machine.verdict.message}".strip())),
     ]
 
 
@@ -218,7 +207,7 @@ def _one_machine(fit: Fit, machine: Machine) -> list[Block]:
         return blocks + _log(machine) + worked_answer.answer(fit, machine)
     blocks += [
         Heading("There is no solution"),
-        Paragraph(machine.verdict.message.replace("ν", r"$\nu$").replace("γ", r"$\gamma$")),
+        Paragraph(_with_symbols(machine.verdict.message)),
     ]
     if len(fit.conflict):
         points = ", ".join(str(row + 1) for row in fit.conflict[:SMALL])

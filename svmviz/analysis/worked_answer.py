@@ -42,10 +42,8 @@ def _written_out(machine: Machine) -> Ints:
 
 def _multipliers(fit: Fit, machine: Machine) -> list[Block]:
     regression, count = machine.settings.regresses, np.count_nonzero(machine.coefficients)
-    alphas, symbol = (
-        fit.alphas[fit.rows_of(machine)],
-        r"\alpha - \alpha^{*}" if regression else r"\alpha",
-    )
+    alphas = fit.alphas[fit.rows_of(machine)]
+    symbol = r"\alpha - \alpha^{*}" if regression else r"\alpha"
     blocks: list[Block] = [Heading("The multipliers")]
     if len(alphas) <= SMALL:
         blocks.append(Formula(f"{symbol} = {vector(alphas)}"))

@@ -128,8 +128,7 @@ def _check_numbers(table: Table, index: int) -> None:
         raise DecimalDoubtError(
             f"Line {table.lines[row]}: {text} in {name} could mean "
             f"{text.replace(mark, '')} or have a decimal "
-            f"{'comma' if mark == ',' else 'point'}. "
-            "Say which the decimal mark is (--decimal point or comma)."
+            f"{'comma' if mark == ',' else 'point'}."
         )
     if (huge := np.abs(column.numbers) > MAX_COORDINATE).any():
         row = int(huge.argmax())
@@ -141,6 +140,10 @@ def _check_numbers(table: Table, index: int) -> None:
 
 class DecimalDoubtError(InputError):
     """A number such as 1,234 has two readings, and nothing else in the file tells which."""
+
+    def __init__(self, doubt: str) -> None:
+        super().__init__(f"{doubt} Say which the decimal mark is (--decimal point or comma).")
+        self.doubt = doubt
 
 
 def _classes(table: Table, label: int) -> tuple[tuple[Category, ...], Ints]:

@@ -33,7 +33,7 @@ def _parse(
     }
     try:
         with warnings.catch_warnings():
-            # Mixed columns are read cell by cell afterwards.
+            # A mixed column is read again, as text.
             warnings.simplefilter("ignore", pd.errors.DtypeWarning)
             return pd.read_csv(
                 io.BytesIO(body.encode()),
@@ -94,6 +94,8 @@ def read_delimited(
     mark = decimal or _mark(body, layout, [cell for row in rows for cell in row[:50]][:1500])
     samples = [[row[k] for row in rows if k < len(row)] for k in range(room)]
     frame = _parse(body, layout, samples, mark, first_line)
+    if any(_is_mixed(frame[k]) for k in range(room)):
+        frame = _parse(body, layout, samples, None, first_line)
     check_size(len(frame) // 2)
     columns = [
         _column(frame[k], names[k] if k < len(names) else "", sample, mark, decimal is not None)
@@ -101,6 +103,11 @@ def read_delimited(
     ]
     _refuse_broken_rows(columns[:width], body, layout, first_line)
     return _tidied(columns, first_line, max(width, len(names)))
+
+
+def _is_mixed(series: "pd.Series[Any]") -> bool:
+    """pandas reads a long table in pieces, and may convert a column in some but not in others."""
+    return bool(series.dtype == object and "mixed" in pd.api.types.infer_dtype(series))
 
 
 def _without_comments(body: str, layout: Layout, width: int) -> str:
@@ -180,7 +187,7 @@ def _data_rows(columns: list[Column]) -> Bools:
     filled = np.sum([column.present for column in columns], axis=0)
     words = np.sum([c.stray for c in numeric if c.stray is not None] or [0 * filled], axis=0)
     numbers = np.sum([~np.isnan(column.numbers) for column in columns], axis=0)
-    repeated = np.all([c.equals(c.name) for c in columns], axis=0)
+    repeated = np.all([c.holds(c.name) for c in columns], axis=0)
     below = (np.cumsum(numbers[::-1])[::-1] == 0) & (filled < filled.max())
     note = (words > 0) & ((filled == 1) | below)
     return (filled > 0) & ~repeated & ~note  # type: ignore[no-any-return]

@@ -2,9 +2,9 @@
 
 import os
 import shutil
+import time
 import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import suppress
 from pathlib import Path
 
 from svmviz.errors import InputError
@@ -24,28 +24,32 @@ def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
     return data
 
 
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """A scratch path that takes the place of `path` once it is written and on the disk."""
-    try:
-        target = Path(os.path.realpath(path))
-        scratch = target.parent / f".svmviz-{uuid.uuid4().hex[:12]}"
-        if target.exists():
-            target.open("ab").close()  # A read-only file is meant to stay as it is.
-        scratch.touch()
-        try:
-            yield scratch
-            with scratch.open("ab") as file:
-                os.fsync(file.fileno())
-            if target.exists():
-                shutil.copymode(target, scratch)
+def _move(scratch: Path, target: Path) -> None:
+    """Windows refuses while a virus scanner or a sync program has either file open."""
+    for _ in range(20 if os.name == "nt" else 0):
+        with suppress(PermissionError):
             scratch.replace(target)
-        finally:
-            scratch.unlink(missing_ok=True)
-    except OSError as error:
-        raise InputError(f"Cannot save {path.name or path}: {error.strerror or error}.") from error
+            return
+        time.sleep(0.05)
+    scratch.replace(target)
 
 
 def write_bytes(path: Path, data: bytes) -> None:
-    with replacing(path) as scratch:
-        scratch.write_bytes(data)
+    """A scratch file takes the place of `path` once it is written and on the disk."""
+    try:
+        target = Path(os.path.realpath(path))
+        scratch = target.parent / f".svmviz-{uuid.uuid4().hex[:12]}"
+        try:
+            with scratch.open("xb") as file:
+                if target.exists():
+                    target.open("ab").close()  # A read-only file is meant to stay as it is.
+                    shutil.copymode(target, scratch)
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            _move(scratch, target)
+        finally:
+            with suppress(OSError):
+                scratch.unlink()
+    except OSError as error:
+        raise InputError(f"Cannot save {path.name or path}: {error.strerror or error}.") from error

@@ -59,10 +59,8 @@ def read_arff(text: str) -> Table:
         raise InputError("The ARFF file has no @data line.")
     attributes = _ATTRIBUTE.findall(text[: data.start()])
     names = ["".join(found[:3]) for found in attributes]
-    first_line, body = (
-        text.count("\n", 0, data.end()) + 1,
-        re.sub(r"(?m)^[ \t]*%.*", "", text[data.end() :]),
-    )
+    first_line = text.count("\n", 0, data.end()) + 1
+    body = re.sub(r"(?m)^[ \t]*%.*", "", text[data.end() :])
     if re.match(r"\s*\{", body):
         raise InputError("Sparse ARFF is not supported. Save the data as plain ARFF or as CSV.")
     body = re.sub(r"""(?m)(^|,)\s*'([^'"\n]*)'""", r'\1"\2"', body) if '"' in body else body
@@ -71,13 +69,11 @@ def read_arff(text: str) -> Table:
         body, ".", Layout(delimiter, '"' if '"' in body else "'"), names, first_line
     )
     output = re.search(r"(?im)^\s*@outputs?\s+(\S+)", text[: data.start()])
-    label = (
-        names.index(output[1])
-        if output and output[1] in names
-        else len(names) - 1
-        if attributes and attributes[-1][3]
-        else None
-    )
+    label = None
+    if output and output[1] in names:
+        label = names.index(output[1])
+    elif attributes and attributes[-1][3]:  # The last attribute lists its values.
+        label = len(names) - 1
     return replace(table, label=label if label is not None and label < len(table.columns) else None)
 
 

@@ -8,10 +8,10 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import Field, ValidationError
 
-from svmviz.analysis.marks import OVERLAYS
+from svmviz.analysis.drawing import OVERLAYS
 from svmviz.errors import InputError
 from svmviz.formats import disk
-from svmviz.formats.scene_file import Record, first_problem
+from svmviz.formats.records import Record, first_problem
 from svmviz.formats.source import Options, configured, open_source
 from svmviz.scene import configure, datasets, edits, panes
 from svmviz.scene.scene import Scene
@@ -34,6 +34,7 @@ class _Model(Record):
 
 
 class _Step(_Model):
+    gamma: float | Literal["auto"] | None = None  # type: ignore[assignment]
     caption: str
     task: str = Field("", alias="try")
     data: str | None = None
@@ -117,24 +118,16 @@ def _scene_for(step: _Step, last: Scene | None, title: str, folder: Path) -> Sce
     if step.keep is not None:
         last = edits.remove_points(last, np.delete(ids, _rows(last, step.keep)))
     settings = step.model_dump(include=set(_Model.model_fields), exclude_none=True)
-    scene = configured(
-        replace(last, rivals=()),
-        Options(
-            type=step.type,
-            standardize=step.standardize,
-            test_share=step.test_share,
-            settings=settings,
-        ),
+    if step.gamma == "auto":
+        del settings["gamma"]
+    options = Options(
+        type=step.type,
+        standardize=step.standardize,
+        test_share=step.test_share,
+        auto_gamma=step.gamma == "auto",
+        settings=settings,
     )
-    if step.compare:
-        scene = panes.with_panes(
-            scene,
-            tuple(
-                replace(scene.settings, **each.model_dump(exclude_none=True))
-                for each in step.compare
-            ),
-        )
-    return scene
+    return configured(replace(last, rivals=()), options)
 
 
 def _resolved(step: _Step, scene: Scene) -> Step:
@@ -143,6 +136,9 @@ def _resolved(step: _Step, scene: Scene) -> Step:
     keys = [category.key for category in scene.classes if category.name in (step.pair or ())]
     if step.pair and len(keys) != 2:
         raise InputError("pair must name two of the classes.")
+    if step.compare:
+        changes = (each.model_dump(exclude_none=True) for each in step.compare)
+        scene = panes.with_panes(scene, tuple(replace(scene.settings, **each) for each in changes))
     view = "compare" if step.compare else step.view
     return Step(
         step.caption,
@@ -172,14 +168,11 @@ def load(path: Path) -> Lesson:
             f"{where}{first_problem(error).split('.', 2 * bool(where))[-1]}."
         ) from error
     steps: list[Step] = []
+    scene = None
     for number, step in enumerate(lesson.step, 1):
         try:
-            steps.append(
-                _resolved(
-                    step,
-                    _scene_for(step, steps[-1].scene if steps else None, lesson.title, path.parent),
-                )
-            )
+            scene = _scene_for(step, scene, lesson.title, path.parent)
+            steps.append(_resolved(step, scene))
         except InputError as error:
             raise InputError(f"Step {number}: {error}") from error
     return Lesson(lesson.title, tuple(steps))

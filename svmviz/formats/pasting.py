@@ -38,6 +38,10 @@ def _is_number(cell: str) -> bool:
     return True
 
 
+def _pair_or_number(line: list[str]) -> bool:
+    return len(line) == 1 and "," in line[0]
+
+
 def _key_for(scene: Scene, cell: str) -> tuple[Scene, int]:
     """The class of that name, which is added if it is new. 1 and +1 are one name."""
     name = from_cell(cell.strip())
@@ -56,11 +60,18 @@ def write_cells(scene: Scene, ids: Ints, column: int, cells: list[list[str]], br
             "α, f and slack come from the model. Only x, y and the class can be changed."
         )
     rows = scene.points.rows_of(ids)
+    if column == 0 and len(cells) > max(1, len(rows)) and all(map(_pair_or_number, cells)):
+        raise InputError(
+            f"“{cells[0][0].strip()}” could be one number or two. "
+            "Put a space after the comma for x and y, or use a decimal point."
+        )
+    # A regression's rows are copied without a class, so their third cell is α.
+    end = 2 if scene.settings.regresses and column < 2 else 3
     xy, keys = np.zeros((len(cells), 2)), np.full(len(cells), brush)
     xy[: len(rows)], keys[: len(rows)] = scene.points.xy[rows], scene.points.labels[rows]
     known: dict[str, int] = {}
     for k, line in enumerate(cells):
-        for place, cell in enumerate(line[: 3 - column], column):
+        for place, cell in enumerate(line[: end - column], column):
             try:
                 if place < 2 and (cell.strip() or k >= len(rows)):
                     xy[k, place] = parse(cell)

@@ -7,14 +7,25 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import Field, ValidationError
 from pydantic_core import from_json, to_json
 
 from svmviz.errors import InputError
 from svmviz.formats import disk
-from svmviz.scene import datasets
+from svmviz.formats.records import Record, first_problem
+from svmviz.scene import configure, datasets, panes
 from svmviz.scene.points import MAX_COORDINATE, MAX_POINTS, Points
-from svmviz.scene.scene import Category, Features, Recipe, Saved, Scaling, Scene, Split
+from svmviz.scene.scene import (
+    MISSING,
+    REMOVED,
+    Category,
+    Features,
+    Recipe,
+    Saved,
+    Scaling,
+    Scene,
+    Split,
+)
 from svmviz.scene.styles import MAX_CLASSES
 from svmviz.svm.settings import Settings, check_range
 
@@ -29,16 +40,12 @@ _Key = Annotated[int, Field(ge=0, lt=MAX_CLASSES)]
 _Id = Annotated[int, Field(ge=0, lt=2**53)]
 
 
-class Record(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-
 class _Points(Record):
     id: list[_Id] = Field(max_length=MAX_POINTS)
     x: list[_Coordinate]
     y: list[_Coordinate]
     label: list[_Key]
-    test: list[_Id] = []
+    test: list[_Id]
 
 
 class _Scaling(Record):
@@ -47,14 +54,14 @@ class _Scaling(Record):
 
 
 class _Split(Record):
-    share: float = Field(0.0, ge=0, le=0.9)
-    seed: int = Field(1, ge=0, le=datasets.MAX_SEED)
+    share: float = Field(ge=0, le=configure.MAX_TEST_SHARE)
+    seed: int = Field(ge=0, le=datasets.MAX_SEED)
 
 
 class _Features(Record):
     names: list[str] = Field(min_length=2)
     columns: list[list[_Coordinate | None]]
-    label: list[Annotated[int, Field(ge=-2, lt=MAX_CLASSES)]] = Field(max_length=MAX_POINTS)
+    label: list[Annotated[int, Field(ge=REMOVED, lt=MAX_CLASSES)]] = Field(max_length=MAX_POINTS)
     pick: tuple[_Id, _Id] | Literal["pca"]
 
 
@@ -65,8 +72,8 @@ class _File(Record):
     axes: tuple[str, str]
     classes: list[Category] = Field(min_length=2, max_length=MAX_CLASSES)
     settings: Settings
-    rivals: list[Settings] = Field(max_length=3)
-    gamma_is_auto: bool
+    rivals: list[Settings] = Field(max_length=panes.MAX_PANES - 1)
+    auto_gamma: _Spread | None
     balanced: bool
     scaling: _Scaling | None
     split: _Split
@@ -112,7 +119,7 @@ def encode(saved: Saved) -> bytes:
         "classes": [asdict(category) for category in scene.classes],
         "settings": _plain(scene.settings),
         "rivals": [_plain(rival) for rival in scene.rivals],
-        "gamma_is_auto": scene.gamma_is_auto,
+        "auto_gamma": scene.auto_gamma,
         "balanced": scene.balanced,
         "scaling": scene.scaling,
         "split": scene.split,
@@ -175,7 +182,7 @@ def _features(file: _File) -> Features | None:
         "the picked feature does not exist",
     )
     _require(
-        set(given.label) <= {-2, -1, *(c.key for c in file.classes)},
+        set(given.label) <= {REMOVED, MISSING, *(c.key for c in file.classes)},
         "a row's label is not among the classes",
     )
     return Features(
@@ -186,33 +193,32 @@ def _features(file: _File) -> Features | None:
     )
 
 
-def first_problem(error: ValidationError) -> str:
-    problem = error.errors(include_input=False)[0]
-    where = ".".join(map(str, problem["loc"]))
-    return f"{where}: {problem['msg'].removeprefix('Value error, ').rstrip('.')}".removeprefix(": ")
-
-
-def parse_json(data: bytes, kind: str, newest: int) -> dict[str, Any]:
-    """The top object of one of our files, if this version of the program can read it."""
+def _parse(data: bytes) -> dict[str, Any]:
+    """The top object of a scene file, if this version of the program can read it."""
     try:
         content = from_json(data.decode("utf-8-sig"))
     except ValueError as error:
-        raise InputError(f"The file is damaged, or is not an {kind} file: {error}.") from error
-    if not isinstance(content, dict) or content.get("format") != kind:
-        raise InputError(f"This is not an {kind} file.")
-    if isinstance(version := content.get("version"), int) and version > newest:
+        raise InputError(f"The file is damaged, or is not an svmviz file: {error}.") from error
+    if not isinstance(content, dict) or content.get("format") != "svmviz":
+        raise InputError("This is not an svmviz file.")
+    if isinstance(version := content.get("version"), int) and version > VERSION:
         raise InputError(
             f"A newer svmviz saved this file (format {version}; "
-            f"this one reads up to {newest}). Update svmviz to open it."
+            f"this one reads up to {VERSION}). Update svmviz to open it."
         )
     return content
 
 
 def decode(data: bytes) -> Saved:
+    content = _parse(data)
     try:
-        file = _File.model_validate(parse_json(data, "svmviz", VERSION))
+        file = _File.model_validate(content)
     except ValidationError as error:
         raise InputError(f"The scene is damaged: {first_problem(error)}.") from error
+    given = [content["settings"], *content["rivals"]]
+    _require(
+        all(vars(file.settings).keys() <= each.keys() for each in given), "a setting is missing"
+    )
     keys, names = {c.key for c in file.classes}, {c.name for c in file.classes}
     _require(
         len(keys) == len(names) == len(file.classes) and keys <= set(range(MAX_CLASSES)),
@@ -235,7 +241,7 @@ def decode(data: bytes) -> Saved:
         classes=tuple(file.classes),
         settings=file.settings,
         rivals=tuple(file.rivals),
-        gamma_is_auto=file.gamma_is_auto,
+        auto_gamma=file.auto_gamma,
         balanced=file.balanced,
         scaling=Scaling(file.scaling.mean, file.scaling.spread) if file.scaling else None,
         split=Split(file.split.share, file.split.seed),

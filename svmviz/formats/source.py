@@ -103,10 +103,9 @@ def _repicked(scene: Scene, options: Options) -> Scene:
     if options.pca:
         return projected(scene, replace(features, pick="pca"))
     table = Table(tuple(map(Column, features.names, features.values.T)), features.labels)
-    old = (0, 1) if features.pick == "pca" else features.pick
     x, y = (
         now if name is None else table.find(name)
-        for name, now in zip((options.x, options.y), old, strict=True)
+        for name, now in zip((options.x, options.y), features.pair, strict=True)
     )
     return projected(scene, replace(features, pick=(x, y)))
 

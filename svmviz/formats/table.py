@@ -28,8 +28,7 @@ def check_size(rows: int, columns: int = 1) -> None:
 class Column:
     name: str  # empty if the file gives none
     numbers: Floats  # NaN where a cell is missing, or is not a number
-    # Only if some cells are not plain numbers: the different cells, and each row's place among
-    # them.
+    # Only if some cells are not plain numbers: the different cells, and which each row holds.
     words: tuple[str, ...] = ()
     codes: Ints | None = None
     stray: Bools | None = None  # the cells that are neither numbers nor missing
@@ -60,14 +59,15 @@ class Column:
             self._written(self.numbers[row]) if self.codes is None else self.words[self.codes[row]]
         )
 
-    def equals(self, word: str) -> Bools:
+    def holds(self, word: str) -> Bools:
+        """The cells that hold that word. Among plain numbers, where none can, the blank ones."""
         if self.codes is None:
             return np.isnan(self.numbers)
         return np.array([each == word for each in self.words])[self.codes]
 
     @cached_property
     def present(self) -> Bools:
-        return ~self.equals("")
+        return ~self.holds("")
 
     def has_at_most(self, count: int) -> bool:
         """Whether it holds no more than `count` different values."""

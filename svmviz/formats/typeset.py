@@ -98,9 +98,8 @@ def _latex(block: Block) -> str:
                 text, names, lambda name: "".join(_LATEX_SPECIALS.get(c, c) for c in name)
             )
         case Formula(latex):
-            return (
-                rf"\begin{{center}}$\displaystyle " rf"{latex}$\end{{center}}"
-            )  # Inline mathematics can wrap.
+            # Unlike displayed mathematics, this can wrap.
+            return rf"\begin{{center}}$\displaystyle {latex}$\end{{center}}"
         case Matrices():
             return rf"\[ {_matrices(block)} \]"
         case HeatMap():

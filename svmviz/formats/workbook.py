@@ -38,10 +38,16 @@ def _check_size(data: bytes) -> None:
                         check_size(int(corner[2]), columns)
 
 
+def _number(value: float) -> str:
+    """2.125 is written 2.1250, as beside decimal commas it would pass for thousands."""
+    text = exact(value)
+    return text + "0" if text[-4:-3] == "." and "e" not in text else text
+
+
 def _as_text(rows: list[list[object]]) -> str:
     out = io.StringIO()
     cells = (
-        [exact(cell) if isinstance(cell, float) else " ".join(str(cell).split()) for cell in row]
+        [_number(cell) if isinstance(cell, float) else " ".join(str(cell).split()) for cell in row]
         for row in rows
     )
     csv.writer(out, delimiter="\t", lineterminator="\n").writerows(cells)

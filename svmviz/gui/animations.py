@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from svmviz.analysis.fit import fit_scene
-from svmviz.analysis.marks import Cursor
+from svmviz.analysis.requests import Cursor
 from svmviz.analysis.stepping import Stepping
 from svmviz.analysis.summary import describe_settings
 from svmviz.errors import InputError

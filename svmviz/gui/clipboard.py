@@ -20,12 +20,10 @@ _OURS = "application/x-svmviz-points"
 
 class Clipboard:
     def __init__(self, stage: Stage, drawer: Drawer, files: Files) -> None:
-        self._stage, self._document, self._drawer, self._files = (
-            stage,
-            stage.document,
-            drawer,
-            files,
-        )
+        self._stage = stage
+        self._document = stage.document
+        self._drawer = drawer
+        self._files = files
 
     def _in_table(self) -> bool:
         tab = self._drawer.tabs.get("points")
@@ -41,10 +39,8 @@ class Clipboard:
         rows, fit = scene.points.rows_of(self._document.selection), None
         if self._in_table():
             order = self._drawer.tabs["points"].model.order  # type: ignore[attr-defined]
-            rows, fit = (
-                order[np.isin(order, rows)],
-                result.fit if result and self._stage.active.current else None,
-            )
+            rows = order[np.isin(order, rows)]
+            fit = result.fit if result and self._stage.active.current else None
         if len(rows):
             data = QMimeData()
             data.setText(points_table(scene, rows, fit, "\t", header=False))
@@ -78,7 +74,7 @@ class Clipboard:
     def _paste_points(self, text: str) -> None:
         """Beside their originals, if those are still there, so that both can be seen."""
         before, port = self._document.scene, self._stage.active.canvas.port
-        cells = [line[: 2 if before.settings.regresses else 3] for line in split_cells(text)]
+        cells = split_cells(text)
 
         def add(scene: Scene) -> Scene:
             scene = write_cells(scene, NO_IDS, 0, cells, self._document.brush)

@@ -23,6 +23,7 @@ class Document(QObject):
     settled = Signal()  # a gesture has ended, or the saved state has changed
     replaced = Signal(object)  # other data has arrived, with its saved view or None
     opening = Signal()  # the user is about to open other data
+    loading = Signal()  # other data is about to arrive, also a lesson's
     selected = Signal()
     refused = Signal(str)
 
@@ -31,7 +32,7 @@ class Document(QObject):
     ) -> None:
         super().__init__(parent)
         self.scene = scene
-        self.history = History()
+        self.history = self._own_history = History()
         self.selection = NO_IDS
         self.pane = 0  # whose settings the panel edits
         self.brush = scene.classes[0].key  # the class that a click adds
@@ -117,6 +118,7 @@ class Document(QObject):
         """Open other data, as a step that can be undone."""
         if not throwaway:
             self.opening.emit()
+        self.loading.emit()
         self.begin(f"Open {saved.scene.title}")
         self.ledger.open(saved.scene, path, recovered, throwaway)
         self._set(saved.scene)
@@ -144,7 +146,10 @@ class Document(QObject):
         self.changed.emit()
 
     def _settle(self) -> None:
-        self.ledger.follow(self.scene, self.history)
+        last = self.ledger.work
+        self.ledger.follow(self.scene)
+        if self.ledger.work is not last and self.history is self._own_history:
+            self.ledger.prune(self.history)  # Not after a swap, while the user's own is set aside.
         self.settled.emit()
 
     def mark_saved(self, work: Work, scene: Scene, path: Path) -> None:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QInputDialog, QWidget
 
+from svmviz.errors import InputError
 from svmviz.formats import disk, exports
 from svmviz.gui import dialogs, figure_files, figures
 from svmviz.gui.background import Courier
@@ -30,6 +31,8 @@ class Exporter:
         self, window: QWidget, stage: Stage, courier: Courier, messages: MessageBar
     ) -> None:
         self._window, self._stage, self._courier, self._messages = window, stage, courier, messages
+        self._writing: list[Path] = []
+        self._close_afterwards = False
 
     def shot(self) -> figures.Shot:
         """What is on the stage. A fit that is not final is trained again for the figure."""
@@ -48,7 +51,7 @@ class Exporter:
             pair=stage.wishes.pair,
             selection=stage.document.selection,
             line=first.picture.line,
-            camera=stage.relief.table.camera,
+            camera=stage.relief.turntable.camera,
             feature_map=stage.relief.map.value,
             fits={index: result.fit for index, result in final.items()},
             steps=final[0].steps if 0 in final else None,
@@ -67,11 +70,30 @@ class Exporter:
 
     def _run(self, path: Path, job: Callable[[], object]) -> None:
         self._messages.say(f"Writing {path.name}…")
-        self._courier.run(
-            job,
-            lambda _: self._messages.mention(f"Saved {path.name}."),
-            lambda error: self._messages.say(str(error)),
-        )
+        self._writing.append(path)
+
+        def done(_: object) -> None:
+            self._writing.remove(path)
+            self._messages.mention(f"Saved {path.name}.")
+            if self._close_afterwards and not self._writing:
+                self._window.close()
+
+        def refused(error: InputError) -> None:
+            self._writing.remove(path)
+            self._close_afterwards = False
+            self._messages.say(str(error))
+
+        self._courier.run(job, done, refused)
+
+    def may_close(self) -> bool:
+        """A first attempt waits for the files being written. A second gives them up."""
+        self._close_afterwards = bool(self._writing) and not self._close_afterwards
+        if self._close_afterwards:
+            self._messages.say(
+                f"svmviz will close once {self._writing[-1].name} is written.",
+                {"Close now": self._window.close},
+            )
+        return not self._close_afterwards
 
     def copy_figure(self) -> None:
         def done(image: QImage) -> None:
@@ -108,4 +130,6 @@ class Exporter:
         kind, suffix, write = DATA_FORMATS[entry]
         if path := self._ask("Export", {kind: suffix}):
             shot, pane = self.shot(), self._stage.document.pane
+            if shot.cursor:  # The plot shows one of the solver's steps, which is no model.
+                shot.fits.clear()
             self._run(path, lambda: disk.write_bytes(path, write(shot.fit(pane))))

@@ -1,5 +1,6 @@
 """Figures as PNG, SVG, PDF and GIF files."""
 
+import html
 import io
 from collections.abc import Iterator
 from pathlib import Path
@@ -21,17 +22,19 @@ def _png(shot: Shot, size: tuple[int, int], buffer: QBuffer) -> None:
 def _svg(shot: Shot, size: tuple[int, int], buffer: QBuffer) -> None:
     from PySide6.QtSvg import QSvgGenerator
 
-    logical, generator = (
-        logical_size(size).toSize(),
-        QSvgGenerator(QSvgGenerator.SvgVersion.Svg11),
-    )  # Tiny cannot clip.
-    generator.setOutputDevice(buffer)
+    logical, drawn = logical_size(size).toSize(), QBuffer()
+    generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # Tiny cannot clip.
+    generator.setOutputDevice(drawn)
     generator.setResolution(96)
     generator.setSize(logical)
     generator.setViewBox(QRectF(0, 0, logical.width(), logical.height()))
     generator.setTitle("Support vector machine")
     generator.setDescription("Drawn by svmviz")
     paint(generator, QSizeF(logical), shot, vector=True)
+    # Qt names only this system's own font, for which a viewer elsewhere would put a serif.
+    family = html.escape(shot.look.font().family()).encode()
+    fallback = b"font-family=\"'%s', Helvetica, Arial, sans-serif\"" % family
+    buffer.write(bytes(drawn.data().data()).replace(b'font-family="%s"' % family, fallback))
 
 
 def _pdf(shot: Shot, size: tuple[int, int], buffer: QBuffer) -> None:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QColor, QImage, QPaintDevice, QPainter
 
-from svmviz.analysis.marks import Cursor, Request
+from svmviz.analysis.requests import Cursor, Request
 from svmviz.analysis.summary import caption
 from svmviz.arrays import Floats, Ints
 from svmviz.errors import InputError
@@ -109,10 +109,8 @@ def _paint_plane(painter: QPainter, area: QRectF, shot: Shot, pane: int, vector:
     scene, region = fit.scene, shot.region or view_around(fit.scene)
     named, titled = 18 * any(scene.axes), shot.view == "compare"
     digits = max(len(text) for _, text in ticks(*region[2:], 400))
-    left, top = (
-        round((18 + 7 * digits + named) * look.scale),
-        round(40 * look.scale) if titled else 8,
-    )
+    left = round((18 + 7 * digits + named) * look.scale)
+    top = round(40 * look.scale) if titled else 8
     inner = area.adjusted(left, top, -10, -(24 + named) * look.scale).toRect()
     port = Viewport(frame_around(region, scene, max(inner.width(), 8), max(inner.height(), 8)))
     fine = replace(
@@ -129,18 +127,17 @@ def _paint_plane(painter: QPainter, area: QRectF, shot: Shot, pane: int, vector:
     )
     result = finished(fit, request, steps=shot.steps if pane == 0 else None)
     corner = legend.emptiest_corner(port.rect, port.pixels(scene.points.xy), look)
+    picture = Picture(scene, look, result, active, line=shot.line, corner=corner)
     painter.save()
     painter.translate(inner.topLeft())
     if titled:
         painter.setFont(look.font(12))
         _write(
-            painter, QRectF(0, -top, inner.width(), top), caption(scene, result.summary), look.ink
+            painter, QRectF(0, -top, inner.width(), top), caption(scene, picture.summary), look.ink
         )
     painter.save()
     painter.setClipRect(port.rect)
-    Picture(scene, look, result, active, line=shot.line, corner=corner).paint(
-        painter, port, vector or len(scene.points) <= _MOST_OUTLINES
-    )
+    picture.paint(painter, port, vector or len(scene.points) <= _MOST_OUTLINES)
     if result.notice and not result.notice.hint:
         overlays.paint_tag(
             painter,

@@ -61,7 +61,6 @@ class Files(QObject):
         self._courier, self._messages = courier, messages
         self._ticket = 0  # Only the latest thing asked for is opened.
         self.reading = self.saving = False
-        self.dialog: ImportDialog | None = None
 
     def new(self) -> None:
         self._ticket, self.reading = self._ticket + 1, False
@@ -106,7 +105,7 @@ class Files(QObject):
                     "Decimal point": partial(again, replace(asked, decimal=".")),
                     "Decimal comma": partial(again, replace(asked, decimal=",")),
                 }
-                self._messages.say(f"{name}: {str(error).partition(' (--')[0]}.", choices)
+                self._messages.say(f"{name}: {error.doubt}", choices)
             else:
                 self._messages.say(f"{name}: {error}")
 
@@ -121,7 +120,7 @@ class Files(QObject):
     def ask_columns(
         self, question: ChoiceNeededError, options: Options, path: Path | None, reader: Reader
     ) -> None:
-        dialog = self.dialog = ImportDialog(self._window, question, self._stage.theme.look)
+        dialog = ImportDialog(self._window, question, self._stage.theme.look)
 
         def chosen(sheet: str, reading: Reading, now: Options) -> Saved:
             """Read again only if the decimal mark has been settled since."""
@@ -183,11 +182,9 @@ class Files(QObject):
         self._finish_saving()
         document = self._document
         document.end()
-        works, here, history = (
-            document.ledger.unsaved(),
-            Saved(document.scene, self._stage.view),
-            document.history,
-        )
+        works = document.ledger.unsaved()
+        here = Saved(document.scene, self._stage.view)
+        history = document.history
         for number, work in enumerate(works):
             if work is not document.ledger.work:
                 document.swap(Saved(work.latest), History())

@@ -36,10 +36,8 @@ class ImportDialog(QDialog):
         self.preview.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
         self.preview.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
         self.preview.verticalHeader().setDefaultSectionSize(22)
-        self.note, self.open_button = (
-            label(role="muted", wrap=True),
-            button("Open", "Open these columns", self.accept, "primary"),
-        )
+        self.note = label(role="muted", wrap=True)
+        self.open_button = button("Open", "Open these columns", self.accept, "primary")
         self.open_button.setDefault(True)
         sheet = holder(row(label("Sheet", "muted"), self.sheet, 8))
         picks = row(

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 
 def _missing_library(cause: object) -> str:
+    if sys.platform != "linux":
+        return f"Qt cannot be loaded ({cause}). Install svmviz again."
     packages = " ".join(Path(__file__).with_name("debian-packages.txt").read_text().split())
     return (
         f"Qt lacks a system library ({cause}). On Debian or Ubuntu: sudo apt-get install {packages}"
@@ -55,6 +57,8 @@ def start_qt(platform: str | None = None) -> "QApplication":
             print("svmviz:", _why_no_platform(), file=sys.stderr, flush=True)
             os._exit(2)
 
+    if sys.platform == "win32":  # Otherwise the taskbar shows Python's icon.
+        ctypes.windll.shell32.SetCurrentProcessExplicitAppUserModelID("svmviz")
     qInstallMessageHandler(explain)
     application = QApplication(["svmviz", *(["-platform", platform] if platform else [])])
     qInstallMessageHandler(None)  # type: ignore[arg-type, unused-ignore]

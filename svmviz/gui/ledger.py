@@ -15,6 +15,7 @@ class Work:
     clean: Scene | None  # as it was last saved, generated or imported; None if it was recovered
     latest: Scene
     throwaway: bool = False  # a lesson's
+    unlike_file: bool = False  # when it was left, such as a new sample of a saved scene
 
     @property
     def edited(self) -> bool:
@@ -47,32 +48,32 @@ class Ledger:
             if path and not recovered:
                 self._on_disk[path] = scene
 
-    def follow(self, scene: Scene, history: History) -> None:
+    def follow(self, scene: Scene) -> None:
         """A scene of unknown origin is a new sample, or other columns, of the same file."""
         last = self.work
-        self.work = self._works.setdefault(
-            scene.origin, Work(last.path, scene, scene, last.throwaway)
-        )
-        self.work.latest = scene
-        if self.work is not last and not self.work.throwaway and not last.throwaway:
-            needed = {
-                scene.origin,
-                *(step.rest.origin for step in (*history.past, *history.future)),
-            }
-            self._works = {
-                origin: work
-                for origin, work in self._works.items()
-                if origin in needed or work.path or work.edited
-            }
+        work = self._works.setdefault(scene.origin, Work(last.path, scene, scene, last.throwaway))
+        if work is not last:
+            last.unlike_file = last.path not in (None, work.path) and self.is_unsaved(last)
+        self.work, work.latest = work, scene
+
+    def prune(self, history: History) -> None:
+        """Forget the works that hold nothing to save, and that undo cannot reach."""
+        reachable = {step.rest.origin for step in (*history.past, *history.future)}
+        self._works = {
+            origin: work
+            for origin, work in self._works.items()
+            if origin in reachable or work is self.work or self.is_unsaved(work)
+        }
 
     def saved(self, work: Work, scene: Scene, path: Path) -> None:
-        work.path, work.clean, work.throwaway = path.resolve(), scene, False
+        work.path, work.clean = path.resolve(), scene
+        work.throwaway = work.unlike_file = False
         self._works[scene.origin], self._on_disk[work.path] = work, scene
 
     def is_unsaved(self, work: Work) -> bool:
         """The open work must also match its file, which another work may have been saved over."""
         if work is not self.work or work.path is None:
-            return work.edited
+            return work.edited or work.unlike_file
         on_disk = self._on_disk.get(work.path)
         return on_disk is None or not same_content(on_disk, work.latest)
 

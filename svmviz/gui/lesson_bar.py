@@ -41,21 +41,17 @@ class LessonBar(QFrame):
     def __init__(self, stage: Stage, drawer: Drawer, courier: Courier) -> None:
         super().__init__()
         self.setObjectName("message")
-        self._stage, self._document, self._drawer, self._courier = (
-            stage,
-            stage.document,
-            drawer,
-            courier,
-        )
+        self._stage = stage
+        self._document = stage.document
+        self._drawer = drawer
+        self._courier = courier
         self.lesson: Lesson | None = None
         self.place = 0
         self._scene: Scene | None = None
         self._aside: _Aside | None = None
-        self.title, self.caption, self.task = (
-            yielding(label(role="title")),
-            label(role="caption", wrap=True),
-            label(role="muted", wrap=True),
-        )
+        self.title = yielding(label(role="title"))
+        self.caption = label(role="caption", wrap=True)
+        self.task = label(role="muted", wrap=True)
         self.back = button(
             "Previous step", "Previous step (Page Up)", partial(self.turn, -1), "flat", "left"
         )

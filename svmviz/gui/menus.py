@@ -1,6 +1,7 @@
 """The menu bar and every shortcut, from one table."""
 
 import html
+import sys
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, TypeAlias
@@ -9,7 +10,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QDialog, QMenu, QMessageBox, QTextBrowser
 
 from svmviz import __version__
-from svmviz.analysis.marks import OVERLAYS
+from svmviz.analysis.drawing import OVERLAYS
 from svmviz.gui import files
 from svmviz.gui.drawer.drawer import TABS
 from svmviz.gui.exporting import DATA_FORMATS
@@ -112,6 +113,8 @@ class Menus:
         for entry in DATA_FORMATS:
             add(export, entry, partial(window.exporter.data, entry))
         menu.addSeparator()
+        if sys.platform == "darwin":
+            add(menu, "Close", window.close, Standard.Close)
         add(menu, "Quit", window.close, Standard.Quit, "Ctrl+Q")
 
     def _list_recent(self, menu: QMenu) -> None:
@@ -123,12 +126,10 @@ class Menus:
         menu.setEnabled(not menu.isEmpty())
 
     def _edit(self, menu: QMenu) -> None:
-        window, document, add, chips = (
-            self._window,
-            self._window.document,
-            self._add,
-            self._window.toolbar.chips,
-        )
+        window = self._window
+        document = self._window.document
+        add = self._add
+        chips = self._window.toolbar.chips
         add(menu, "Undo", document.undo, Standard.Undo)
         add(menu, "Redo", document.redo, Standard.Redo, "Ctrl+Shift+Z", "Ctrl+Y")
         menu.addSeparator()

@@ -7,6 +7,7 @@ import os
 import shutil
 import threading
 import uuid
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -82,7 +83,10 @@ class Recovery(QObject):
                     scene_file.save(path, copy.saved)
             for path in self._folder.glob("[0-9]*"):
                 if path.with_suffix(".svmviz") not in wanted:
-                    path.unlink(missing_ok=True)
+                    with suppress(
+                        OSError
+                    ):  # Windows may hold it open. The next backup tries again.
+                        path.unlink()
         return unsaved
 
     def _done(self, written: list[_Copy]) -> None:

@@ -31,12 +31,10 @@ class Camera:
     @property
     def axes(self) -> Floats:
         """Rows: right, down, and towards the viewer."""
-        c, s, up, flat = (
-            math.cos(self.yaw),
-            math.sin(self.yaw),
-            math.sin(self.pitch),
-            math.cos(self.pitch),
-        )
+        c = math.cos(self.yaw)
+        s = math.sin(self.yaw)
+        up = math.sin(self.pitch)
+        flat = math.cos(self.pitch)
         return np.array(
             [[c, -s, 0], [-s * up, -c * up, -flat * _TALL], [-s * flat, -c * flat, up / _TALL]]
         )
@@ -46,13 +44,11 @@ class ReliefPainter:
     def __init__(
         self, painter: QPainter, area: QRectF, camera: Camera, look: Look, exact: bool
     ) -> None:
-        self.painter, self.area, self.camera, self.look, self.exact = (
-            painter,
-            area,
-            camera,
-            look,
-            exact,
-        )
+        self.painter = painter
+        self.area = area
+        self.camera = camera
+        self.look = look
+        self.exact = exact
         self._axes = camera.axes
         self._size = camera.zoom * min(
             (area.width() - 110 * look.scale) / 2.85, area.height() / 2.75

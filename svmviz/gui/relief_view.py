@@ -5,25 +5,34 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEasingCurve, QPointF, QRectF, Qt, QTimer, QVariantAnimation, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtCore import (
+    QEasingCurve,
+    QEvent,
+    QPointF,
+    QRectF,
+    Qt,
+    QTimer,
+    QVariantAnimation,
+    Signal,
+)
+from PySide6.QtGui import (
+    QKeyEvent,
+    QMouseEvent,
+    QNativeGestureEvent,
+    QPainter,
+    QPaintEvent,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QWidget
 
 from svmviz.analysis import relief
-from svmviz.analysis.marks import Result
+from svmviz.analysis.requests import Result
 from svmviz.gui.relief_painter import Camera, ReliefPainter
 from svmviz.gui.theme import Look
-from svmviz.gui.widgets import STRETCH, Choice, Segments, button, column, label, row
+from svmviz.gui.widgets import ARROWS, STRETCH, Choice, Segments, button, column, label, pinch, row
 
 if TYPE_CHECKING:
     from svmviz.analysis.fit import Fit
-
-_TURNS = {
-    Qt.Key.Key_Left: (-12, 0),
-    Qt.Key.Key_Right: (12, 0),
-    Qt.Key.Key_Up: (0, -12),
-    Qt.Key.Key_Down: (0, 12),
-}
 
 
 def maker(kind: str, feature_map: str = "bowl") -> Callable[["Fit"], relief.Relief]:
@@ -63,12 +72,21 @@ class Turntable(QWidget):
         step, self._held = event.position() - self._held, event.position()
         self.turn(step.x(), step.y())
 
+    def zoom(self, factor: float) -> None:
+        self.animate(zoom=min(4.0, max(0.5, self.camera.zoom * factor)))
+
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self.animate(zoom=min(4.0, max(0.5, self.camera.zoom * 1.001 ** event.angleDelta().y())))
+        self.zoom(1.001 ** event.angleDelta().y())
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QNativeGestureEvent) and (factor := pinch(event)):
+            self.zoom(factor)
+            return True
+        return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if turn := _TURNS.get(Qt.Key(event.key())):
-            self.turn(*turn)
+        if turn := ARROWS.get(Qt.Key(event.key())):
+            self.turn(12 * turn[0], 12 * turn[1])
         else:
             event.ignore()
 
@@ -91,7 +109,7 @@ class ReliefView(QWidget):
 
     def __init__(self, look: Look) -> None:
         super().__init__()
-        self.table, self.caption = Turntable(look), label(role="muted", wrap=True)
+        self.turntable, self.caption = Turntable(look), label(role="muted", wrap=True)
         self.kind = Segments(
             {
                 "height": ("Height = f(x)", "The graph of the decision value"),
@@ -110,13 +128,13 @@ class ReliefView(QWidget):
             duration=1800,
             easingCurve=QEasingCurve(QEasingCurve.Type.InOutCubic),
         )
-        self._rising.valueChanged.connect(lambda risen: self.table.animate(risen=risen))
+        self._rising.valueChanged.connect(lambda risen: self.turntable.animate(risen=risen))
         self.kind.chosen.connect(self.choose)
         self.map.chosen.connect(lambda: self.choose("lift"))
         self.setLayout(
             column(
                 row(self.kind, self.map, self.replay, STRETCH, margins=(8, 4, 8, 0)),
-                self.table,
+                self.turntable,
                 row(self.caption, margins=(10, 2, 10, 6)),
                 gap=4,
                 grow=1,
@@ -138,9 +156,9 @@ class ReliefView(QWidget):
         self._rising.start()
 
     def display(self, result: Result) -> None:
-        if "relief" in result.extras and result is not self.table.result:
-            self.table.result = result
+        if "relief" in result.extras and result is not self.turntable.result:
+            self.turntable.result = result
             self.caption.setText(result.extras["relief"].caption)
             if result.surface and not result.surface.sharp:
-                self.table.animate()
-            self.table.update()
+                self.turntable.animate()
+            self.turntable.update()

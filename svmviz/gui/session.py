@@ -5,6 +5,7 @@ import logging
 import os
 import signal
 import sys
+import threading
 from contextlib import suppress
 from functools import partial
 from logging.handlers import RotatingFileHandler
@@ -26,7 +27,7 @@ def report_errors_in(window: Window) -> None:
     log, path = logging.getLogger("svmviz"), folders.state() / "svmviz.log"
 
     def report(
-        kind: type[BaseException], error: BaseException, trace: TracebackType | None
+        kind: type[BaseException], error: BaseException | None, trace: TracebackType | None
     ) -> None:
         if not log.handlers:
             log.addHandler(logging.StreamHandler())
@@ -35,13 +36,14 @@ def report_errors_in(window: Window) -> None:
                 handler = RotatingFileHandler(path, "a", 1_000_000, 1, "utf-8")
                 handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
                 log.addHandler(handler)
-        log.error("Unexpected error", exc_info=(kind, error, trace))
+        log.error("Unexpected error", exc_info=error)
         window.failed.emit(
             f"Something went wrong ({kind.__name__}: {error}). "
             f"Your work is unharmed. The details are in {path}."
         )
 
     sys.excepthook = report
+    threading.excepthook = lambda failure: report(*failure[:3])
 
 
 def _collect_on_this_thread(owner: Window) -> None:
@@ -52,7 +54,6 @@ def _collect_on_this_thread(owner: Window) -> None:
         if due[0]:
             gc.collect(2 if all(due) else int(due[1]))
 
-    gc.disable()
     timer = QTimer(owner)
     timer.timeout.connect(collect)  # Its ticks also let Python notice Ctrl-C.
     timer.start(300)
@@ -66,8 +67,10 @@ class _DockDrops(QObject):
         self._window = window
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if isinstance(event, QFileOpenEvent) and event.file() not in sys.argv:
-            self._window.files.open(Path(event.file()))
+        if isinstance(event, QFileOpenEvent):
+            path = Path(event.file())  # The command line's own words arrive this way too.
+            if path.resolve() not in (Path(word).resolve() for word in sys.argv):
+                self._window.files.open(path)
         return False
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QSplitter, QWidget
 
-from svmviz.analysis.marks import Result
+from svmviz.analysis.requests import Result
 from svmviz.gui.background import start_thread
 from svmviz.gui.document import Document
 from svmviz.gui.plot.pane import Pane, Wishes
@@ -192,10 +192,8 @@ class Stage(QWidget):
         if self.panes:
             pane.canvas.show_region(self.panes[0].canvas.region)
             pane.canvas.fitted = self.panes[0].canvas.fitted
-            pane.canvas.radius, pane.picture.line = (
-                self.panes[0].canvas.radius,
-                self.panes[0].picture.line,
-            )
+            pane.canvas.radius = self.panes[0].canvas.radius
+            pane.picture.line = self.panes[0].picture.line
         pane.canvas.touched.connect(lambda: self.activate(pane.index))
         pane.canvas.moved.connect(lambda: self._link(pane))
         pane.canvas.pointed.connect(self.pointed)
@@ -246,7 +244,7 @@ class Stage(QWidget):
             return
         if pane.result and self.mode == "3-D":
             self.relief.display(pane.result)
-            veil(self.relief.table, pane.picture.stale)
+            veil(self.relief.turntable, pane.picture.stale)
         self.answered.emit()
         if (
             not self._started
@@ -277,7 +275,7 @@ class Stage(QWidget):
         self._lay_line()
 
     def _dress(self) -> None:
-        self.relief.table.look = self.theme.look
+        self.relief.turntable.look = self.theme.look
         for pane in self.panes:
             pane.canvas.set_look(self.theme.look)
             pane.ask()

@@ -107,6 +107,7 @@ class Theme(QObject):
         super().__init__(window)
         self._window, self.look = window, LIGHT
         self.choice = str(folders.preferences().value("colours", "System"))
+        self._tell_system()
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply)
         self._apply()
 
@@ -118,11 +119,19 @@ class Theme(QObject):
     def choose(self, choice: str) -> None:
         self.choice = choice
         folders.preferences().setValue("colours", choice)
+        self._tell_system()
         self._apply()
 
     def enlarge(self, scale: float) -> None:
         self.look = replace(self.look, scale=scale)
         self._apply()
+
+    def _tell_system(self) -> None:
+        """The title bar and the native dialogs follow the choice too."""
+        schemes = {"Light": Qt.ColorScheme.Light, "Dark": Qt.ColorScheme.Dark}
+        QGuiApplication.styleHints().setColorScheme(
+            schemes.get(self.choice, Qt.ColorScheme.Unknown)
+        )
 
     def _apply(self) -> None:
         system_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
@@ -130,7 +139,7 @@ class Theme(QObject):
         look = self.look = replace(DARK if dark else LIGHT, scale=self.look.scale)
         sizes = {
             name: f"{round(size * look.scale**0.75)}px"
-            for name, size in (("small", 11), ("body", 13), ("large", 15), ("huge", 23))
+            for name, size in (("small", 11), ("body", 13), ("large", 15))
         }
         sizes["pane"] = f"{round(12 * look.scale**0.4)}px"
         sheet = Template((_HERE / "style.qss").read_text(encoding="utf-8"))

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QNativeGestureEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QButtonGroup,
@@ -30,6 +30,18 @@ from svmviz.numerals import parse, show
 
 Control = TypeVar("Control", bound=QWidget)
 STRETCH = 0  # in a row or a column; any other number is a gap of that many pixels
+ARROWS = {  # across and down
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Up: (0, -1),
+    Qt.Key.Key_Down: (0, 1),
+}
+
+
+def pinch(event: QNativeGestureEvent) -> float | None:
+    """The factor by which a gesture on a trackpad zooms, if it does."""
+    zooms = event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture
+    return max(0.2, 1 + event.value()) if zooms else None
 
 
 def described(control: Control, name: str, tip: str) -> Control:

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QSize, Qt, Signal
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QScrollArea, QSplitter
+from PySide6.QtCore import QByteArray, QEvent, QSize, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QWindowStateChangeEvent
+from PySide6.QtWidgets import QApplication, QMainWindow, QScrollArea, QSplitter
 
 from svmviz.gui import folders
 from svmviz.gui.background import Courier
@@ -29,6 +29,7 @@ from svmviz.gui.widgets import STRETCH, column, holder, row, rule
 from svmviz.scene.scene import Saved
 
 _SIDE, _DRAWER = 304, 265
+_FIRST_SIZE = QSize(1360, 860)
 _PRESENTING_SCALE = 1.5
 
 
@@ -53,7 +54,7 @@ class Window(QMainWindow):
         self.toolbar = Toolbar(
             self.stage, self.open_gallery, self.lessons.menu, self.toggle_presenting
         )
-        self.data_bar = DataBar(self.stage)
+        self.data_bar = DataBar(self.stage, self.courier)
         self.model, self.result = ModelPanel(self.document), ResultPanel(self.stage)
         self.status = StatusBar(self.stage)
         self.gallery: Gallery | None = None
@@ -67,15 +68,21 @@ class Window(QMainWindow):
         self.drawer.opened.connect(
             lambda: self._split.setSizes([self._split.height() - _DRAWER, _DRAWER])
         )
-        self.setWindowIcon(icon("app"))
+        QApplication.setWindowIcon(icon("app"))
         self.setAcceptDrops(True)
         geometry = preferences.value("geometry")
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
-            self.resize(self.screen().availableSize().boundedTo(QSize(1360, 860)))
+            self._take_first_size()
         self._retitle()
         self.stage.show_region(saved.view)
         self.stage.active.canvas.setFocus()
         self._offer_recovery()
+
+    def _take_first_size(self) -> None:
+        room = self.screen().availableSize() * 0.88  # The rest is for the frame.
+        self.resize(_FIRST_SIZE.boundedTo(room))
+        if room.height() < 720:
+            self.setWindowState(Qt.WindowState.WindowMaximized)
 
     def _lay_out(self) -> None:
         self._split = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
@@ -137,12 +144,20 @@ class Window(QMainWindow):
         full, state = Qt.WindowState.WindowFullScreen, self.windowState()
         self.setWindowState(state | full if on else state & ~full)
 
+    def changeEvent(self, event: QEvent) -> None:
+        """The system has its own ways out of full screen, such as the green button of macOS."""
+        super().changeEvent(event)
+        if isinstance(event, QWindowStateChangeEvent):
+            was_full = event.oldState() & Qt.WindowState.WindowFullScreen
+            if self.presenting and was_full and not self.isFullScreen():
+                self.toggle_presenting()
+
     def escape(self) -> None:
         """Back out of the innermost thing."""
         canvas = self.stage.active.canvas
         if canvas.drag:
             canvas.finish_drag(keep=False)
-        elif self.status.busy.isVisible():
+        elif self.status.offers_stop:
             self.stage.stop()
         elif len(self.document.selection):
             self.document.select(NO_IDS)
@@ -157,16 +172,15 @@ class Window(QMainWindow):
             event.accept()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        event.setDropAction(
-            Qt.DropAction.CopyAction
-        )  # A move would let the source delete the file.
+        # A move would let the source delete the file.
+        event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
         self.clipboard.open(event.mimeData())
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.courier.closed:
             return
-        if not self.files.may_close():
+        if not (self.exporter.may_close() and self.files.may_close()):
             event.ignore()
             return
         preferences = folders.preferences()

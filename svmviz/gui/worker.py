@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from svmviz.analysis.marks import Request, Result
+from svmviz.analysis.requests import Request, Result
 from svmviz.gui.background import Courier, reraise, start_thread
 
 

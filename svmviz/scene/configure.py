@@ -7,16 +7,17 @@ import numpy as np
 
 from svmviz.arrays import EPS, Floats
 from svmviz.errors import InputError
+from svmviz.scene.panes import all_settings, with_panes
 from svmviz.scene.scene import Scaling, Scene, Split
 from svmviz.svm.settings import ModelType
 
+MAX_TEST_SHARE = 0.9
 _UNEVEN = 10  # spreads this many times apart call for standardising
 REGRESSION_C = 10.0  # At LIBSVM's C = 1 a curve through standardised data falls short of its peaks.
 
 
 def with_settings(scene: Scene, **changes: Any) -> Scene:
-    auto = scene.gamma_is_auto and "gamma" not in changes
-    return replace(scene, settings=replace(scene.settings, **changes), gamma_is_auto=auto)
+    return replace(scene, settings=replace(scene.settings, **changes))
 
 
 def spreads(x: Floats) -> Floats:
@@ -41,7 +42,8 @@ def auto_gamma(scene: Scene) -> float:
 
 
 def with_auto_gamma(scene: Scene) -> Scene:
-    return replace(with_settings(scene, gamma=auto_gamma(scene)), gamma_is_auto=True)
+    gamma = auto_gamma(scene)
+    return replace(with_settings(scene, gamma=gamma), auto_gamma=gamma)
 
 
 def standardized(scene: Scene, on: bool) -> Scene:
@@ -76,8 +78,8 @@ def with_type(scene: Scene, kind: ModelType) -> Scene:
 
 def with_split(scene: Scene, split: Split) -> Scene:
     """Hold out that share of each class. Scaling and an Auto γ then come from the rest alone."""
-    if not 0 <= split.share <= 0.9:
-        raise InputError(f"The test share must be from 0 to 0.9, not {split.share}.")
+    if not 0 <= split.share <= MAX_TEST_SHARE:
+        raise InputError(f"The test share must be from 0 to {MAX_TEST_SHARE}, not {split.share}.")
     points = scene.points
     lots = np.random.default_rng(split.seed).random(len(points))
     test = np.zeros(len(points), bool)
@@ -87,8 +89,12 @@ def with_split(scene: Scene, split: Split) -> Scene:
         test[rows[np.argsort(lots[rows])[:held]]] = True
     changed = replace(scene, split=split, points=replace(points, test=test))
     changed = standardized(changed, scene.scaling is not None)
-    return (
-        changed
-        if scene.gamma_is_auto
-        else replace(changed, settings=scene.settings, rivals=scene.rivals, gamma_is_auto=False)
+    if scene.auto_gamma is None:
+        return replace(changed, settings=scene.settings, rivals=scene.rivals, auto_gamma=None)
+    return with_panes(
+        changed,
+        tuple(
+            replace(each, gamma=changed.settings.gamma) if each.gamma == scene.auto_gamma else each
+            for each in all_settings(scene)
+        ),
     )

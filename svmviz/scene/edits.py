@@ -8,7 +8,7 @@ import numpy as np
 from svmviz.arrays import Floats, Ints
 from svmviz.errors import InputError
 from svmviz.scene.points import MAX_COORDINATE, MAX_POINTS, NO_POINTS, Points
-from svmviz.scene.scene import Category, Scene
+from svmviz.scene.scene import REMOVED, Category, Scene
 from svmviz.scene.styles import MAX_CLASSES
 from svmviz.svm.settings import check_range
 
@@ -27,10 +27,8 @@ def add_points(scene: Scene, xy: Floats, keys: int | Ints) -> Scene:
     new = Points.of(xy, np.broadcast_to(keys, len(xy)), scene.next_id)
     if scene.split.share:
         for key in np.unique(new.labels):
-            old, rows = (
-                scene.points.test[scene.points.labels == key],
-                (new.labels == key).nonzero()[0],
-            )
+            old = scene.points.test[scene.points.labels == key]
+            rows = (new.labels == key).nonzero()[0]
             due = np.floor(scene.split.share * (len(old) + np.arange(len(rows) + 1)))
             new.test[rows] = np.diff(np.maximum(due, old.sum())) > 0
     return replace(scene, points=scene.points.joined(new), next_id=scene.next_id + len(xy))
@@ -100,7 +98,7 @@ def remove_class(scene: Scene, key: int) -> Scene:
         scene = replace(
             scene,
             features=replace(
-                features, labels=np.where(features.labels == key, -2, features.labels)
+                features, labels=np.where(features.labels == key, REMOVED, features.labels)
             ),
         )
     return replace(scene, classes=tuple(c for c in scene.classes if c.key != key))

@@ -90,10 +90,6 @@ def compared(scene: Scene) -> Scene:
     return scene if scene.rivals else with_panes(scene, _beside_linear(scene.settings))
 
 
-def preset(scene: Scene, name: str) -> Scene:
-    return with_panes(scene, PRESETS[name](scene.settings))
-
-
 def columns_for(count: int) -> int:
     """Four panes make a square, and fewer a row."""
     return 2 if count == 4 else count

@@ -1,15 +1,16 @@
 """From many columns to the two that are drawn, and trained on."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from svmviz.arrays import Floats
+from svmviz.arrays import Floats, Ints
 from svmviz.errors import InputError
 from svmviz.scene import configure
 from svmviz.scene.edits import check_coordinates
 from svmviz.scene.points import Points
-from svmviz.scene.scene import Features, Scene
+from svmviz.scene.scene import REMOVED, Features, Scene
 
 
 def _principal_components(values: Floats) -> tuple[Floats, tuple[str, str]]:
@@ -26,30 +27,39 @@ def _principal_components(values: Floats) -> tuple[Floats, tuple[str, str]]:
         f"PC {k + 1} ({share:.0%} of {basis})"
         for k, share in enumerate(pca.explained_variance_ratio_)
     )
-    return xy, (first, second)
+    return np.ascontiguousarray(xy), (first, second)
 
 
-def projected(scene: Scene, features: Features) -> Scene:
-    """The scene with its points made anew from the columns that `features` picks."""
+class Coordinates(NamedTuple):
+    rows: Ints  # those with every value that is needed
+    xy: Floats
+    axes: tuple[str, str]
+
+
+def coordinates(features: Features) -> Coordinates:
     used = features.values if features.pick == "pca" else features.values.take(features.pick, 1)
-    wanted = features.labels != -2
     complete = ~np.isnan(used @ np.zeros(used.shape[1])) & (features.labels >= 0)
     rows = complete.nonzero()[0]
     if not len(rows):
         raise InputError("No row has a value in all of the chosen columns.")
-    total, used = len(used), used.take(rows, 0)
+    used = used if len(rows) == len(used) else used.take(rows, 0)
     check_coordinates(used)
     if features.pick == "pca":
-        xy, axes = _principal_components(used)
-    else:
-        xy, axes = used, (features.names[features.pick[0]], features.names[features.pick[1]])
+        return Coordinates(rows, *_principal_components(used))
+    x, y = features.pick
+    return Coordinates(rows, used, (features.names[x], features.names[y]))
+
+
+def projected(scene: Scene, features: Features, known: Coordinates | None = None) -> Scene:
+    """The scene with its points made anew from the columns that `features` picks."""
+    rows, xy, axes = known or coordinates(features)
     scene = replace(
         scene,
-        points=replace(Points.of(xy, features.labels[rows]), ids=rows),
+        points=Points(rows, xy, features.labels[rows], np.zeros(len(rows), bool)),
         features=features if len(features.names) > 2 else None,
         axes=axes,
-        skipped=int((wanted & ~complete).sum()),
-        next_id=total,
+        skipped=int(np.count_nonzero(features.labels != REMOVED)) - len(rows),
+        next_id=len(features.labels),
         origin=object(),
     )
     if scene.split.share:

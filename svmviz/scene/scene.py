@@ -43,14 +43,22 @@ class Recipe:
     seed: int = 1
 
 
+MISSING, REMOVED = -1, -2
+
+
 @dataclass(frozen=True, eq=False)
 class Features:
     """All the numeric columns of the data, kept so that other axes can be picked later."""
 
     names: tuple[str, ...]
     values: Floats  # a row for each data row, whose number is its point's id; NaN where missing
-    labels: Ints  # class keys; −1 where missing, −2 where the class was removed
+    labels: Ints  # class keys, or MISSING, or REMOVED where the class was
     pick: Pick
+
+    @property
+    def pair(self) -> tuple[int, int]:
+        """The two columns to start from when the user picks one."""
+        return (0, 1) if self.pick == "pca" else self.pick
 
 
 @dataclass(frozen=True)
@@ -65,7 +73,7 @@ class Scene:
     classes: tuple[Category, ...] = SIGNS  # of two, the last is positive
     settings: Settings = field(default_factory=Settings)
     rivals: tuple[Settings, ...] = ()  # of the other panes in the Compare view
-    gamma_is_auto: bool = False  # γ was worked out from the data, not chosen
+    auto_gamma: float | None = None  # as last worked out; a pane with another γ has chosen it
     balanced: bool = False  # weigh each class by the inverse of its size
     scaling: Scaling | None = None  # fixed when asked for; edits leave it alone
     split: Split = Split()

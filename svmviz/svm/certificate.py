@@ -63,10 +63,8 @@ def _least_margins(table: Floats, sign: Floats, offset: float, blur: float) -> t
     least, worst = np.inf, np.inf
     for k in range(len(sign)):
         margin = 1.0 - sign[k] * (table[smo.RESIDUAL, k] - offset)
-        least, worst = (
-            min(least, margin),
-            min(worst, margin - blur * np.sqrt(abs(table[smo.DIAGONAL, k]))),
-        )
+        least = min(least, margin)
+        worst = min(worst, margin - blur * np.sqrt(abs(table[smo.DIAGONAL, k])))
     return least, worst
 
 

@@ -10,14 +10,19 @@ KernelName: TypeAlias = Literal["linear", "poly", "rbf", "sigmoid"]
 class KernelKind:
     title: str
     formula: str
+    latex: str
     parameters: tuple[str, ...]
 
 
 KERNELS: dict[KernelName, KernelKind] = {
-    "linear": KernelKind("Linear", "x · z", ()),
-    "poly": KernelKind("Poly", "(γ x · z + r)ᵈ", ("gamma", "degree", "coef0")),
-    "rbf": KernelKind("RBF", "exp(−γ ‖x − z‖²)", ("gamma",)),
-    "sigmoid": KernelKind("Sigmoid", "tanh(γ x · z + r)", ("gamma", "coef0")),
+    "linear": KernelKind("Linear", "x · z", r"x \cdot z", ()),
+    "poly": KernelKind(
+        "Poly", "(γ x · z + r)ᵈ", r"(\gamma \, x \cdot z + r)^d", ("gamma", "degree", "coef0")
+    ),
+    "rbf": KernelKind("RBF", "exp(−γ ‖x − z‖²)", r"\exp(- \gamma \| x - z \|^2)", ("gamma",)),
+    "sigmoid": KernelKind(
+        "Sigmoid", "tanh(γ x · z + r)", r"\tanh(\gamma \, x \cdot z + r)", ("gamma", "coef0")
+    ),
 }
 
 

@@ -152,7 +152,7 @@ class Machine:
     @cached_property
     def touching(self) -> Bools:
         """By point, whether it lies on the margin although its α is 0."""
-        if self.verdict.status not in ("optimal", "local") or self.verdict.certificate.flat:
+        if not self.verdict.solved or self.verdict.certificate.flat:
             return np.zeros(len(self.rows), bool)
         close = min(self.precision, 1e-7 * self.scale * abs(self.verdict.certificate.unit))
         return (self.coefficients == 0) & (np.abs(self.overshoot) <= close)  # type: ignore[no-any-return]

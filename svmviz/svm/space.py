@@ -126,11 +126,9 @@ class Space:
         self, points: Floats, others: Floats, use: Callable[[slice, Floats], object]
     ) -> None:
         """Wide data's K by matrix products, a few of `others` (rows) at a time, on all cores."""
-        row_norms, norms, height = (
-            _squares(others),
-            _squares(points),
-            max(32, _TILE // points.shape[1]),
-        )
+        row_norms = _squares(others)
+        norms = _squares(points)
+        height = max(32, _TILE // points.shape[1])
 
         def work(start: int, stop: int) -> None:
             for first in range(start, stop, height):

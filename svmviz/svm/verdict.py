@@ -25,6 +25,10 @@ class Verdict:
     usable: bool = True  # β describes a decision function worth drawing
     conflict: Ints = field(default_factory=lambda: np.empty(0, np.int64))
 
+    @property
+    def solved(self) -> bool:
+        return self.status in ("optimal", "local")
+
 
 def inseparable(now: Certificate, conflict: Ints) -> Verdict:
     message = "No boundary of this kernel separates the classes, so there is no hard margin."

@@ -44,11 +44,9 @@ def elect(values: Floats, classes: int) -> tuple[Ints, Floats]:
     """The winners, and how clearly each won: a value of f that falls to 0 at the border."""
     n = values.shape[1]
     winners, leads = np.empty(n, np.int64), np.empty(n)
-    scores, sums, closest = (
-        np.empty((classes, _BLOCK)),
-        np.empty((classes, _BLOCK)),
-        np.empty((classes, _BLOCK)),
-    )
+    scores = np.empty((classes, _BLOCK))
+    sums = np.empty((classes, _BLOCK))
+    closest = np.empty((classes, _BLOCK))
     for start in range(0, n, _BLOCK):
         count = min(_BLOCK, n - start)
         _tally(values, start, count, scores, sums, closest)

@@ -136,3 +136,10 @@ def test_balancing_finds_the_rare_class():
         fit_scene(replace(plain, balanced=True)).wrong[rare].sum()
         < fit_scene(plain).wrong[rare].sum()
     )
+
+
+def test_of_equal_scores_the_softest_margin_is_best():
+    for kind, column in (("c-svc", 0), ("nu-svc", 10)):
+        search = Search(built("moons", type=kind))
+        search.scores[:] = 1.0
+        assert search.best == (0, column)

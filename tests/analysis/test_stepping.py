@@ -7,7 +7,7 @@ import pytest
 from pytest import approx
 
 from svmviz.analysis.fit import fit_scene
-from svmviz.analysis.marks import Cursor
+from svmviz.analysis.requests import Cursor
 from svmviz.analysis.stepping import Stepping
 from svmviz.analysis.summary import linear_form
 from svmviz.svm.stepper import Stepper

@@ -3,9 +3,9 @@ import pytest
 from pytest import approx
 
 from svmviz.analysis import geometry, relief
+from svmviz.analysis.drawing import Frame
 from svmviz.analysis.fit import fit_scene
 from svmviz.analysis.grid import on_grid
-from svmviz.analysis.marks import Frame
 from svmviz.analysis.summary import line_equation, linear_form
 from svmviz.analysis.surface import surface
 from svmviz.scene import edits

@@ -285,3 +285,19 @@ def test_odd_headers_and_first_rows():
 def test_late_evidence_and_mixed_per_cents():
     assert read("1;2;a\n3;4;b\n" * 100 + "1.234;2,5;a\n").points.xy[-1].tolist() == [1234, 2.5]
     assert read("50%,1.5,a\n0.6,2.5,b\n70%,3.5,a\n").points.xy[:, 0].tolist() == [0.5, 0.6, 0.7]
+
+
+def test_a_workbooks_own_numbers_ignore_the_decimal_mark():
+    rows = [("x", "y", "kind"), (2.125, "1,234", "a"), (3.5, "2,500", "b"), (-4.125, 7, "b")]
+    assert rows_of(read(workbook(data=rows), decimal=",")) == [
+        (2.125, 1.234, "a"),
+        (3.5, 2.5, "b"),
+        (-4.125, 7, "b"),
+    ]
+
+
+def test_a_late_dash_changes_no_other_number_of_a_long_table():
+    row = ";".join(["0,5"] * 60)
+    lines = [f"1,5;{row};a", f"2,125;{row};b"] * 9000 + [f"-;{row};a", f"3,125;{row};a"]
+    scene = read("\n".join(lines), x="1", y="2", label="62")
+    assert set(scene.points.xy[:, 0]) == {1.5, 2.125, 3.125} and scene.skipped == 1

@@ -8,8 +8,9 @@ import pytest
 from pytest import approx
 
 from svmviz.analysis import geometry, relief
+from svmviz.analysis.drawing import Role
 from svmviz.analysis.fit import fit_scene
-from svmviz.analysis.marks import Cursor, Role
+from svmviz.analysis.requests import Cursor
 from svmviz.analysis.stepping import Stepping
 from svmviz.analysis.summary import line_equation, linear_form, score
 from svmviz.errors import InputError
@@ -122,3 +123,13 @@ def test_a_mistake_in_a_lesson_is_named(tmp_path, text, words):
     (tmp_path / "mine.toml").write_text(f'title = "Mine"\n{text}')
     with pytest.raises(InputError, match=words):
         lesson_file.load(tmp_path / "mine.toml")
+
+
+def test_a_comparison_leaves_the_next_step_alone(tmp_path):
+    (tmp_path / "mine.toml").write_text(
+        'title = "Mine"\n'
+        '[[step]]\ncaption = "a"\ndata = "moons"\nC = 3\ncompare = [{ C = 0.1 }, { C = 10 }]\n'
+        '[[step]]\ncaption = "b"\ngamma = "auto"\n'
+    )
+    scene = lesson_file.load(tmp_path / "mine.toml").steps[1].scene
+    assert (scene.settings.C, scene.settings.gamma, scene.rivals) == (3, scene.auto_gamma, ())

@@ -5,7 +5,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 from pytest import approx
 
-from svmviz.analysis.marks import Role
+from svmviz.analysis.drawing import Role
 from svmviz.gui.plot.point_layer import PointLayer
 from svmviz.scene import configure, datasets
 from svmviz.scene.history import same_content
@@ -110,7 +110,7 @@ def test_a_failed_hard_margin_offers_a_soft_one(user):
 
 
 def test_the_generator(user):
-    bar = user.window.data_bar
+    bar = user.window.data_bar.generator
     user.enter(bar.count, "40")
     user.press(bar.resample)
     assert (user.scene.points.xy == datasets.build("two-lines", 40, seed=2).points.xy).all()

@@ -5,16 +5,19 @@ import signal
 import subprocess
 import sys
 import textwrap
+import threading
 
 import pytest
 from PySide6.QtCore import QLocale, QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QGuiApplication
 
-from svmviz.formats import lesson_file, scene_file
-from svmviz.gui import dialogs, files, folders, session
+from svmviz.analysis.fit import fit_scene
+from svmviz.formats import exports, lesson_file, scene_file
+from svmviz.gui import background, dialogs, files, folders, session
+from svmviz.gui.import_dialog import ImportDialog
 from svmviz.gui.lesson_bar import BUILT_IN
 from svmviz.scene.history import same_content
-from tests.gui.user import CTRL, LEFT, PLAIN, User
+from tests.gui.user import CTRL, LEFT, PLAIN, SHIFT, User
 from tests.support import built
 
 Answer, Key = dialogs.Answer, Qt.Key
@@ -60,12 +63,12 @@ def test_a_dropped_table_with_two_readings_asks_first(user, tmp_path):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(str(table))])
     user.window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, LEFT, PLAIN))
-    user.wait(lambda: user.window.files.dialog)
-    user.press(user.window.files.dialog.open_button)
+    user.wait(lambda: user.window.findChild(ImportDialog))
+    user.press(user.window.findChild(ImportDialog).open_button)
     assert (
         user.fit.scene.axes == ("<b>a", "b") and "1 row skipped" in user.window.data_bar.note.text()
     )
-    user.window.data_bar.columns[1].chosen.emit(2)
+    user.window.data_bar.picker.columns[1].chosen.emit(2)
     assert user.fit.scene.points.xy[:, 1].tolist() == [30, 60.5, 90]
     user.document.undo()
     user.document.undo()
@@ -107,7 +110,7 @@ def test_playing_with_sliders_is_not_asked_about(user, answers):
 def test_a_file_saved_over_no_longer_matches_the_earlier_scene(user, path):
     user.click((6, 0))
     user.window.files.save()
-    user.press(user.window.data_bar.resample)
+    user.press(user.window.data_bar.generator.resample)
     user.window.files.save()
     user.settle()
     assert not user.window.isWindowModified()
@@ -129,6 +132,7 @@ def test_work_saved_or_begun_in_a_lesson_outlives_it(user, path, answers):
 
 def test_an_unexpected_error_is_logged_and_shown(user, monkeypatch):
     monkeypatch.setattr(sys, "excepthook", sys.excepthook)
+    monkeypatch.setattr(threading, "excepthook", threading.excepthook)
     session.report_errors_in(user.window)
     user.stage.want("broken", lambda fit: 1 / 0)
     user.wait(user.window.messages.isVisible)
@@ -223,3 +227,64 @@ def test_work_comes_back_after_two_windows_are_killed_one_in_mid_save(qtbot, tmp
     assert same_content(works[0].latest, user.fit.scene)
     assert not user.window.recovery.claim_orphans()
     user.leave()
+
+
+def test_a_cancelled_close_forgets_nothing(user, path, answers):
+    for name in ("moons", "xor"):
+        user.load(built(name))
+        user.click((0.3, 0.2), keys=SHIFT)
+    user.load(built("circles"))
+    scene_file.save(path, scene_file.Saved(built("blobs")))
+    user.window.files.open(path)
+    user.settle()
+    answers += [Answer.Discard, Answer.Cancel]
+    assert not user.window.close()
+    user.click((0.3, 0.2), keys=SHIFT)
+    assert len(user.document.ledger.unsaved()) == 3
+    user.document.undo()
+    user.document.undo()
+    assert user.scene.title == "Circles" and user.document.ledger.work.path is None
+
+
+def test_a_new_sample_of_a_saved_scene_is_asked_about_once(user, path):
+    user.window.files.save()
+    user.settle()
+    for _ in range(3):
+        user.press(user.window.data_bar.generator.resample)
+    sample = user.scene
+    user.load(built("moons"))
+    assert [work.latest for work in user.document.ledger.unsaved()] == [sample]
+
+
+def test_closing_waits_for_an_export(user, monkeypatch, tmp_path):
+    monkeypatch.setattr(dialogs, "ask_save_path", lambda *_: tmp_path / "sweep.gif")
+    user.window.exporter.animation("C")
+    assert not user.window.close()
+    user.wait(lambda: not user.window.isVisible())
+    assert (tmp_path / "sweep.gif").read_bytes().startswith(b"GIF")
+
+
+def test_an_export_during_the_steps_holds_the_finished_model(user, monkeypatch, tmp_path):
+    monkeypatch.setattr(dialogs, "ask_save_path", lambda *_: tmp_path / "points.csv")
+    optimum = exports.points_csv(fit_scene(user.scene))
+    user.tab("steps")
+    user.window.exporter.data("Points as CSV…")
+    user.wait((tmp_path / "points.csv").exists)
+    assert (tmp_path / "points.csv").read_bytes() == optimum
+
+
+def test_data_that_arrives_in_mid_drag_is_not_dragged(user):
+    user.drag(user.scene.points.xy[0], (3, 3), release=False)
+    moons = built("moons")
+    user.document.load(scene_file.Saved(moons))
+    user.hover((1, 1))
+    user.release()
+    assert user.fit.scene is moons
+
+
+def test_an_error_on_any_thread_is_shown(user, monkeypatch):
+    monkeypatch.setattr(sys, "excepthook", sys.excepthook)
+    monkeypatch.setattr(threading, "excepthook", threading.excepthook)
+    session.report_errors_in(user.window)
+    background.start_thread(lambda: 1 / 0)
+    user.wait(lambda: "ZeroDivisionError" in user.window.messages.text.text())

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_as_test
 from PySide6.QtCore import QCoreApplication, QEvent, Qt
 
-from svmviz.analysis.marks import OVERLAYS
+from svmviz.analysis.drawing import OVERLAYS
 from svmviz.formats import lesson_file
 from svmviz.gui.drawer.drawer import TABS
 from svmviz.gui.lesson_bar import BUILT_IN
@@ -156,8 +156,8 @@ def test_the_window_always_ends_where_a_cold_fit_does(qtbot, tmp_path):
             elif which == 1 and self.stage.mode == "Compare":
                 bar.presets.menu().actions()[preset].trigger()
                 self.stage.activate(pane % len(self.stage.panes))
-            elif which == 2 and bar.resample.isVisible():
-                bar.resample.click()
+            elif which == 2 and bar.generator.resample.isVisible():
+                bar.generator.resample.click()
             elif pair.isVisible():
                 pair.setCurrentIndex(pane)
                 pair.chosen.emit(pair.value)

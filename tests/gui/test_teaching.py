@@ -6,11 +6,11 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QPushButton, QSlider
 from pytest import approx
 
-from svmviz.analysis.marks import OVERLAYS
+from svmviz.analysis.drawing import OVERLAYS
 from svmviz.formats import lesson_file
 from svmviz.gui.drawer.drawer import TABS
 from svmviz.gui.lesson_bar import BUILT_IN
-from svmviz.scene import edits, panes
+from svmviz.scene import configure, edits, panes
 from tests.gui.user import CTRL, RIGHT, SHIFT
 from tests.support import built
 
@@ -117,7 +117,7 @@ def test_compare_links_its_panes_and_keeps_each_ones_settings(user):
 def test_3d_is_live_and_turns(user):
     user.press(user.window.toolbar.modes.buttons["3-D"])
     user.settle()
-    table = user.stage.relief.table
+    table = user.stage.relief.turntable
     first = table.grab().toImage()
     table.setFocus()
     user.key(Key.Key_Left)
@@ -161,7 +161,7 @@ def test_a_lesson_plays_through_and_gives_the_work_back(user, path):
     user.wait(lambda: bar.lesson)
     for step in bar.lesson.steps:
         assert bar.caption.text() == step.caption and user.fit.scene.settings == step.scene.settings
-        assert user.window.minimumSizeHint().height() <= 720
+        assert user.window.minimumSizeHint().height() <= 640
         user.window.grab()
         user.key(Key.Key_PageDown)
     user.press(bar.next)
@@ -229,3 +229,40 @@ def test_train_and_test_scores_stand_side_by_side(user):
     user.wait(lambda: "Test" in tab.table.toPlainText())
     assert sum(int(cell) for line in tab.confusion.texts for cell in line) == 60
     assert tab.chart.isVisible() and "Area under ROC" in tab.table.toPlainText()
+
+
+def test_a_hidden_answer_shows_nowhere(user):
+    user.load(built("moons", type="one-class"))
+    user.stage.set_mode("Compare")
+    user.stage.set_overlays(frozenset({"no-model"}))
+    user.settle()
+    user.hover(user.scene.points.xy[0])
+    user.wait(user.canvas.card.isVisible)
+    told = (user.canvas.card, user.window.status.place, user.stage.active.title)
+    assert not any(word in each.text() for each in told for word in ("α", "f =", "%"))
+    before = user.canvas.viewport().grab().toImage()
+    user.enter(user.window.model.parameters["nu"].field, "0.1")
+    user.settle()
+    assert user.canvas.viewport().grab().toImage() == before
+
+
+def test_a_new_pane_copies_the_chosen_one_and_auto_belongs_to_its_own(user):
+    user.load(built("moons"))
+    user.stage.set_mode("Compare")
+    user.press(user.stage.panes[1].title)
+    user.press(user.window.model.kernel.buttons["poly"])
+    user.press(user.window.model.auto)
+    user.window.data_bar.presets.menu().actions()[-2].trigger()
+    user.window.data_bar.share.chosen.emit(0.3)
+    first, second, third = panes.all_settings(user.scene)
+    assert first.gamma == 2 and second == third
+    assert second.gamma == configure.auto_gamma(user.scene)
+
+
+def test_a_pan_does_not_work_out_the_extras_again(user):
+    calls = []
+    user.stage.want("counted", calls.append)
+    user.settle()
+    user.canvas.zoom(2)
+    user.settle()
+    assert len(calls) == 1

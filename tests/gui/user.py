@@ -23,6 +23,7 @@ class User:
         self.qtbot = qtbot
         self.window = Window(Saved(datasets.build("two-lines")))
         self.document, self.stage = self.window.document, self.window.stage
+        self.window.setWindowState(Qt.WindowState.WindowNoState)  # The offscreen screen is small.
         self.window.resize(1280, 720)
         self.window.show()
         self.window.activateWindow()
@@ -52,8 +53,10 @@ class User:
         self.qtbot.waitUntil(lambda: bool(done()), timeout=30_000)
 
     def settle(self):
-        files = self.window.files
-        self.wait(lambda: self.stage.settled and not files.reading and not files.saving)
+        files, picker = self.window.files, self.window.data_bar.picker
+        self.wait(
+            lambda: self.stage.settled and not (files.reading or files.saving or picker.wanted)
+        )
         return self.stage.result
 
     def load(self, scene):

@@ -8,8 +8,8 @@ import pytest
 from pytest import approx
 
 from svmviz import SVC, OneClassSVM
+from svmviz.analysis.drawing import Role
 from svmviz.analysis.fit import fit_scene
-from svmviz.analysis.marks import Role
 from svmviz.analysis.summary import line_equation, linear_form, score
 from svmviz.scene import configure, datasets, edits
 from tests.support import built, checked_gap, f_at, fit_of, reversed_rows, scene_of

@@ -1,3 +1,4 @@
+import os
 import pickle
 import signal
 import subprocess
@@ -140,6 +141,7 @@ def test_stopping_early_warns():
         assert svmviz.SVC().fit(X, Y, progress=lambda _: True).status_ == "stopped"
 
 
+@pytest.mark.skipif(os.name != "posix", reason="needs to send SIGINT")
 def test_ctrl_c_interrupts_a_long_fit():
     code = (
         "import signal, numpy as np, svmviz; signal.signal(signal.SIGINT, "

@@ -48,10 +48,8 @@ class _Axis(pg.AxisItem):  # type: ignore[misc]
 class Chart(QWidget):
     def __init__(self, title: str, log_x: bool = False, log_y: bool = False) -> None:
         super().__init__()
-        self.title, self.key = (
-            yielding(label(title, "hint")),
-            yielding(label(role="hint", wrap=True)),
-        )
+        self.title = yielding(label(title, "hint"))
+        self.key = yielding(label(role="hint", wrap=True))
         self.key.setTextFormat(Qt.TextFormat.RichText)
         self.plot = pg.PlotWidget(
             enableMenu=False,

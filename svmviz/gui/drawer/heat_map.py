@@ -10,14 +10,7 @@ from PySide6.QtWidgets import QWidget
 from svmviz.arrays import Floats
 from svmviz.gui.plot.surface_layer import stroke
 from svmviz.gui.theme import Theme, faded
-from svmviz.gui.widgets import described
-
-_MOVES = {
-    Qt.Key.Key_Left: (0, -1),
-    Qt.Key.Key_Right: (0, 1),
-    Qt.Key.Key_Up: (-1, 0),
-    Qt.Key.Key_Down: (1, 0),
-}
+from svmviz.gui.widgets import ARROWS, described
 
 
 class HeatMap(QWidget):
@@ -41,23 +34,19 @@ class HeatMap(QWidget):
         texts: list[list[str]],
     ) -> None:
         """Shades run from 0 to 1, and NaN leaves a cell blank."""
-        self._title, self._rows, self._columns, self._shades, self.texts = (
-            title,
-            rows,
-            columns,
-            shades,
-            texts,
-        )
+        self._title = title
+        self._rows = rows
+        self._columns = columns
+        self._shades = shades
+        self.texts = texts
         self.update()
 
     def cell(self, row: int, column: int) -> QRectF:
         look = self._theme.drawer_look
         metrics = QFontMetricsF(look.font(10))
         left, line = min(90.0, max(map(metrics.horizontalAdvance, self._rows))) + 8, 16 * look.scale
-        width, height = (
-            (self.width() - left) / len(self._columns),
-            min(70.0, (self.height() - 2 * line) / len(self._rows)),
-        )
+        width = (self.width() - left) / len(self._columns)
+        height = min(70.0, (self.height() - 2 * line) / len(self._rows))
         return QRectF(left + column * width, line + row * height, width, height)
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -131,9 +120,9 @@ class HeatMap(QWidget):
                 self.chosen.emit(row, column)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if self._shades.size and (move := _MOVES.get(Qt.Key(event.key()))):
+        if self._shades.size and (move := ARROWS.get(Qt.Key(event.key()))):
             row, column = np.clip(
-                np.add(self.current or self.best or (0, 0), move),
+                np.add(self.current or self.best or (0, 0), move[::-1]),
                 0,
                 np.subtract(self._shades.shape, 1),
             )

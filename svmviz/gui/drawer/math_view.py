@@ -1,9 +1,7 @@
 """Setting a document with mathematics in Qt's rich text."""
 
 import html
-import re
 from collections.abc import Sequence
-from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QUrl
@@ -12,72 +10,20 @@ from PySide6.QtWidgets import QTextBrowser
 
 from svmviz.analysis.prose import Block, Formula, Grid, Heading, HeatMap, Matrices, Paragraph
 from svmviz.arrays import Floats
+from svmviz.formats.tex_html import math_html, text_html
 from svmviz.formats.typeset import with_names
 from svmviz.gui.theme import Look
 from svmviz.numerals import show
 from svmviz.scene.styles import STYLES, channels
 
-_LETTERS = {"alpha": "α", "gamma": "γ", "eta": "η", "nu": "ν", "rho": "ρ", "xi": "ξ"}
-_SYMBOLS = {name: f"<i>{letter}</i>" for name, letter in _LETTERS.items()} | {
-    "varepsilon": "<i>ε</i>", "sum": "&nbsp;<big>∑</big>", "cdot": "·", "le": " ≤ ", "ge": " ≥ ",
-    "to": " → ", "approx": " ≈ ", "infty": "∞", "dots": "…", "quad": "&nbsp;&nbsp;&nbsp; ",
-    ",": "&thinsp;", "|": "‖", "exp": "exp", "tanh": "tanh",
-}  # fmt: skip
-_TOKEN = re.compile(r"\\text\{[^}]*\}|\\[a-z]+|\\.|\S")
 _CELL = "white-space: pre; padding: 1px 7px"
 _SERIF = "font-family: 'STIX Two Text', Cambria, 'Times New Roman', 'DejaVu Serif', serif"
-
-
-def _atom(tokens: list[str], after_value: bool = False) -> str:
-    """Takes one symbol or {group} off the end of the reversed list."""
-    token = tokens.pop()
-    if token == "{":
-        return _run(tokens)
-    if token in ("_", "^"):
-        tag = "sub" if token == "_" else "sup"
-        return f"<{tag}>{_atom(tokens).replace(' ', '')}</{tag}>"
-    if token == r"\frac":
-        return f"<sup>{_atom(tokens)}</sup>⁄<sub>{_atom(tokens)}</sub>"
-    if token == r"\sqrt":
-        return f'√<span style="text-decoration: overline">{_atom(tokens)}</span>'
-    if token.startswith(r"\text"):
-        return token[6:-1]
-    if token.startswith("\\"):
-        return _SYMBOLS[token[1:]]
-    if token in "+-=":
-        sign = token.replace("-", "−")
-        return f" {sign} " if after_value or token == "=" else sign
-    return (
-        f"<i>{token}</i>"
-        if token.isalpha()
-        else {",": ", ", ":": ": ", "/": " / ", "*": "∗"}.get(token, html.escape(token))
-    )
-
-
-def _run(tokens: list[str]) -> str:
-    parts: list[str] = []
-    while tokens and tokens[-1] != "}":
-        part = _atom(tokens, bool(parts) and not parts[-1].endswith((" ", "(", "[")))
-        parts.append(" · " if part == "·" else part)
-    del tokens[-1:]
-    return "".join(parts)
-
-
-@lru_cache(maxsize=4096)
-def _math(latex: str) -> str:
-    return _run(_TOKEN.findall(latex)[::-1])
-
-
-def _text(text: str) -> str:
-    return "".join(
-        _math(part) if k % 2 else html.escape(part) for k, part in enumerate(text.split("$"))
-    )
 
 
 def _matrix(name: str, cells: list[list[str]], look: Look) -> str:
     body = "".join(
         "<tr>"
-        + "".join(f'<td align="right" style="{_CELL}">{_math(cell)}</td>' for cell in row)
+        + "".join(f'<td align="right" style="{_CELL}">{math_html(cell)}</td>' for cell in row)
         + "</tr>"
         for row in cells
     )
@@ -118,9 +64,11 @@ class MathView(QTextBrowser):
                     f'{look.accent}"><b>{text}</b></p>'
                 )
             case Paragraph(text, names):
-                return f'<p style="{spacing}">{with_names(_text(text), names, html.escape)}</p>'
+                return f'<p style="{spacing}">{with_names(text_html(text), names, html.escape)}</p>'
             case Formula(latex):
-                return f'<p style="{spacing}; margin-left: {4 * self._gap}px">{_math(latex)}</p>'
+                return (
+                    f'<p style="{spacing}; margin-left: {4 * self._gap}px">{math_html(latex)}</p>'
+                )
             case Matrices(named):
                 return (
                     f'<table style="{spacing}"><tr>'
@@ -142,14 +90,14 @@ class MathView(QTextBrowser):
                 head = "".join(
                     (
                         f'<td align="center" style="{_CELL}; border-bottom: '
-                        f'1px solid {look.muted}">{_text(cell)}</td>'
+                        f'1px solid {look.muted}">{text_html(cell)}</td>'
                     )
                     for cell in header
                 )
                 body = "".join(
                     "<tr>"
                     + "".join(
-                        f'<td align="center" style="{_CELL}">{_text(cell)}</td>' for cell in row
+                        f'<td align="center" style="{_CELL}">{text_html(cell)}</td>' for cell in row
                     )
                     + "</tr>"
                     for row in rows

@@ -5,7 +5,7 @@ from PySide6.QtCore import QEvent, QModelIndex, Qt
 from PySide6.QtGui import QGuiApplication, QKeyEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
-from svmviz.analysis.marks import Result
+from svmviz.analysis.requests import Result
 from svmviz.formats.pasting import split_cells
 from svmviz.gui.drawer.points_model import CLASS, NUMBER, PointsModel, X, figures_of
 from svmviz.gui.drawer.tab import Tab
@@ -19,11 +19,9 @@ class _Sheet(QTableView):
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
             commands = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.MetaModifier
-            if (
-                event.text().strip()
-                and event.text().isprintable()
-                and not event.modifiers() & commands
-            ):
+            # The menus of macOS send the key without its text.
+            writes = Qt.Key.Key_Space < event.key() < Qt.Key.Key_Escape
+            if writes and not event.modifiers() & commands:
                 event.accept()  # A digit or a letter is for the cell, not a tool's shortcut.
                 return True
         return super().event(event)

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from svmviz.analysis.marks import Result
 from svmviz.analysis.prose import Block, Grid, Paragraph
+from svmviz.analysis.requests import Result
 from svmviz.gui.background import Courier
 from svmviz.gui.drawer.chart import Chart, Series
 from svmviz.gui.drawer.heat_map import HeatMap

@@ -7,8 +7,8 @@ import numpy as np
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeySequence, QShortcut
 
-from svmviz.analysis.marks import Cursor, Result
 from svmviz.analysis.prose import Block, Grid, Paragraph, tex
+from svmviz.analysis.requests import Cursor, Result
 from svmviz.analysis.step_text import describe_step
 from svmviz.gui.document import NO_IDS
 from svmviz.gui.drawer.box_picture import BoxPicture
@@ -210,14 +210,12 @@ class StepsTab(Tab):
     def _plot(self, curves: dict[str, tuple["Iteration", ...]]) -> None:
         if (key := [(name, len(log), log[-1:]) for name, log in curves.items()]) == self._curves:
             return
-        self._curves, series, logs = (
-            key,
-            [],
-            {
-                name: np.array(log[1:]).reshape(-1, 4)
-                for name, log in sorted(curves.items(), reverse=True)
-            },
-        )
+        self._curves = key
+        series = []
+        logs = {
+            name: np.array(log[1:]).reshape(-1, 4)
+            for name, log in sorted(curves.items(), reverse=True)
+        }
         for name, log in logs.items():
             title = {"smo": "SMO", "qp": "QP"}.get(name, name)
             series += [
@@ -236,16 +234,8 @@ class StepsTab(Tab):
         log = tuple(machine.state.log) if machine else ()
         self._plot({"qp": log})
         if not log:
-            return [
-                Paragraph(
-                    "@",
-                    (
-                        result.notice.text
-                        if result.notice
-                        else "The table is for one machine, solved by the QP solver.",
-                    ),
-                )
-            ]
+            other = "The table is for one machine, solved by the QP solver."
+            return [Paragraph("@", (result.notice.text if result.notice else other,))]
         return [
             Grid(
                 ("iteration", "primal cost", "dual cost", "relative gap"),
@@ -260,8 +250,8 @@ class StepsTab(Tab):
         if report:
             self.timeline.blockSignals(True)
             self.timeline.setMaximum(report.length)
-            self.timeline.display(report.cursor.step)
             self.timeline.blockSignals(False)
+            self.timeline.display(report.cursor.step)
             self.place.setText(
                 f"Step {report.cursor.step:,} of {report.length:,}{'+' * (not report.ended)}"
             )

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame
 
-from svmviz.analysis.marks import Result
+from svmviz.analysis.requests import Result
 from svmviz.gui.stage import Stage
 
 

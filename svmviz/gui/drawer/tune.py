@@ -61,10 +61,8 @@ class TuneTab(Tab):
         self.charts = [
             Chart(title, log_x=True) for title in ("Support vectors", "Margin width", "Errors")
         ]
-        top, body = (
-            row(self.go, self.folds, self.use_best, self.message),
-            row(self.map, *self.charts, gap=10),
-        )
+        top = row(self.go, self.folds, self.use_best, self.message)
+        body = row(self.map, *self.charts, gap=10)
         top.setStretch(3, 1)
         for k, share in enumerate((14, 5, 5, 5)):
             body.setStretch(k, share)
@@ -89,9 +87,7 @@ class TuneTab(Tab):
         }
         return not same_content(
             then,
-            replace(
-                with_settings(now, **tuned), gamma_is_auto=then.gamma_is_auto, rivals=then.rivals
-            ),
+            replace(with_settings(now, **tuned), auto_gamma=then.auto_gamma, rivals=then.rivals),
         )
 
     def enter(self) -> None:
@@ -187,11 +183,9 @@ class TuneTab(Tab):
         self.use_best.setEnabled(search is not None and search.best is not None)
         if search is None:
             return
-        scores, symbol, regression = (
-            search.scores[::-1].copy(),
-            RANGES[search.parameter].symbol,
-            search.scene.settings.regresses,
-        )
+        scores = search.scores[::-1].copy()
+        symbol = RANGES[search.parameter].symbol
+        regression = search.scene.settings.regresses
         known = scores[np.isfinite(scores)]
         shades = np.where(np.isfinite(scores), scores, np.nan)
         if len(known):  # Cubed, so that the differences among the good cells show.

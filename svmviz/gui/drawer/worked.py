@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu
 
-from svmviz.analysis.marks import Result
 from svmviz.analysis.prose import Block
+from svmviz.analysis.requests import Result
 from svmviz.errors import InputError
 from svmviz.formats import disk
 from svmviz.formats.typeset import as_latex, as_markdown
@@ -42,10 +42,8 @@ class WorkedTab(Tab):
         self._origin: object = None
         self.blocks: list[Block] = []
         self._courier, self._busy = Courier(self), False
-        self.copy, self.save = (
-            button("Copy", "Copy the solution", role="menu"),
-            button("Save", "Save the solution", role="menu"),
-        )
+        self.copy = button("Copy", "Copy the solution", role="menu")
+        self.save = button("Save", "Save the solution", role="menu")
         for control, act in ((self.copy, self.copy_as), (self.save, self.save_as)):
             menu = QMenu(control)
             for name, (write, suffix) in _FORMATS.items():

@@ -25,33 +25,11 @@ from svmviz.gui.widgets import (
     yielding,
 )
 from svmviz.numerals import class_label
-from svmviz.scene import configure, edits
+from svmviz.scene import configure, edits, switches
 from svmviz.scene.scales import largest_nu
 from svmviz.scene.scene import Scene
-from svmviz.svm.kernels import KERNELS, KernelName
-from svmviz.svm.settings import SOLVERS, TYPES, ModelType, check_range
-
-
-def _with_kernel(scene: Scene, kernel: KernelName) -> Scene:
-    """Without r a polynomial has only its top terms, which is seldom what a learner means."""
-    settings = scene.settings
-    coef0 = (
-        1.0
-        if kernel == "poly" and settings.coef0 <= 0
-        else 0.0
-        if kernel == "sigmoid" and settings.coef0 == 1
-        else settings.coef0
-    )
-    return (
-        scene
-        if kernel == settings.kernel
-        else configure.with_settings(scene, kernel=kernel, coef0=coef0)
-    )
-
-
-def _with_type(scene: Scene, kind: ModelType) -> Scene:
-    scene = configure.with_type(scene, kind)
-    return configure.with_settings(scene, nu=min(scene.settings.nu, largest_nu(scene)))
+from svmviz.svm.kernels import KERNELS
+from svmviz.svm.settings import SOLVERS, TYPES, check_range
 
 
 class ModelPanel(QWidget):
@@ -66,13 +44,13 @@ class ModelPanel(QWidget):
             {name: kind.title for name, kind in TYPES.items()},
         )
         self.type.chosen.connect(
-            lambda kind: document.edit("Change model type", partial(_with_type, kind=kind))
+            lambda kind: document.edit("Change model type", partial(switches.to_type, kind=kind))
         )
         self.kernel = Segments(
             {name: (kind.title, f"K(x, z) = {kind.formula}") for name, kind in KERNELS.items()}
         )
         self.kernel.chosen.connect(
-            lambda name: document.edit("Change kernel", partial(_with_kernel, kernel=name))
+            lambda name: document.edit("Change kernel", partial(switches.to_kernel, kernel=name))
         )
         self.formula = label(role="formula")
         self.formula.setAlignment(Qt.AlignmentFlag.AlignCenter)

@@ -37,11 +37,8 @@ class Figures(QWidget):
             self.update()
 
     def _boxes(self) -> list[tuple[Figure, QRectF]]:
-        k, width, (headline, details) = (
-            self._theme.look.scale,
-            self.width(),
-            (self.summary.headline, self.summary.details),
-        )
+        k, width = self._theme.look.scale, self.width()
+        headline, details = self.summary.headline, self.summary.details
         heads = [
             (f, QRectF(n * width / len(headline), 0, width / len(headline), _HEAD * k))
             for n, f in enumerate(headline)
@@ -109,10 +106,8 @@ class ResultPanel(QWidget):
         result = self.stage.result
         if result is None:
             return
-        self.figures.display(
-            Summary() if "no-model" in self.stage.overlays else result.summary,
-            self.stage.active.picture.stale,
-        )
+        picture = self.stage.active.picture
+        self.figures.display(picture.summary or Summary(), picture.stale)
         model, classes = result.fit.model, result.fit.scene.classes
         several = model is not None and len(model.machines) > 1
         self._pair_row.setVisible(several)

@@ -9,6 +9,8 @@ from svmviz.gui.stage import Stage
 from svmviz.gui.widgets import button, described, holder, label, row, yielding
 from svmviz.numerals import class_label
 
+_GAP = "     "
+_STARTING, _TRAINING = ("Starting…", "muted"), ("Training…", "muted")
 _WORDS = {
     "optimal": ("Optimal", "good"),
     "local": ("Local optimum", "good"),
@@ -33,12 +35,11 @@ class StatusBar(QStatusBar):
     def __init__(self, stage: Stage) -> None:
         super().__init__(sizeGripEnabled=False)
         self.stage = stage
-        self.dot, self.status, self.help, self.count = (
-            _Dot(),
-            label(),
-            yielding(label(role="muted")),
-            label(role="muted"),
-        )
+        self._fitted: object = None
+        self.dot = _Dot()
+        self.status = label()
+        self.help = yielding(label(role="muted"))
+        self.count = label(role="muted")
         self.dot.setFixedSize(10, 10)
         self.bar = described(
             QProgressBar(textVisible=False, maximum=100), "Progress", "How far the solver has come"
@@ -85,6 +86,21 @@ class StatusBar(QStatusBar):
         self.place.setText(text)
         self.refresh()
 
+    def _fit_hints(self, text: str) -> None:
+        """As many whole hints as there is room for."""
+        if self._fitted == (wanted := (text, self.width(), self.place.text())):
+            return
+        self._fitted = wanted
+        hints, width_of = text.split(_GAP), self.fontMetrics().horizontalAdvance
+        room = self.width() - 330 - width_of(self.place.text()) * 1.1
+        while hints and width_of(_GAP.join(hints)) > room:
+            hints.pop()
+        self.help.setText(_GAP.join(hints))
+
+    @property
+    def offers_stop(self) -> bool:
+        return self.stop.isVisible()
+
     def _advance(self, fraction: float) -> None:
         self.bar.setRange(0, 100)
         self.bar.setValue(round(100 * fraction))
@@ -98,9 +114,9 @@ class StatusBar(QStatusBar):
     def _state(self) -> tuple[str, str]:
         pane, result = self.stage.active, self.stage.result
         if result is None:
-            return "Starting…", "muted"
+            return _STARTING
         if not pane.current or result.phase != "done":
-            return "Training…", "muted"
+            return _TRAINING
         if result.fit.model is None:
             return (
                 ("No model yet", "muted")
@@ -121,7 +137,7 @@ class StatusBar(QStatusBar):
         if self.dot.colour != (colour := getattr(self.stage.theme.look, tone)):
             self.dot.colour = colour
             self.dot.update()
-        working = text.endswith("…")
+        working = (text, tone) in (_STARTING, _TRAINING)
         if not working or (
             result
             and result.phase != "training"
@@ -137,12 +153,8 @@ class StatusBar(QStatusBar):
             class_label(scene.category(key).name)[:16] if scene.settings.classifies else "a point"
             for key in (document.brush, document.other_brush())
         ]
-        hints = TOOLS[self.stage.tool].help.format(*names).split("     ")
-        hints = hints if self.stage.theme.look.scale == 1 else []  # An audience needs none.
-        room = self.width() - 330 - self.fontMetrics().horizontalAdvance(self.place.text()) * 1.1
-        while hints and self.fontMetrics().horizontalAdvance("     ".join(hints)) > room:
-            hints.pop()
-        self.help.setText("     ".join(hints))
+        presenting = self.stage.theme.look.scale != 1  # An audience needs no hints.
+        self._fit_hints("" if presenting else TOOLS[self.stage.tool].help.format(*names))
         self.count.setText(
             f"{selected:,} of " * bool(selected)
             + f"{len(scene.points):,} point{'s' * (len(scene.points) != 1)}"

@@ -1,5 +1,6 @@
 """A plot that can be edited: the pointer, the hover card, and the keys."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -21,16 +22,10 @@ from svmviz.gui.plot.picture import Picture
 from svmviz.gui.plot.plot import Plot
 from svmviz.gui.plot.surface_layer import stroke
 from svmviz.gui.theme import Look
-from svmviz.gui.widgets import label
+from svmviz.gui.widgets import ARROWS, label, pinch
 from svmviz.scene import edits
-from svmviz.scene.styles import MAX_CLASSES
 
-_ARROWS = {
-    Qt.Key.Key_Left: (-1, 0),
-    Qt.Key.Key_Right: (1, 0),
-    Qt.Key.Key_Up: (0, -1),
-    Qt.Key.Key_Down: (0, 1),
-}
+_OPEN_HAND = Qt.CursorShape.OpenHandCursor
 
 
 class Canvas(Plot):
@@ -67,11 +62,9 @@ class Canvas(Plot):
 
     def rows_within(self, low: Floats, high: Floats) -> Ints:
         """The points in a rectangle of pixels."""
-        (left, top), (right, bottom), xy = (
-            self.port.units(low),
-            self.port.units(high),
-            self.picture.scene.points.xy,
-        )
+        (left, top) = self.port.units(low)
+        (right, bottom) = self.port.units(high)
+        xy = self.picture.scene.points.xy
         rows = ((xy[:, 0] >= left) & (xy[:, 0] <= right)).nonzero()[0]
         return rows[(xy[rows, 1] >= bottom) & (xy[rows, 1] <= top)]  # type: ignore[no-any-return]
 
@@ -80,7 +73,7 @@ class Canvas(Plot):
         marked = self.picture.marked()
         size = markers.size_for(len(marked), self.picture.look, self.port.rect)
         rows = self.rows_within(at - 10 * size - 2, at + 10 * size + 2)
-        starred = np.isin(marked.labels[rows] // MAX_CLASSES, (1, 2, 3))
+        starred = markers.is_star(marked.labels[rows])
         distances = np.hypot(*(self.port.pixels(marked.xy[rows]) - at).T)
         hit = distances <= np.where(starred, 9, 6) * size + 1.5
         return int(rows[hit][(distances - 3 * size * starred)[hit].argmin()]) if hit.any() else None
@@ -155,7 +148,7 @@ class Canvas(Plot):
 
     def _point_at(self, at: Floats | None) -> None:
         for spot in (self.pointer, at):
-            if self.tool.brush and spot is not None:
+            if self.tool.has_radius and spot is not None:
                 self.redraw(self.tool.outline(self, spot).adjusted(-3, -3, 3, 3))
         self.pointer = at
 
@@ -164,26 +157,21 @@ class Canvas(Plot):
         self.card.hide()
 
     def viewportEvent(self, event: QEvent) -> Any:
-        if (
-            isinstance(event, QNativeGestureEvent)
-            and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture
-        ):
-            self.zoom(max(0.2, 1 + event.value()), self._at(event))
+        if isinstance(event, QNativeGestureEvent) and (factor := pinch(event)):
+            self.zoom(factor, self._at(event))
             return True
         return super().viewportEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         document, key = self.document, Qt.Key(event.key())
         points, ids = document.scene.points, document.selection
-        if key in _ARROWS and len(ids):
+        if key in ARROWS and len(ids):
             far = 10 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1
             size = self.port.grid_step() if self.picture.grid else 2 / np.abs(self.port.zoom)
-            xy = (
-                points.xy[points.rows_of(ids)] + far * size * np.sign(self.port.zoom) * _ARROWS[key]
-            )
+            xy = points.xy[points.rows_of(ids)] + far * size * np.sign(self.port.zoom) * ARROWS[key]
             document.repeat("Nudge", lambda scene: edits.move_points(scene, ids, xy))
-        elif key in _ARROWS:
-            self.pan(-40.0 * np.array(_ARROWS[key]))
+        elif key in ARROWS:
+            self.pan(-40.0 * np.array(ARROWS[key]))
         elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             middle = self.place(np.array(self.port.rect.center().toTuple()))
             if document.edit(
@@ -207,50 +195,43 @@ class Canvas(Plot):
 
     def inspect(self) -> None:
         """Say what is under the pointer, from a result that belongs to the points on screen."""
-        result, row = self.picture.result, None if self.tool.brush else self.hovered_row()
-        current = result is not None and result.fit.scene.points is self.picture.scene.points
+        result, row = self.picture.result, None if self.tool.has_radius else self.hovered_row()
         if not self.drag:
-            cursor = (
-                self.tool.cursor
-                if row is None
-                else Qt.CursorShape.PointingHandCursor
-                if self.picking
-                else Qt.CursorShape.OpenHandCursor
-            )
+            grip = Qt.CursorShape.PointingHandCursor if self.picking else _OPEN_HAND
+            cursor = self.tool.cursor if row is None else grip
             if self.viewport().cursor().shape() != cursor:
                 self.viewport().setCursor(cursor)
+        fit = None
+        if result and result.fit.scene.points is self.picture.scene.points:
+            fit = result.fit if self.picture.answer else replace(result.fit, model=None)
         if self.pointer is None or self.drag or not result:
             self.pointed.emit("")
-        elif current:
-            self.pointed.emit(inspection.about_place(result.fit, self.port.units(self.pointer)))
-        if row is None or not result or not current:
+        elif fit:
+            self.pointed.emit(inspection.about_place(fit, self.port.units(self.pointer)))
+        if fit and row is not None:
+            self._show_card(inspection.about_point(fit, row), fit.scene.points.xy[row])
+        else:
             self.card.hide()
-            return
-        self.card.setText("\n".join(inspection.about_point(result.fit, row)))
-        self.card.adjustSize()
-        at = (
-            self.box.scenePos() + QPointF(*self.port.pixels(result.fit.scene.points.xy[row]))
-        ).toPoint()
-        self.card.setParent(window := self.window())  # A narrow pane could not hold it.
-        at = self.mapTo(window, at)
-        x = (
-            at.x() + 18
-            if at.x() + 22 + self.card.width() < window.width()
-            else max(0, at.x() - 18 - self.card.width())
-        )
-        self.card.move(
-            x,
-            at.y() + 16
-            if at.y() + 20 + self.card.height() < window.height()
-            else at.y() - 16 - self.card.height(),
-        )
-        self.card.show()
-        self.card.raise_()
+
+    def _show_card(self, lines: list[str], xy: Floats) -> None:
+        card, window = self.card, self.window()
+        card.setParent(window)  # A narrow pane could not hold it.
+        card.setText("\n".join(lines))
+        card.adjustSize()
+        at = self.mapTo(window, (self.box.scenePos() + QPointF(*self.port.pixels(xy))).toPoint())
+        x, y = at.x() + 18, at.y() + 16
+        if x + card.width() + 4 >= window.width():
+            x = max(0, at.x() - 18 - card.width())
+        if y + card.height() + 4 >= window.height():
+            y = at.y() - 16 - card.height()
+        card.move(x, y)
+        card.show()
+        card.raise_()
 
     def paint_over(self, painter: QPainter) -> None:
         if self.drag:
             self.drag.paint(painter)
-        if self.pointer is not None and self.tool.brush:
+        if self.pointer is not None and self.tool.has_radius:
             painter.setPen(
                 stroke(
                     self.picture.look.ink,

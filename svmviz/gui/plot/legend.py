@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPixmap
 
-from svmviz.analysis.marks import Role
+from svmviz.analysis.drawing import Role
 from svmviz.arrays import Floats
 from svmviz.gui.plot import markers
 from svmviz.gui.plot.surface_layer import contour_pen
@@ -27,6 +27,10 @@ BOUNDARY, MARGIN = -1, -2
 class Entry:
     mark: int  # a mark's code, or one of the two lines
     text: str
+
+    @property
+    def is_class(self) -> bool:
+        return 0 <= self.mark < MAX_CLASSES
 
 
 def entries(scene: Scene, fit: "Fit | None", rings: list[tuple[int, str]]) -> tuple[Entry, ...]:
@@ -52,13 +56,13 @@ def entries(scene: Scene, fit: "Fit | None", rings: list[tuple[int, str]]) -> tu
         }
         # The two usual rows stay when a drag empties one, so that the box keeps its size.
         found += [
-            Entry(MAX_CLASSES * role, text)
+            Entry(int(markers.code(0, role)), text)
             for role, text in names.items()
             if counts[role] or role == Role.FREE or (role == Role.BOUND and not settings.hard)
         ]
     if scene.split.share:
-        found.append(Entry(MAX_CLASSES * markers.TEST, "Test point"))
-    return (*found, *(Entry(MAX_CLASSES * variety, text) for variety, text in rings))
+        found.append(Entry(int(markers.code(0, markers.TEST)), "Test point"))
+    return (*found, *(Entry(int(markers.code(0, variety)), text) for variety, text in rings))
 
 
 @lru_cache(maxsize=16)
@@ -69,7 +73,7 @@ def _layout(shown: tuple[Entry, ...], look: Look) -> tuple[QSizeF, list[tuple[QP
         metrics.elidedText(
             " ".join(entry.text.split()),
             Qt.TextElideMode.ElideRight,
-            (170 if 0 <= entry.mark < MAX_CLASSES else 400) * k,
+            (170 if entry.is_class else 400) * k,
         )
         for entry in shown
     ]
@@ -77,7 +81,7 @@ def _layout(shown: tuple[Entry, ...], look: Look) -> tuple[QSizeF, list[tuple[QP
     width = max(width, 190 * k) if len(shown) > 8 else width
     placed, x, y = [], width, -6 * k
     for entry, text in zip(shown, texts, strict=True):
-        room = metrics.horizontalAdvance(text) + 40 * k if 0 <= entry.mark < MAX_CLASSES else width
+        room = metrics.horizontalAdvance(text) + 40 * k if entry.is_class else width
         if x + room > width:
             x, y = 0.0, y + 20 * k
         placed.append((QPointF(x + 18 * k, y), entry.mark, text))
@@ -103,7 +107,7 @@ def _paint(painter: QPainter, shown: tuple[Entry, ...], look: Look) -> None:
                 painter,
                 at,
                 mark,
-                k * (1.1 if is_class or mark // MAX_CLASSES == markers.TEST else 0.75),
+                k * (1.1 if is_class or markers.variety_of(mark) == markers.TEST else 0.75),
                 look,
                 None if is_class else "#7a8496",
             )

@@ -9,8 +9,8 @@ from pyqtgraph.Qt import internals
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
 
-from svmviz.analysis.marks import Role
-from svmviz.arrays import Floats, Ints
+from svmviz.analysis.drawing import Role
+from svmviz.arrays import Bools, Floats, Ints
 from svmviz.gui.theme import Look
 from svmviz.scene.styles import MAX_CLASSES, STYLES
 
@@ -22,6 +22,14 @@ REACH = 14  # the radius of the largest mark at size 1, in pixels
 
 def code(key: int | Ints, variety: int | Ints) -> Ints:
     return np.asarray(key + MAX_CLASSES * variety)
+
+
+def variety_of(marks: int | Ints) -> Ints:
+    return np.asarray(marks // MAX_CLASSES)
+
+
+def is_star(marks: Ints) -> Bools:
+    return np.isin(variety_of(marks), (Role.TOUCHING, Role.FREE, Role.BOUND))
 
 
 def size_for(count: int, look: Look, area: QRectF) -> float:

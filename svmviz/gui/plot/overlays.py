@@ -9,7 +9,8 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
 from svmviz.analysis import geometry
-from svmviz.analysis.marks import Frame, Result
+from svmviz.analysis.drawing import Frame
+from svmviz.analysis.requests import Result
 from svmviz.arrays import Floats, Ints
 from svmviz.gui.plot.surface_layer import paint_lines, stroke
 from svmviz.gui.plot.viewport import Viewport, point, polygon
@@ -74,11 +75,9 @@ def _arrow(painter: QPainter, tail: Floats, head: Floats, colour: str, look: Loo
 def _paint_ruler(painter: QPainter, viewport: Viewport, fit: "Fit", look: Look) -> None:
     if (ruler := geometry.ruler(fit, viewport.frame)) is None:
         return
-    foot, across, along = (
-        viewport.pixels(ruler.foot),
-        ruler.across * viewport.zoom,
-        ruler.along * viewport.zoom,
-    )
+    foot = viewport.pixels(ruler.foot)
+    across = ruler.across * viewport.zoom
+    along = ruler.along * viewport.zoom
     if not 1e-3 < np.hypot(*across) < 1e4:
         return
     aside, normal = along / np.hypot(*along) * 60 * look.scale, across / np.hypot(*across)
@@ -168,10 +167,8 @@ def paint_numbers(painter: QPainter, pixels: Floats, look: Look) -> None:
 
 def paint_grid(painter: QPainter, viewport: Viewport, look: Look) -> None:
     step = viewport.grid_step()
-    first, gap = (
-        viewport.pixels(np.floor(viewport.corner / step) * step),
-        np.abs(step * viewport.zoom),
-    )
+    first = viewport.pixels(np.floor(viewport.corner / step) * step)
+    gap = np.abs(step * viewport.zoom)
     width, height = viewport.frame.width, viewport.frame.height
     painter.setPen(stroke(faded(look.ink, 0.08), 1))
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)

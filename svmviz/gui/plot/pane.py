@@ -9,7 +9,8 @@ from PySide6.QtCore import QRectF, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
-from svmviz.analysis.marks import Cursor, Notice, Request, Result
+from svmviz.analysis.drawing import Notice
+from svmviz.analysis.requests import Cursor, Request, Result
 from svmviz.analysis.summary import caption
 from svmviz.gui.document import Document
 from svmviz.gui.plot import markers, overlays
@@ -45,10 +46,8 @@ class Banner(QFrame):
         super().__init__(parent)
         self.setObjectName("banner")
         self.notice: Notice | None = None
-        self.text, self.remedy = (
-            label(wrap=True),
-            button("Remedy", "Apply this remedy", mend, "primary"),
-        )
+        self.text = label(wrap=True)
+        self.remedy = button("Remedy", "Apply this remedy", mend, "primary")
         self.setLayout(row(self.text, self.remedy, gap=12, margins=(12, 7, 8, 7), grow=0))
         self.hide()
 
@@ -97,7 +96,7 @@ class Pane(QWidget):
         self.title.hide()
         self.banner = Banner(self.canvas, self._mend)
         self.setLayout(column(self.title, self.canvas, gap=0, grow=1))
-        self._attempt, self._fresh_gesture = 0, True
+        self._fresh_gesture = True
         self._lag = QTimer(self, singleShot=True, interval=_STALE_MS)
         self._rest = QTimer(self, singleShot=True, interval=120)
         self._soon = QTimer(self, singleShot=True, interval=0)
@@ -106,6 +105,7 @@ class Pane(QWidget):
         self._soon.timeout.connect(self.ask)
         self.trainer.result.connect(self._show)
         self.canvas.moved.connect(self._follow_view)
+        document.loading.connect(self.canvas.finish_drag)
         document.changed.connect(self.refresh)
         document.settled.connect(self._end_gesture)
         document.selected.connect(self._follow_selection)
@@ -127,10 +127,8 @@ class Pane(QWidget):
         before, scene = self.picture.scene, seen_from(self.document.scene, self.index)
         if self._fresh_gesture:
             related = self.result is not None and scene.origin is before.origin
-            self.picture.ghost, self._fresh_gesture = (
-                self.result.surface if related and self.result else None,
-                False,
-            )
+            self.picture.ghost = self.result.surface if related and self.result else None
+            self._fresh_gesture = False
         if scene.origin is not before.origin and scene.title != before.title:
             self.picture.stale = True
         self.canvas.set_scene(scene)
@@ -152,10 +150,8 @@ class Pane(QWidget):
             ]
         )
         if len(spots):
-            pixels, reach = (
-                self.canvas.port.pixels(spots),
-                markers.REACH * 1.3 * self.picture.look.scale,
-            )
+            pixels = self.canvas.port.pixels(spots)
+            reach = markers.REACH * 1.3 * self.picture.look.scale
             self.canvas.redraw(
                 QRectF(point(pixels.min(axis=0) - reach), point(pixels.max(axis=0) + reach))
             )
@@ -177,7 +173,6 @@ class Pane(QWidget):
                 "band" in picture.overlays,
                 wishes.cursor,
                 extras,
-                self._attempt,
             )
         )
         if not self.current and not self._lag.isActive():
@@ -221,7 +216,7 @@ class Pane(QWidget):
             self._lag.start()
         self.banner.tell(result.notice)
         if self.title.isVisible():
-            self.title.setText(caption(result.fit.scene, result.summary))
+            self.title.setText(caption(result.fit.scene, self.picture.summary))
         self.canvas.redraw()
         if (
             self.canvas.pointer is not None
@@ -239,7 +234,6 @@ class Pane(QWidget):
     def _mend(self) -> None:
         self.canvas.touched.emit()
         if self.banner.notice and (remedy := self.banner.notice.remedy):
-            self._attempt += 1
             self.document.edit(MENDS[remedy].title, MENDS[remedy].apply)
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -6,8 +6,10 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from svmviz.analysis.marks import Result, Surface
-from svmviz.arrays import Floats, Ints
+from svmviz.analysis.drawing import Surface
+from svmviz.analysis.requests import Result
+from svmviz.analysis.summary import Summary
+from svmviz.arrays import Floats, Ints, at_most
 from svmviz.gui.plot import legend, markers, overlays, surface_layer
 from svmviz.gui.plot.point_layer import PointLayer, stacking
 from svmviz.gui.plot.viewport import Viewport, point
@@ -37,9 +39,18 @@ class Picture:
     layer: PointLayer = field(default_factory=PointLayer)
     _marks: tuple[Scene, Result | None, Points] | None = None
 
+    @property
+    def answer(self) -> Result | None:
+        """The result, unless the learner is to guess it."""
+        return None if "no-model" in self.overlays else self.result
+
+    @property
+    def summary(self) -> Summary | None:
+        return self.answer.summary if self.answer else None
+
     def marked(self) -> Points:
         """The points with their marks as labels. A star follows its point's id at once."""
-        result = None if "no-model" in self.overlays else self.result
+        result = self.answer
         if self._marks and self._marks[0] is self.scene and self._marks[1] is result:
             return self._marks[2]
         points = self.scene.points
@@ -59,23 +70,22 @@ class Picture:
 
     def _rings(self) -> list[tuple[int, str, Ints]]:
         """Each kind of ring in use, its legend and its ids."""
-        if self.result is None or self.result.fit.scene.origin is not self.scene.origin:
+        if (result := self.answer) is None or result.fit.scene.origin is not self.scene.origin:
             return []
-        fit, ids, rings = self.result.fit, self.result.fit.scene.points.ids, []
+        fit, ids, rings = result.fit, result.fit.scene.points.ids, []
         if fit.scene.settings.type == "one-class" and fit.drawable:
             rings.append((markers.WRONG, "Outlier", ids[fit.wrong]))
         elif "wrong" in self.overlays and fit.scene.settings.classifies:
             rings.append((markers.WRONG, "Misclassified", ids[fit.wrong]))
-        if self.result.steps:
-            rings.append((markers.RINGED, "Violates KKT", ids[self.result.steps.violators]))
+        if result.steps:
+            rings.append((markers.RINGED, "Violates KKT", ids[result.steps.violators]))
         if len(fit.conflict):
             rings.append((markers.CONFLICT, "In conflict", ids[fit.conflict]))
         return rings
 
     def paint(self, painter: QPainter, viewport: Viewport, exact: bool = False) -> None:
-        look, result = self.look, self.result
-        concealed = "no-model" in self.overlays
-        surface = result.surface if result and not concealed else None
+        look, result = self.look, self.answer
+        surface = result.surface if result else None
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if surface is None or surface.tint is None:
             painter.fillRect(viewport.rect, QColor(look.paper))
@@ -110,13 +120,13 @@ class Picture:
                 viewport,
                 self.scene,
                 self.line,
-                result.extras.get("line") if result else None,
+                self.result.extras.get("line") if self.result else None,
                 look,
             )
         if "no-legend" not in self.overlays:
             entries = legend.entries(
                 self.scene,
-                result.fit if result and not concealed else None,
+                result.fit if result else None,
                 [ring[:2] for ring in rings],
             )
             legend.paint_legend(painter, viewport.rect, self.corner, entries, look, exact)
@@ -138,7 +148,7 @@ class Picture:
         else:
             self.layer.paint(painter, viewport, marked, size, look, self.moving)
         for variety, _, ids in [*rings, (markers.SELECTED, "", self.selection)]:
-            rows = marked.rows_of(ids[:: len(ids) // _MOST_RINGS + 1])
+            rows = marked.rows_of(at_most(ids, _MOST_RINGS))
             ring = (
                 max(size, 0.9 * look.scale) if variety == markers.CONFLICT or len(ids) < 4 else size
             )

@@ -10,8 +10,8 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsWidget, QWidget
 
-from svmviz.analysis.marks import Frame
-from svmviz.arrays import Floats
+from svmviz.analysis.drawing import Frame
+from svmviz.arrays import Floats, at_most
 from svmviz.gui.plot import legend
 from svmviz.gui.plot.picture import Picture
 from svmviz.gui.plot.viewport import Viewport, frame_around, ticks, view_around
@@ -76,7 +76,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
 
     def __init__(self, picture: Picture, parent: QWidget | None = None) -> None:
         super().__init__(parent)
-        self.picture, self.exact = picture, False
+        self.picture = picture
         self.box = pg.ViewBox(enableMenu=False, enableMouse=False, defaultPadding=0)
         self.box.disableAutoRange()
         self.box.setFlag(QGraphicsItem.GraphicsItemFlag.ItemClipsChildrenToShape, False)
@@ -97,7 +97,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self.set_look(picture.look)
 
     def _paint(self, painter: QPainter) -> None:
-        self.picture.paint(painter, self.port, self.exact)
+        self.picture.paint(painter, self.port)
         self.paint_over(painter)
         self.painted.emit()
 
@@ -122,18 +122,14 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
     def show_region(self, region: View | None) -> None:
         """None fits the data."""
         left, right, bottom, top = region or view_around(self.picture.scene)
-        sizes, places = (
-            np.array([right - left, top - bottom]),
-            np.abs([[left, right], [bottom, top]]).max(axis=1),
-        )
+        sizes = np.array([right - left, top - bottom])
+        places = np.abs([[left, right], [bottom, top]]).max(axis=1)
         if region and (
             (sizes < np.maximum(1e-11 * places, 1e-100)).any() or places.max() > 10 * MAX_COORDINATE
         ):
             return  # Further in, doubles run out of digits.
-        self.region, self.fitted = (
-            (float(left), float(right), float(bottom), float(top)),
-            region is None,
-        )
+        self.region = (float(left), float(right), float(bottom), float(top))
+        self.fitted = region is None
         self._lay_out()
 
     def _follow_size(self) -> None:
@@ -150,8 +146,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self.place_legend()
 
     def place_legend(self) -> None:
-        xy = self.picture.scene.points.xy
-        pixels = self.port.pixels(xy[:: len(xy) // 2000 + 1])
+        pixels = self.port.pixels(at_most(self.picture.scene.points.xy, 2000))
         self.picture.corner = legend.emptiest_corner(self.port.rect, pixels, self.picture.look)
 
     def _lay_out(self) -> None:

@@ -11,14 +11,13 @@ from svmviz.gui.plot import markers
 from svmviz.gui.plot.viewport import Viewport
 from svmviz.gui.theme import Look
 from svmviz.scene.points import NO_POINTS, Points
-from svmviz.scene.styles import MAX_CLASSES
 
 _QUICK = 6000  # points that can be stamped afresh in every frame of a pan
 
 
 def stacking(ids: Ints, marks: Ints) -> Ints:
     """Stars on top. Below them the classes are shuffled together, so that none hides another."""
-    variety = marks // MAX_CLASSES
+    variety = markers.variety_of(marks)
     height = np.where(variety == markers.TEST, 0, variety) * 4096 + (ids * 2654435761 >> 7) % 4096
     return np.argsort(height.astype(np.uint16), kind="stable")
 
@@ -57,10 +56,8 @@ class PointLayer:
         ratio = style[0]
         self._style, self._viewport, self._marked = style, viewport, marked
         self._pixels = viewport.pixels(marked.xy)
-        width, height = (
-            math.ceil(viewport.frame.width * ratio),
-            math.ceil(viewport.frame.height * ratio),
-        )
+        width = math.ceil(viewport.frame.width * ratio)
+        height = math.ceil(viewport.frame.height * ratio)
         self._image = QImage(width, height, QImage.Format.Format_ARGB32_Premultiplied)
         self._image.setDevicePixelRatio(ratio)
         self._repaint(None)

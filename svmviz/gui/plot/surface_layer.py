@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen
 
-from svmviz.analysis.marks import Surface
+from svmviz.analysis.drawing import Surface
 from svmviz.arrays import Floats
 from svmviz.gui.plot.viewport import Viewport, polygon
 from svmviz.gui.theme import Look, faded
@@ -42,9 +42,9 @@ def paint_tint(painter: QPainter, viewport: Viewport, surface: Surface) -> None:
     if not target.adjusted(-1, -1, 1, 1).contains(viewport.rect):
         painter.drawImage(viewport.rect, image)  # A pan is a frame ahead. Leave no bare strip.
     if target.width() < 50 * viewport.frame.width:
-        painter.setRenderHint(
-            QPainter.RenderHint.SmoothPixmapTransform, columns < target.width() - 1
-        )
+        ratio = painter.device().devicePixelRatioF() if surface.sharp else 1.0
+        enlarged = columns < ratio * target.width() - 1
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, enlarged)
         painter.drawImage(target, image, QRectF(image.rect()))
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 

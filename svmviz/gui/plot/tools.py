@@ -164,11 +164,9 @@ class Enclose(Drag):
 
     def __init__(self, canvas: "Canvas", at: Floats, lasso: bool, adding: bool) -> None:
         super().__init__(canvas, at)
-        self._lasso, self._kept, self._outline = (
-            lasso,
-            self.document.selection if adding else NO_IDS,
-            [at],
-        )
+        self._lasso = lasso
+        self._kept = self.document.selection if adding else NO_IDS
+        self._outline = [at]
 
     def follow(self, at: Floats) -> None:
         corners = [
@@ -206,7 +204,7 @@ class Tool:
     tip: ClassVar[str]
     help: ClassVar[str]  # {0} and {1} are the two classes that the buttons add
     cursor: ClassVar[Qt.CursorShape] = Qt.CursorShape.CrossCursor
-    brush: ClassVar[bool] = False  # it acts within a radius
+    has_radius: ClassVar[bool] = False
     selects: ClassVar[bool] = False
 
     def press(self, canvas: "Canvas", at: Floats, other: bool, shift: bool) -> Drag | None:
@@ -239,7 +237,8 @@ class AddTool(Tool):
 
 
 class SprayTool(Tool):
-    title, key, tip, brush = "Spray", "S", "Scatter points while the button is down", True
+    title, key, tip = "Spray", "S", "Scatter points while the button is down"
+    has_radius = True
     help = "Drag: spray {0}     Right-drag: spray {1}     [ and ]: radius     Alt-drag: pan"
 
     def press(self, canvas: "Canvas", at: Floats, other: bool, shift: bool) -> Drag:
@@ -267,7 +266,8 @@ class LassoTool(SelectTool):
 
 
 class EraseTool(Tool):
-    title, key, tip, brush = "Erase", "E", "Remove the points that the circle passes over", True
+    title, key, tip = "Erase", "E", "Remove the points that the circle passes over"
+    has_radius = True
     help = "Drag: erase     [ and ]: radius     Alt-drag: pan"
     cursor = Qt.CursorShape.BlankCursor
 

@@ -9,7 +9,7 @@ from pyqtgraph import functions
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPolygonF
 
-from svmviz.analysis.marks import Frame
+from svmviz.analysis.drawing import Frame
 from svmviz.arrays import Floats
 from svmviz.scene.scene import Scene, View
 
@@ -43,12 +43,10 @@ def ticks(low: float, high: float, pixels: float) -> list[tuple[float, str]]:
 def frame_around(region: View, scene: Scene, width: int, height: int) -> Frame:
     """The whole region, widened so that both axes have one scale. Regression has free axes."""
     left, right, bottom, top = region
-    x, y, across, down = (
-        (left + right) / 2,
-        (bottom + top) / 2,
-        (right - left) / 2,
-        (top - bottom) / 2,
-    )
+    x = (left + right) / 2
+    y = (bottom + top) / 2
+    across = (right - left) / 2
+    down = (top - bottom) / 2
     if not scene.settings.regresses:
         slope = float(scene.spread[1] / scene.spread[0]) * height / width
         across = max(across, down / slope)

@@ -1,0 +1,70 @@
+"""The plain records in which a fit is drawn. Importing them compiles nothing."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from svmviz.arrays import Floats
+from svmviz.errors import Remedy
+
+OVERLAYS = {
+    "band": "Margin band",
+    "slack": "Slack segments",
+    "ruler": "w and the margin's width (linear kernel)",
+    "term": "The selected support vector's own term",
+    "ghost": "Ghost of the boundary before a gesture",
+    "wrong": "Rings on misclassified points",
+    "line": "Your line",
+    "numbers": "Point numbers (up to 30 points)",
+    "no-model": "Hide the answer",
+    "no-legend": "Hide the legend",
+}
+
+
+class Role(IntEnum):
+    """What a point is to the model. Stars come from α, never from a test on f."""
+
+    PLAIN = 0
+    TOUCHING = 1  # on the margin with α = 0
+    FREE = 2
+    BOUND = 3
+
+
+@dataclass(frozen=True)
+class Notice:
+    """Something to tell the user about a fit, with the one click that would mend it."""
+
+    text: str
+    remedy: Remedy | None = None
+    hint: bool = False  # nothing is wrong; there is just nothing to train on yet
+
+
+@dataclass(frozen=True)
+class Frame:
+    """A rectangle of the plane, and the pixels that show it."""
+
+    left: float
+    right: float
+    bottom: float
+    top: float
+    width: int
+    height: int
+
+
+@dataclass(frozen=True, eq=False)
+class Contour:
+    kind: Literal["boundary", "margin"]
+    key: int | None  # the class whose colour it takes
+    lines: list[Floats]
+
+
+@dataclass(frozen=True, eq=False)
+class Surface:
+    frame: Frame
+    tint: NDArray[np.uint32] | None  # 0xFFRRGGBB on a grid from edge to edge, top row first
+    contours: tuple[Contour, ...]
+    band: tuple[Floats, ...] = ()  # outlines of the area between the margins
+    sharp: bool = True

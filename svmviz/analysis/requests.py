@@ -1,0 +1,56 @@
+"""What a view asks of its worker, and what it gets back. Importing them compiles nothing."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+
+from svmviz.analysis.drawing import Frame, Notice, Surface
+from svmviz.scene.scene import Scene
+
+if TYPE_CHECKING:
+    from svmviz.analysis.fit import Fit
+    from svmviz.analysis.stepping import StepReport
+    from svmviz.analysis.summary import Summary
+
+# training: far from done. refining: solved to LIBSVM's tolerance, not yet certified.
+Phase: TypeAlias = Literal["training", "refining", "done"]
+
+
+@dataclass(frozen=True)
+class Cursor:
+    """A place in a solver's run."""
+
+    variant: Literal["smo", "simplified"] = "smo"
+    step: int = 0
+    chosen: tuple[tuple[int, int, int], ...] = ()  # after so many steps, the ids of the next pair
+
+
+@dataclass(frozen=True)
+class Request:
+    """What a view wants drawn. `extras` are for its open tabs; closed ones cost nothing."""
+
+    scene: Scene
+    frame: Frame
+    background: str
+    pair: tuple[int, int] | None = None
+    band: bool = False
+    cursor: Cursor | None = None  # show this moment of the solver's run, not its end
+    extras: Mapping[str, Callable[["Fit"], object]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    request: Request
+    fit: "Fit"
+    phase: Phase
+    fraction: float
+    surface: Surface | None
+    summary: "Summary"
+    extras: Mapping[str, Any]
+    steps: "StepReport | None" = None
+
+    @property
+    def notice(self) -> Notice | None:
+        """A fit in progress is no cause for a complaint."""
+        unfinished = self.phase != "done" or self.steps is not None
+        return None if unfinished else self.fit.notice

@@ -1,0 +1,39 @@
+"""The menu that says what Compare compares."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QMenu, QWidget
+
+from svmviz.gui.stage import Stage
+from svmviz.scene import panes
+from svmviz.svm.settings import Settings
+
+
+class PaneMenu(QMenu):
+    def __init__(self, stage: Stage, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._stage, self._document = stage, stage.document
+        for name in panes.PRESETS:
+            self.addAction(name, partial(self._use_preset, name))
+        self.addSeparator()
+        self._adding = self.addAction("Add a pane", self._add)
+        self.addAction("Remove this pane", self._remove)
+        self.aboutToShow.connect(self._enable)
+
+    def _enable(self) -> None:
+        self._adding.setEnabled(len(self._stage.panes) < panes.MAX_PANES)
+
+    def _use_preset(self, name: str) -> None:
+        self._show(panes.PRESETS[name](self._document.scene.settings))
+
+    def _add(self) -> None:
+        self._show((*panes.all_settings(self._document.scene), self._document.shown.settings))
+
+    def _remove(self) -> None:
+        present = enumerate(panes.all_settings(self._document.scene))
+        self._show(tuple(settings for k, settings in present if k != self._document.pane))
+
+    def _show(self, settings: tuple[Settings, ...]) -> None:
+        self._stage.activate(0)
+        self._document.edit("Change the panes", lambda scene: panes.with_panes(scene, settings))
+        self._stage.arrange()
