@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QFontMetricsF, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
@@ -89,24 +89,15 @@ class HeatMap(QWidget):
                     write(box, self.texts[row][column], "#ffffff" if shade > 0.6 else look.ink)
             painter.setFont(look.font(10))
             for row, text in enumerate(self._rows):
-                write(
-                    QRectF(0, self.cell(row, 0).top(), first.left() - 5, first.height()),
-                    text,
-                    look.muted,
-                    Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter,
+                box = QRectF(
+                    0, first.top() + row * first.height(), first.left() - 5, first.height()
                 )
+                right = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+                write(box, text, look.muted, right)
+            foot = self.cell(len(self._rows), 0)
+            foot.setHeight(15 * look.scale)
             for column, text in enumerate(self._columns):
-                write(
-                    QRectF(
-                        self.cell(len(self._rows), column).topLeft(),
-                        QPointF(
-                            self.cell(0, column).right(),
-                            self.cell(len(self._rows), 0).top() + 15 * look.scale,
-                        ),
-                    ),
-                    text,
-                    look.muted,
-                )
+                write(foot.translated(column * foot.width(), 0), text, look.muted)
             for place, colour, inset in ((self.best, "#e07b12", 0), (self.current, look.ink, 2)):
                 if place:
                     painter.setPen(stroke(colour, 2.5 - inset / 2))

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PySide6.QtCore import Qt, QTimer
 
+from svmviz.arrays import Floats
 from svmviz.errors import InputError
 from svmviz.gui.background import Courier
 from svmviz.gui.drawer.chart import Chart, Series
@@ -23,6 +24,23 @@ from svmviz.svm.settings import RANGES
 
 if TYPE_CHECKING:
     from svmviz.analysis.tuning import Search
+
+_CHARTS = ("Support vectors", "Margin width", "Error rate")
+
+
+def _shades(scores: Floats) -> Floats:
+    """From 0 to 1, and cubed, so that the differences among the good cells show."""
+    known = np.isfinite(scores)
+    if not known.any():
+        return np.full_like(scores, np.nan)
+    low, high = max(scores[known].min(), 0), scores[known].max()
+    return np.where(known, np.clip((scores - low) / (high - low or 1.0), 0, 1) ** 3, np.nan)
+
+
+def _cell_text(score: float, regression: bool) -> str:
+    if not np.isfinite(score):
+        return "" if np.isnan(score) else "–"
+    return f"{max(score, -9):.2f}" if regression else f"{100 * score:.1f}"
 
 
 def _prepare(scene: Scene, folds: int) -> "Search":
@@ -58,15 +76,14 @@ class TuneTab(Tab):
         )
         self.map.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.map.chosen.connect(self.apply)
-        self.charts = [
-            Chart(title, log_x=True) for title in ("Support vectors", "Margin width", "Errors")
-        ]
-        top = row(self.go, self.folds, self.use_best, self.message)
-        body = row(self.map, *self.charts, gap=10)
-        top.setStretch(3, 1)
-        for k, share in enumerate((14, 5, 5, 5)):
-            body.setStretch(k, share)
-        self.setLayout(column(top, body, margins=(10, 6, 10, 4), grow=1))
+        self.charts: list[Chart] = []
+        self._body = row(self.map, gap=10)
+        self._body.setStretch(0, 14)
+        top = row(self.go, self.folds, self.use_best, self.message, grow=3)
+        self.setLayout(column(top, self._body, margins=(10, 6, 10, 4), grow=1))
+        self._builder = QTimer(self, interval=15)
+        self._builder.timeout.connect(self._add_chart)
+        self._builder.start()
         self._ticker = QTimer(self, interval=120)
         self._ticker.timeout.connect(self._draw)
         self._resume = QTimer(self, singleShot=True, interval=150)
@@ -74,6 +91,15 @@ class TuneTab(Tab):
         self.document.changed.connect(self._give_way)
         self.document.settled.connect(self._retrace)
         stage.rearranged.connect(self._mark)
+
+    def _add_chart(self) -> None:
+        """One at a time, as the three together would hold the window up for two frames."""
+        self.charts.append(chart := Chart(_CHARTS[len(self.charts)], log_x=True))
+        chart.hide()
+        self._body.addWidget(chart, 5)
+        if len(self.charts) == len(_CHARTS):
+            self._builder.stop()
+            self._draw()
 
     @property
     def stale(self) -> bool:
@@ -176,82 +202,47 @@ class TuneTab(Tab):
         self._draw()
 
     def _draw(self) -> None:
-        search, look = self.search, self.stage.theme.drawer_look
+        search = self.search
         self.go.setText("Cancel" if self.running else "Search")
-        for part in (self.map, *self.charts):
-            part.setVisible(search is not None)
         self.use_best.setEnabled(search is not None and search.best is not None)
+        self.map.setVisible(search is not None)
         if search is None:
+            for chart in self.charts:
+                chart.hide()
             return
-        scores = search.scores[::-1].copy()
-        symbol = RANGES[search.parameter].symbol
-        regression = search.scene.settings.regresses
-        known = scores[np.isfinite(scores)]
-        shades = np.where(np.isfinite(scores), scores, np.nan)
-        if len(known):  # Cubed, so that the differences among the good cells show.
-            shades = (
-                np.clip(
-                    (shades - max(known.min(), 0)) / (known.max() - max(known.min(), 0) or 1.0),
-                    0,
-                    1,
-                )
-                ** 3
-            )
-        texts = [
-            [
-                ""
-                if np.isnan(v)
-                else "–"
-                if np.isinf(v)
-                else f"{max(v, -9):.2f}"
-                if regression
-                else f"{100 * v:.1f}"
-                for v in line
-            ]
-            for line in scores
-        ]
+        self._draw_map(search)
+        if not self._builder.isActive():
+            self._draw_curves(search)
+        self._mark()
+
+    def _draw_map(self, search: "Search") -> None:
+        scores, regression = search.scores[::-1].copy(), search.scene.settings.regresses
         several = len(search.gammas) > 1
-        title = (
-            f"Cross-validated {'R²' if regression else 'accuracy (%)'}: {symbol} across"
-            + ", γ up" * several
-        )
+        title = f"Cross-validated {'R²' if regression else 'accuracy (%)'}: "
         self.map.display(
-            title,
-            [show(g, 2) if several else "" for g in search.gammas[::-1]],
-            [show(v, 2) for v in search.values],
-            shades,
-            texts,
+            title + f"{RANGES[search.parameter].symbol} across" + ", γ up" * several,
+            [show(gamma, 2) * several for gamma in search.gammas[::-1]],
+            [show(value, 2) for value in search.values],
+            _shades(scores),
+            [[_cell_text(score, regression) for score in line] for line in scores],
         )
         self.map.best = search.best and (len(search.gammas) - 1 - search.best[0], search.best[1])
+
+    def _draw_curves(self, search: "Search") -> None:
         support, width, train, held = search.curves
-        at = f" by {symbol}"
-        self.charts[0].draw(
-            [
-                Series(
-                    search.values,
-                    support,
-                    STYLES[4].colour,
-                    f"at γ = {show(search.curve_gamma, 3)}" * several,
-                )
-            ],
-            look,
+        along, at = partial(Series, search.values), f"at γ = {show(search.curve_gamma, 3)}"
+        main, other = STYLES[4].colour, STYLES[2].colour
+        curves = (
+            [along(support, main, at * (len(search.gammas) > 1))],
+            [along(width, main)],
+            [along(1 - train, other, "train", dashed=True), along(1 - held, main, "held&nbsp;out")],
         )
-        self.charts[1].draw([Series(search.values, width, STYLES[4].colour)], look)
-        self.charts[1].setVisible(bool(np.isfinite(width).any()))
-        self.charts[2].draw(
-            [
-                Series(search.values, 1 - train, STYLES[2].colour, "train", dashed=True),
-                Series(search.values, 1 - held, STYLES[4].colour, "held&nbsp;out"),
-            ],
-            look,
-        )
-        for chart, name in zip(
-            self.charts,
-            ("Support vectors", "Margin width", "1 − R²" if regression else "Error rate"),
-            strict=True,
-        ):
-            chart.title.setText(name + at)
-        self._mark()
+        names = (*_CHARTS[:2], "1 − R²") if search.scene.settings.regresses else _CHARTS
+        shown = (True, bool(np.isfinite(width).any()), True)
+        for chart, series, name, visible in zip(self.charts, curves, names, shown, strict=True):
+            chart.draw(series, self.stage.theme.drawer_look)
+            chart.title.setText(f"{name} by {RANGES[search.parameter].symbol}")
+            chart.setVisible(visible)
 
     def _mark(self) -> None:
         """Show where the scene's own setting lies, and whether the map still belongs to it."""
