@@ -1,11 +1,18 @@
 """Level lines of a grid, with no more vertices than the eye can use."""
 
+from functools import lru_cache
 from typing import Any
 
 import contourpy
 import numpy as np
 
 from svmviz.arrays import Bools, Floats
+
+
+@lru_cache(maxsize=2)
+def _cells(shape: tuple[int, int]) -> tuple[Floats, ...]:
+    """Each node's column and row. contourpy would make them anew for every frame."""
+    return np.meshgrid(np.arange(shape[1], dtype=float), np.arange(shape[0], dtype=float))
 
 
 class Tracer:
@@ -15,7 +22,7 @@ class Tracer:
         self._corner = np.array([xs[0], ys[0]])
         self._cell = np.array([xs[1] - xs[0], ys[1] - ys[0]])
         z = values if blank is None else np.ma.array(values, mask=blank)
-        self._generator: Any = contourpy.contour_generator(z=z, corner_mask=False)
+        self._generator: Any = contourpy.contour_generator(*_cells(z.shape), z, corner_mask=False)
 
     def lines(self, level: float) -> list[Floats]:
         return [self._corner + self._cell * thinned(line) for line in self._generator.lines(level)]

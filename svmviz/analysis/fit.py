@@ -97,8 +97,9 @@ class Fit:
     def roles(self) -> Ints:
         roles = np.zeros(len(self.scene.points), np.int64)
         for machine in self.shown if self.drawable else ():
-            rows, used = self.rows_of(machine), machine.coefficients != 0
-            own = used * (Role.FREE + machine.at_bound) + machine.touching * int(Role.TOUCHING)
+            few = machine.involved
+            rows = self.scene.training_rows[machine.rows[few]]
+            own = np.where(machine.touching[few], Role.TOUCHING, Role.FREE + machine.at_bound[few])
             roles[rows] = np.maximum(roles[rows], own)
         return roles
 
@@ -150,7 +151,7 @@ class Fit:
         # A point that wins all its own duels, as the solver's gradient shows, needs no vote.
         unsure = scene.points.test.copy()
         for machine in machines:
-            unsure[self.rows_of(machine)] |= (machine.values > 0) != (machine.targets > 0)
+            unsure[scene.training_rows[machine.rows[machine.errors]]] = True
         places = scene.places.copy()
         if len(machines) == 1:
             lost = unsure & ~scene.points.test

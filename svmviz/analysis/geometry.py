@@ -34,16 +34,21 @@ def slack_segments(fit: "Fit") -> Floats:
     at, f = scene.scaled(start).copy(), machine.function
     reach = 0.1 * float(np.ptp(machine.state.problem.x, axis=0).max()) or 1.0
     nudge = 1e-5 * reach
-    for _ in range(1 if scene.settings.kernel == "linear" else 10):
-        here = f(at)
-        slope = np.column_stack([f(at + step) - here for step in nudge * np.eye(2)]) / nudge
+    close = 0.005 * machine.scale * abs(machine.verdict.certificate.unit)
+    straight, going = scene.settings.kernel == "linear", np.arange(len(at))
+    here = f(at)
+    for _ in range(10):
+        slope = np.column_stack([f(at[going] + step) - here for step in nudge * np.eye(2)]) / nudge
         size = np.maximum(np.hypot(*slope.T), 1e-100)
-        length = (goal - here) / size
-        if scene.settings.kernel != "linear":
-            length = np.clip(length, -reach, reach)
-        at += slope * (length / size)[:, None]
-    arrived = np.abs(f(at) - goal) < 0.02 * machine.scale * abs(machine.verdict.certificate.unit)
-    return np.stack([start, at * scene.spread + scene.mean], axis=1)[arrived]
+        length = (goal[going] - here) / size
+        length = length if straight else np.clip(length, -reach, reach)
+        at[going] += slope * (length / size)[:, None]
+        here = f(at[going])
+        far = np.abs(here - goal[going]) >= close
+        going, here = going[far], here[far]
+        if not len(going):
+            break
+    return np.delete(np.stack([start, at * scene.spread + scene.mean], axis=1), going, axis=0)
 
 
 @dataclass(frozen=True, eq=False)

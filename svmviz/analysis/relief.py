@@ -208,7 +208,7 @@ def lift(fit: "Fit", name: str) -> Relief:
         return relief
     f = machine.function
     values = f(feature_map(name, scene.scaled(grid.reshape(-1, 2)))).reshape(grid.shape[:2])
-    errors = int(((machine.values > 0) != (machine.targets > 0)).sum())
+    errors = len(machine.errors)
     outcome = f"with {errors} error{'s' * (errors > 1)}" if errors else "with no errors"
     return replace(
         relief,

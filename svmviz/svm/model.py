@@ -157,6 +157,16 @@ class Machine:
         close = min(self.precision, 1e-7 * self.scale * abs(self.verdict.certificate.unit))
         return (self.coefficients == 0) & (np.abs(self.overshoot) <= close)  # type: ignore[no-any-return]
 
+    @cached_property
+    def involved(self) -> Ints:
+        """The places of the support vectors, and of the points that touch the margin."""
+        return np.flatnonzero((self.coefficients != 0) | self.touching)
+
+    @cached_property
+    def errors(self) -> Ints:
+        """The places of a classifier's points that lie on the wrong side."""
+        return np.flatnonzero((self.values > 0) != (self.targets > 0))
+
     @property
     def dual_objective(self) -> float:
         return self.verdict.certificate.dual * self.scale**2
