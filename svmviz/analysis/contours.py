@@ -22,7 +22,8 @@ class Tracer:
         self._corner = np.array([xs[0], ys[0]])
         self._cell = np.array([xs[1] - xs[0], ys[1] - ys[0]])
         z = values if blank is None else np.ma.array(values, mask=blank)
-        self._generator: Any = contourpy.contour_generator(*_cells(z.shape), z, corner_mask=False)
+        columns, rows = _cells(z.shape)
+        self._generator: Any = contourpy.contour_generator(columns, rows, z, corner_mask=False)
 
     def lines(self, level: float) -> list[Floats]:
         return [self._corner + self._cell * thinned(line) for line in self._generator.lines(level)]
