@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QFrame, QMenu
+from PySide6.QtWidgets import QBoxLayout, QFrame, QMenu
 
 from svmviz.gui import dialogs
 from svmviz.gui.background import Courier
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from svmviz.formats.lesson_file import Lesson
 
 BUILT_IN = sorted((Path(__file__).parents[1] / "scene" / "lessons").glob("*.toml"))
+_ANY_WIDTH = 2**24 - 1
 
 
 @dataclass(frozen=True)
@@ -63,18 +64,27 @@ class LessonBar(QFrame):
             "flat",
             "close",
         )
-        body = row(
-            column(self.title, self.caption, self.task, gap=2),
+        self._words = column(self.title, self.caption, self.task, STRETCH, gap=2)
+        self._body = row(
+            self._words,
             column(row(self.back, self.next, self.end), STRETCH),
             gap=14,
             margins=(14, 7, 8, 8),
+            grow=0,
         )
-        body.setStretch(0, 1)
-        self.setLayout(body)
+        self.setLayout(self._body)
         self.hide()
         self._document.opening.connect(self.finish)
         self.menu = QMenu("&Lessons", self)
         self.menu.aboutToShow.connect(self._fill_menu)
+
+    def stand(self, width: int | None) -> None:
+        """As a column of that width, or with None as a strip."""
+        way = QBoxLayout.Direction
+        self._body.setDirection(way.TopToBottom if width else way.LeftToRight)
+        self._words.setSpacing(6 if width else 2)
+        self.setMinimumWidth(width or 0)
+        self.setMaximumWidth(width or _ANY_WIDTH)
 
     def _fill_menu(self) -> None:
         if self.menu.isEmpty():

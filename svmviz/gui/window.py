@@ -3,8 +3,14 @@
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QEvent, QSize, Qt, Signal
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QWindowStateChangeEvent
-from PySide6.QtWidgets import QApplication, QMainWindow, QScrollArea, QSplitter
+from PySide6.QtGui import (
+    QCloseEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QResizeEvent,
+    QWindowStateChangeEvent,
+)
+from PySide6.QtWidgets import QApplication, QBoxLayout, QMainWindow, QScrollArea, QSplitter
 
 from svmviz.gui import folders
 from svmviz.gui.background import Courier
@@ -28,7 +34,7 @@ from svmviz.gui.theme import Theme, icon
 from svmviz.gui.widgets import STRETCH, column, holder, row, rule
 from svmviz.scene.scene import Saved
 
-_SIDE, _DRAWER = 304, 265
+_SIDE, _DRAWER, _LESSON = 304, 265, 340
 _FIRST_SIZE = QSize(1360, 860)
 _PRESENTING_SCALE = 1.5
 
@@ -65,6 +71,8 @@ class Window(QMainWindow):
         self.document.refused.connect(self.messages.say)
         self.failed.connect(self.messages.say)
         self.stage.rearranged.connect(self.model.refresh)
+        self.stage.rearranged.connect(self._place_lesson)
+        self.theme.changed.connect(self._place_lesson)
         self.drawer.opened.connect(
             lambda: self._split.setSizes([self._split.height() - _DRAWER, _DRAWER])
         )
@@ -86,7 +94,8 @@ class Window(QMainWindow):
 
     def _lay_out(self) -> None:
         self._split = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
-        self._split.addWidget(self.stage)
+        self._top = column(self.lessons, self.stage, gap=0, grow=1)
+        self._split.addWidget(holder(self._top))
         self._split.addWidget(self.drawer)
         self._split.setStretchFactor(0, 1)
         self._side = QScrollArea(widgetResizable=True)
@@ -99,9 +108,7 @@ class Window(QMainWindow):
             )
         )
         self._side.setFixedWidth(_SIDE)
-        middle = column(
-            self.data_bar, self.lessons, rule(), self._split, rule(), self.drawer.bar, gap=0
-        )
+        middle = column(self.data_bar, rule(), self._split, rule(), self.drawer.bar, gap=0)
         middle.setStretchFactor(self._split, 1)
         whole = column(
             self.toolbar,
@@ -113,6 +120,17 @@ class Window(QMainWindow):
         whole.setStretch(1, 1)
         self.setCentralWidget(holder(whole))
         self.setStatusBar(self.status)
+
+    def _place_lesson(self) -> None:
+        """Above a drawer on a short screen the plot has width to spare, but no height."""
+        scale = self.theme.look.scale**0.5
+        beside = self.drawer.name is not None and self.height() < 850 * scale
+        way = QBoxLayout.Direction
+        self._top.setDirection(way.LeftToRight if beside else way.TopToBottom)
+        self.lessons.stand(round(_LESSON * scale) if beside else None)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._place_lesson()
 
     def _retitle(self) -> None:
         work = self.document.ledger.work
@@ -134,13 +152,16 @@ class Window(QMainWindow):
 
     def toggle_presenting(self) -> None:
         on = self.presenting = not self.presenting
+        if not on:  # Large type together with every control would widen the window.
+            self.theme.enlarge(1.0)
+        self._side.setFixedWidth(round(_SIDE * (1.36 if on else 1)))
         for part in (self.menuBar(), self.data_bar):
             part.setVisible(not on)
         self.toolbar.set_presenting(on)
         self.model.present(on)
         self.result.figures.brief = on
-        self._side.setFixedWidth(round(_SIDE * (1.36 if on else 1)))
-        self.theme.enlarge(_PRESENTING_SCALE if on else 1.0)
+        if on:
+            self.theme.enlarge(_PRESENTING_SCALE)
         full, state = Qt.WindowState.WindowFullScreen, self.windowState()
         self.setWindowState(state | full if on else state & ~full)
 

@@ -72,7 +72,7 @@ class Chart(QWidget):
         if look != self._look:
             self._look = look
             self.plot.setBackground(look.card)
-            self._mark.setPen(pg.mkPen(look.good, width=1.5 * self.devicePixelRatioF()))
+            self._mark.setPen(pg.mkPen(look.muted, width=1.2 * self.devicePixelRatioF()))
             for side in ("left", "bottom"):
                 axis = self.plot.getAxis(side)
                 axis.setPen(look.line)

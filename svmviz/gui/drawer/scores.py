@@ -57,6 +57,8 @@ class ScoresTab(Tab):
             body.setStretch(k, 1)
         self.setLayout(body)
         self.chart.hide()
+        self.split.hide()
+        self.table.display([Paragraph("Working out the scores…")], stage.theme.drawer_look)
         self._courier = Courier(self)
 
     def enter(self) -> None:
@@ -86,6 +88,7 @@ class ScoresTab(Tab):
             return
         look, parts, scene = self.stage.theme.drawer_look, quality.parts, result.fit.scene
         self.split.setText("Another test set" if scene.split.share else "Hold out 30%")
+        self.split.show()
         blocks: list[Block] = [Paragraph("There is no model to score.")]
         if parts:
             rows = [

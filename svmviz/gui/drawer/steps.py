@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
 
 from svmviz.analysis.prose import Block, Grid, Paragraph, tex
 from svmviz.analysis.requests import Cursor, Result
@@ -84,7 +84,7 @@ class StepsTab(Tab):
             )
         )
         self.text, self.box = MathView("The update", 13, 2), BoxPicture(stage.theme)
-        self.chart = Chart("Primal (dashed) and dual, by step", log_x=True)
+        self.chart = Chart("Primal (dashed) and dual", log_x=True)
         self.chart.setFixedWidth(250)
         top = row(self.variant, self.controls, STRETCH)
         top.setStretch(1, 100)
@@ -202,6 +202,10 @@ class StepsTab(Tab):
             self._set_picking(False)
             if cursor and (cursor.step or cursor.chosen):
                 self._move(Cursor(cursor.variant), restarted=True)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Where room is short, the update matters more than the chart."""
+        self.chart.setVisible(self.width() > 700 * self.stage.theme.look.scale)
 
     def dress(self) -> None:
         super().dress()

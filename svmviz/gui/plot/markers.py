@@ -34,7 +34,7 @@ def is_star(marks: Ints) -> Bools:
 
 def size_for(count: int, look: Look, area: QRectF) -> float:
     """Marks shrink in a crowd, by steps, so that one more point seldom resizes them."""
-    crowd = count * max(1.0, look.scale * 700 / min(area.width(), 1.5 * area.height())) ** 2
+    crowd = count * max(1.0, look.scale * 700 / min(area.width(), 1.25 * area.height())) ** 2
     sizes = ((30, 1.2), (400, 1.0), (1200, 0.8), (5000, 0.62), (30_000, 0.45))
     return look.scale * next((size for most, size in sizes if crowd <= most), 0.34)
 
@@ -117,19 +117,13 @@ def paint_mark(
     elif variety == TEST:
         _draw(painter, _shape(style.shape, 3.9), look.paper, colour, 1.5)
     else:
-        edge, width = {
-            SELECTED: (look.accent, 2.0),
-            RINGED: (STYLES[4].colour, 1.1),
-            WRONG: (look.bad, 1.6),
-            CONFLICT: (look.bad, 2.6),
+        edge, width, radius = {
+            SELECTED: (look.accent, 2.0, 12.0),
+            RINGED: (STYLES[4].colour, 1.0, 7.6),  # Early in a run, nearly every point has one.
+            WRONG: (look.bad, 1.6, 10.8),
+            CONFLICT: (look.bad, 2.6, 12.0),
         }[variety]
-        _draw(
-            painter,
-            _shape("circle", 12.0 if variety in (SELECTED, CONFLICT) else 10.8),
-            None,
-            edge,
-            width,
-        )
+        _draw(painter, _shape("circle", radius), None, edge, width)
     painter.restore()
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor, QPainter
 
 from svmviz.analysis.drawing import Surface
@@ -12,7 +12,7 @@ from svmviz.analysis.summary import Summary
 from svmviz.arrays import Floats, Ints, at_most
 from svmviz.gui.plot import legend, markers, overlays, surface_layer
 from svmviz.gui.plot.point_layer import PointLayer, stacking
-from svmviz.gui.plot.viewport import Viewport, point
+from svmviz.gui.plot.viewport import Viewport
 from svmviz.gui.theme import Look, faded
 from svmviz.scene.points import Points
 from svmviz.scene.scene import Scene
@@ -114,6 +114,9 @@ class Picture:
             self._paint_points(painter, viewport, rings, exact)
         if "numbers" in self.overlays and len(self.scene.points) <= _MOST_NUMBERED:
             overlays.paint_numbers(painter, viewport.pixels(self.scene.points.xy), look)
+        if result and result.steps and (update := result.steps.update):
+            pair = viewport.pixels(result.fit.scene.points.xy[list(update.rows)])
+            overlays.paint_pair(painter, pair, look)
         if self.line is not None and "line" in self.overlays:
             overlays.paint_your_line(
                 painter,
@@ -160,22 +163,6 @@ class Picture:
                 look,
                 exact,
             )
-        if self.result and self.result.steps and (update := self.result.steps.update):
-            ends = viewport.pixels(self.result.fit.scene.points.xy[list(update.rows)])
-            painter.setPen(surface_layer.stroke(look.good, 2.6 * look.scale))
-            painter.setBrush(Qt.BrushStyle.NoBrush)
-            for end in ends:
-                painter.drawEllipse(point(end), 16 * look.scale, 16 * look.scale)
-            for end, letter, row in zip(ends, "ij", update.rows, strict=True):
-                above = end[1] <= ends[:, 1].min() and (letter == "i" or ends[0, 1] != ends[1, 1])
-                overlays.paint_tag(
-                    painter,
-                    point(end) + QPointF(0, (-30 if above else 30) * look.scale),
-                    f"{letter} = {row + 1}",
-                    look,
-                    look.good,
-                    viewport.rect,
-                )
 
     def _paint_hint(self, painter: QPainter, viewport: Viewport) -> None:
         notice = self.result.notice if self.result else None

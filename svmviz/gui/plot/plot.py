@@ -26,10 +26,15 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         self.enableAutoSIPrefix(False)
         self.setStyle(maxTickLevel=0, maxTextLevel=0, tickTextOffset=4)
         self._texts: dict[float, str] = {}
+        self._scale = 1.0
         self._dressed: tuple[str, Look] | None = None
 
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
         self._texts = dict(ticks(low, high, size))
+        for value, text in list(self._texts.items()):  # The widget's edge would cut these in half.
+            room = 4 * len(text) if self.orientation == "bottom" else 8
+            if (high - value) * size < room * self._scale * (high - low):
+                del self._texts[value]
         return [(1.0, list(self._texts))]
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
@@ -37,7 +42,7 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
 
     def dress(self, title: str, look: Look) -> None:
         if self._dressed != (title, look):
-            self._dressed = title, look
+            self._dressed, self._scale = (title, look), look.scale
             self.setPen(QColor(look.line))
             self.setTextPen(QColor(look.muted))
             self.setTickFont(look.font(11))
