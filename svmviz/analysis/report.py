@@ -103,4 +103,5 @@ def as_text(fit: Fit) -> str:
         (f.label[0].upper() + f.label[1:] if len(f.label) > 1 else f.label, f.value)
         for f in summary.headline + summary.details
     ]
-    return "\n".join(f"{label:<18}{value}" for label, value in rows)
+    width = max(len(label) for label, _ in rows) + 2
+    return "\n".join(f"{label:<{width}}{value}" for label, value in rows)

@@ -168,7 +168,9 @@ class Search:
         if not np.isfinite(scores.max()):
             return None
         way = 1 if self.parameter == "C" else -1  # A large ν acts as a small C does.
-        ties = np.argwhere(scores == scores.max()).tolist()
+        # Folds of unequal size can set apart two scores with the same number of errors.
+        blur = 0.25 / len(self.scene.training_rows) if self.scene.settings.classifies else 0.0
+        ties = np.argwhere(scores >= scores.max() - blur).tolist()
         row, column = min(ties, key=lambda cell: (way * cell[1], cell[0]))
         return row, column
 

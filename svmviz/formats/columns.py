@@ -110,6 +110,8 @@ def complete(table: Table, asked: Reading) -> tuple[Reading, bool]:
     sure = sure and (len(axes) == wanted or not wanted)
     if len(axes) > wanted:
         axes.sort(key=lambda k: could_label(table.columns[k]))
+    if [table.columns[k].name.lower() for k in axes] == ["y", "x"] and wanted == 2:
+        axes.reverse()
     x = asked.x if asked.x is not None or not axes else axes.pop(0)
     y = asked.y if asked.y is not None or not axes else axes.pop(0)
     return replace(asked, x=x, y=y, label=label), sure and x is not None and y is not None
@@ -158,11 +160,16 @@ def _classes(table: Table, label: int) -> tuple[tuple[Category, ...], Ints]:
     return tuple(Category(key, name) for key, name in enumerate(names + spare)), places
 
 
+def measured_columns(table: Table, label: int | None) -> list[int]:
+    """Those that can be an axis, and that go into the principal components."""
+    return [k for k in _usable(table, 2) if k != label and table.columns[k].numeric]
+
+
 def to_scene(table: Table, reading: Reading, title: str) -> Scene:
     chosen = [k for k in (reading.x, reading.y) if k is not None and not reading.pca]
     if not reading.pca and (len(chosen) < 2 or reading.x == reading.y or reading.label in chosen):
         raise InputError("x, y and the label must be different columns.")
-    others = [k for k in _usable(table, 2) if k != reading.label and table.columns[k].numeric]
+    others = measured_columns(table, reading.label)
     for index in others if reading.pca else chosen:
         _check_numbers(table, index)
     kept = sorted({*chosen, *(k for k in others if _is_sound(table, k))})

@@ -60,6 +60,8 @@ def write_cells(scene: Scene, ids: Ints, column: int, cells: list[list[str]], br
             "α, f and slack come from the model. Only x, y and the class can be changed."
         )
     rows = scene.points.rows_of(ids)
+    if column == 2 and len(cells) > len(rows):
+        raise InputError("A new point needs its x or y first.")
     if column == 0 and len(cells) > max(1, len(rows)) and all(map(_pair_or_number, cells)):
         raise InputError(
             f"“{cells[0][0].strip()}” could be one number or two. "

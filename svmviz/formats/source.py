@@ -59,6 +59,8 @@ def _question(table: Table, guess: Reading) -> str:
             "No column looks like a class label. Name one with --x, --y and --label, "
             f"or use --type svr or --type one-class. {columns}"
         )
+    if guess.pca:
+        return f"Choose the label's column with --label. {columns}"
     parts = (("--x", guess.x), ("--y", guess.y), ("--label", guess.label))
     example = " ".join(f"{flag} {index + 1}" for flag, index in parts if index is not None)
     return (

@@ -62,8 +62,8 @@ def tell(text: str) -> None:
     _ask(None, text, Answer.Ok)
 
 
-def ask_about_unsaved(parent: QWidget, title: str, others: int) -> Answer:
-    text, answers = f"Save your changes to {title}?", Answer.Save | Answer.Discard | Answer.Cancel
+def ask_about_unsaved(parent: QWidget, text: str, others: int) -> Answer:
+    answers = Answer.Save | Answer.Discard | Answer.Cancel
     if others:
         text += f"\n\n{others} earlier scene{'s are' if others > 1 else ' is'} unsaved too."
     return _ask(parent, text, answers | Answer.NoToAll if others else answers)

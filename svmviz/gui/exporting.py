@@ -81,7 +81,7 @@ class Exporter:
         def refused(error: InputError) -> None:
             self._writing.remove(path)
             self._close_afterwards = False
-            self._messages.say(str(error))
+            self._messages.warn(str(error))
 
         self._courier.run(job, done, refused)
 
@@ -103,7 +103,7 @@ class Exporter:
         self._courier.run(
             partial(figures.image, self.shot(), self._size(1800)),
             done,
-            lambda error: self._messages.say(str(error)),
+            lambda error: self._messages.warn(str(error)),
         )
 
     def figure(self) -> None:

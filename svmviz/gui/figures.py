@@ -18,6 +18,7 @@ from svmviz.gui.plot.viewport import Viewport, frame_around, ticks, view_around
 from svmviz.gui.relief_painter import Camera, ReliefPainter
 from svmviz.gui.relief_view import maker
 from svmviz.gui.theme import Look
+from svmviz.gui.widgets import elided
 from svmviz.scene import panes
 from svmviz.scene.scene import Scene, View
 
@@ -86,14 +87,14 @@ def _paint_axes(painter: QPainter, port: Viewport, scene: Scene, look: Look, lef
     _write(
         painter,
         QRectF(0, frame.height + 30 * look.scale, frame.width, 0),
-        scene.axes[0][:80],
+        elided(scene.axes[0], painter.font(), frame.width),
         look.muted,
     )
     painter.rotate(-90)
     _write(
         painter,
         QRectF(-frame.height, 12 * look.scale - left, frame.height, 0),
-        scene.axes[1][:80],
+        elided(scene.axes[1], painter.font(), frame.height),
         look.muted,
     )
     painter.rotate(90)

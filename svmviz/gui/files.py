@@ -41,6 +41,14 @@ def _write_scene(path: Path, saved: Saved) -> None:
     scene_file.save(path, saved)
 
 
+def _question(work: Work, earlier: bool) -> str:
+    if work.path is None:
+        return f"Save your work on “{work.latest.title}” as a scene?"
+    if earlier:
+        return f"This earlier version of {work.path.name} is not saved. Save it under another name?"
+    return f"Save your changes to {work.path.name}?"
+
+
 def recent() -> list[Path]:
     return [
         Path(name) for name in str(folders.preferences().value("recent", "")).split("\n") if name
@@ -107,7 +115,7 @@ class Files(QObject):
                 }
                 self._messages.say(f"{name}: {error.doubt}", choices)
             else:
-                self._messages.say(f"{name}: {error}")
+                self._messages.refuse(f"{name}: {error}")
 
         self._courier.run(partial(reader, asked), done, refused)
 
@@ -142,15 +150,15 @@ class Files(QObject):
         dialog.finished.connect(dialog.deleteLater)
         dialog.open()
 
-    def _path_for(self, work: Work, ask: bool) -> Path | None:
+    def _path_for(self, work: Work, ask: bool, addition: str) -> Path | None:
         if work.path and not ask:
             return work.path
-        stem = work.path.stem if work.path else Path(work.latest.title).stem
+        stem = work.path.stem + addition if work.path else Path(work.latest.title).stem
         return dialogs.ask_save_path(self._window, "Save the scene", stem, {"Scene": SCENE_SUFFIX})
 
-    def save(self, ask: bool = False) -> None:
+    def save(self, ask: bool = False, addition: str = "") -> None:
         self._document.end()
-        if path := self._path_for(self._document.ledger.work, ask):
+        if path := self._path_for(self._document.ledger.work, ask, addition):
             self.save_to(path)
 
     def save_to(self, path: Path) -> None:
@@ -165,7 +173,7 @@ class Files(QObject):
 
         def refused(error: InputError) -> None:
             self.saving = False
-            self._messages.say(
+            self._messages.warn(
                 f"{error} Your work is still here.", {"Save elsewhere…": partial(self.save, True)}
             )
 
@@ -180,26 +188,25 @@ class Files(QObject):
     def may_close(self) -> bool:
         """Ask about each unsaved work, with that work on screen. Cancel puts everything back."""
         self._finish_saving()
-        document = self._document
+        document, stage, ledger = self._document, self._stage, self._document.ledger
         document.end()
-        works = document.ledger.unsaved()
-        here = Saved(document.scene, self._stage.view)
-        history = document.history
+        works, first, history = ledger.unsaved(), ledger.work, document.history
+        here, mode = Saved(document.scene, stage.view), stage.mode
         for number, work in enumerate(works):
-            if work is not document.ledger.work:
+            earlier = work.path is not None and ledger.home(work) is None
+            if work is not first:
                 document.swap(Saved(work.latest), History())
             answer = dialogs.ask_about_unsaved(
-                self._window,
-                work.path.name if work.path else work.latest.title,
-                len(works) - number - 1,
+                self._window, _question(work, earlier), len(works) - number - 1
             )
             if answer == dialogs.Answer.NoToAll:
                 break
             if answer == dialogs.Answer.Save:
-                self.save()
+                self.save(earlier, " earlier" * earlier)
                 self._finish_saving()
-            if answer != dialogs.Answer.Discard and document.ledger.is_unsaved(work):
-                if document.history is not history:
+            if answer != dialogs.Answer.Discard and ledger.is_unsaved(work):
+                if work is not first:
                     document.swap(here, history)
+                    stage.set_mode(mode)
                 return False
         return True

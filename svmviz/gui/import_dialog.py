@@ -1,9 +1,10 @@
 """The preview that asks which columns to draw, when a table has more than one reading."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QAbstractItemView, QDialog, QTableWidget, QTableWidgetItem, QWidget
 
-from svmviz.formats.columns import Reading, complete
+from svmviz.formats.columns import Reading, complete, measured_columns
 from svmviz.formats.source import ChoiceNeededError
 from svmviz.formats.table import Table
 from svmviz.gui.theme import Look
@@ -114,6 +115,7 @@ class ImportDialog(QDialog):
         for k, each in enumerate(table.columns[:_COLUMNS]):
             for line in range(preview.rowCount()):
                 preview.setItem(line, k, QTableWidgetItem(each.cell(line)[:60]))
+        preview.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         preview.resizeColumnsToContents()
         self._review()
 
@@ -129,6 +131,8 @@ class ImportDialog(QDialog):
             if valid
             else "x, y and the label must be different columns."
         )
+        if reading.pca:
+            used += measured_columns(self.table, reading.label)
         for k in range(self.preview.columnCount()):
             for line in range(self.preview.rowCount()):
                 if item := self.preview.item(line, k):

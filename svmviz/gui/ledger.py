@@ -70,6 +70,11 @@ class Ledger:
         work.throwaway = work.unlike_file = False
         self._works[scene.origin], self._on_disk[work.path] = work, scene
 
+    def home(self, work: Work) -> Path | None:
+        """The file that it may be saved to unasked. An earlier work must not replace a later."""
+        superseded = work.path is not None and self._on_disk.get(work.path) is not work.clean
+        return None if superseded and work is not self.work else work.path
+
     def is_unsaved(self, work: Work) -> bool:
         """The open work must also match its file, which another work may have been saved over."""
         if work is not self.work or work.path is None:

@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QBoxLayout, QFrame, QMenu
 
 from svmviz.gui import dialogs
@@ -39,6 +40,8 @@ def _load(path: Path) -> "Lesson":
 
 
 class LessonBar(QFrame):
+    playing = Signal(bool)
+
     def __init__(self, stage: Stage, drawer: Drawer, courier: Courier) -> None:
         super().__init__()
         self.setObjectName("message")
@@ -117,6 +120,7 @@ class LessonBar(QFrame):
         )
         self.lesson = lesson
         self.show()
+        self.playing.emit(True)
         self._go(0)
 
     def _advance(self) -> None:
@@ -160,6 +164,7 @@ class LessonBar(QFrame):
         if aside := self._aside:
             self.lesson = self._aside = None
             self.hide()
+            self.playing.emit(False)
             self._drawer.open(None)
             self._document.swap(aside.saved, aside.history)
             self._stage.set_mode(aside.mode)

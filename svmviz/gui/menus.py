@@ -187,7 +187,7 @@ class Menus:
             add(
                 drawer,
                 title,
-                partial(window.drawer.toggle, name),
+                partial(window.drawer.toggle_by_key, name),
                 f"Ctrl+{k + 4}",
                 ticked=partial(lambda name: window.drawer.name == name, name),
             )
@@ -217,6 +217,9 @@ class Menus:
         add(menu, "Present", window.toggle_presenting, "F5")
         add(menu, "Next lesson step", partial(window.lessons.turn, 1), "PgDown")
         add(menu, "Previous lesson step", partial(window.lessons.turn, -1), "PgUp")
+        for text in ("Next lesson step", "Previous lesson step"):  # Otherwise the keys scroll.
+            self.actions[text].setEnabled(False)
+            window.lessons.playing.connect(self.actions[text].setEnabled)
 
     def _show_shortcuts(self) -> None:
         native = QKeySequence.SequenceFormat.NativeText

@@ -12,7 +12,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from PySide6.QtCore import QLockFile, QObject, QTimer
+from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 
 from svmviz.errors import InputError
 from svmviz.formats import disk
@@ -34,6 +34,8 @@ def _lock(folder: Path) -> QLockFile | None:
 
 
 class Recovery(QObject):
+    warned = Signal(str)
+
     def __init__(self, stage: Stage, courier: Courier) -> None:
         super().__init__(stage)
         self._stage, self._document, self._courier = stage, stage.document, courier
@@ -54,7 +56,10 @@ class Recovery(QObject):
     def _back_up(self) -> None:
         ledger = self._document.ledger
         unsaved = [
-            _Copy(Saved(work.latest, self._stage.view if work is ledger.work else None), work.path)
+            _Copy(
+                Saved(work.latest, self._stage.view if work is ledger.work else None),
+                ledger.home(work),
+            )
             for work in ledger.unsaved()
         ]
         if self._busy:
@@ -96,9 +101,7 @@ class Recovery(QObject):
         self._busy = False
         if not self._warned:
             self._warned = True
-            self._document.refused.emit(
-                f"Unsaved work is not being backed up, so save it yourself. {error}"
-            )
+            self.warned.emit(f"Unsaved work is not being backed up, so save it yourself. {error}")
 
     def claim_orphans(self) -> list[Path]:
         """The scenes that dead windows left, oldest first. No other window will be offered them."""
@@ -143,7 +146,7 @@ class Recovery(QObject):
                 f"{len(found)} scenes were restored. Undo goes back through the others."
             )
         if problems:
-            self._document.refused.emit(" ".join(problems))
+            self.warned.emit(" ".join(problems))
 
     def discard_orphans(self) -> None:
         for folder, lock in self._orphans.items():

@@ -6,7 +6,14 @@ from functools import partial
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QNativeGestureEvent, QWheelEvent
+from PySide6.QtGui import (
+    QFont,
+    QFontMetricsF,
+    QKeyEvent,
+    QMouseEvent,
+    QNativeGestureEvent,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import (
     QBoxLayout,
     QButtonGroup,
@@ -54,6 +61,10 @@ def described(control: Control, name: str, tip: str) -> Control:
 def literal(text: str) -> str:
     """For buttons and menus, where a lone & marks a shortcut."""
     return text.replace("&", "&&")
+
+
+def elided(text: str, font: QFont, width: float) -> str:
+    return QFontMetricsF(font).elidedText(text, Qt.TextElideMode.ElideRight, width)
 
 
 def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:

@@ -12,7 +12,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QBoxLayout, QMainWindow, QScrollArea, QSplitter
 
-from svmviz.gui import folders
+from svmviz.gui import focus_ring, folders
 from svmviz.gui.background import Courier
 from svmviz.gui.clipboard import Clipboard
 from svmviz.gui.document import NO_IDS, Document
@@ -68,8 +68,10 @@ class Window(QMainWindow):
         self._lay_out()
 
         self.document.settled.connect(self._retitle)
-        self.document.refused.connect(self.messages.say)
-        self.failed.connect(self.messages.say)
+        self.document.refused.connect(self.messages.refuse)
+        self.document.changed.connect(self.messages.drop_refusal)
+        self.recovery.warned.connect(self.messages.warn)
+        self.failed.connect(self.messages.warn)
         self.stage.rearranged.connect(self.model.refresh)
         self.stage.rearranged.connect(self._place_lesson)
         self.theme.changed.connect(self._place_lesson)
@@ -128,6 +130,11 @@ class Window(QMainWindow):
         way = QBoxLayout.Direction
         self._top.setDirection(way.LeftToRight if beside else way.TopToBottom)
         self.lessons.stand(round(_LESSON * scale) if beside else None)
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        moved = super().focusNextPrevChild(forward)
+        focus_ring.ring(self.focusWidget())
+        return moved
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._place_lesson()

@@ -288,3 +288,25 @@ def test_an_error_on_any_thread_is_shown(user, monkeypatch):
     session.report_errors_in(user.window)
     background.start_thread(lambda: 1 / 0)
     user.wait(lambda: "ZeroDivisionError" in user.window.messages.text.text())
+
+
+def test_closing_never_saves_an_earlier_version_over_a_later(user, path, answers, monkeypatch):
+    user.window.files.save()
+    user.settle()
+    user.click((6, 0))
+    user.press(user.window.data_bar.generator.resample)
+    user.window.files.save()
+    user.settle()
+    latest, other = path.read_bytes(), path.with_name("other.svmviz")
+    monkeypatch.setattr(dialogs, "ask_save_path", lambda *_: other)
+    answers.append(Answer.Save)
+    assert user.window.close()
+    assert path.read_bytes() == latest and len(scene_file.load(other).scene.points) == 101
+
+
+def test_a_cancelled_close_returns_to_compare(user, answers):
+    user.click((6, 0))
+    user.load(built("moons"))
+    user.stage.set_mode("Compare")
+    answers.append(Answer.Cancel)
+    assert not user.window.close() and len(user.stage.panes) == 2

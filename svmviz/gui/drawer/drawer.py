@@ -53,6 +53,13 @@ class Drawer(QStackedWidget):
     def toggle(self, name: str) -> None:
         self.open(None if name == self.name else name)
 
+    def toggle_by_key(self, name: str) -> None:
+        self.toggle(name)
+        if self.name:
+            self.tabs[name].take_focus()
+        else:
+            self.stage.active.canvas.setFocus()
+
     def open(self, name: str | None) -> None:
         if name != self.name:
             if self.name:

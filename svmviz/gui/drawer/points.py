@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QEvent, QModelIndex, Qt
-from PySide6.QtGui import QGuiApplication, QKeyEvent
+from PySide6.QtGui import QGuiApplication, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from svmviz.analysis.requests import Result
@@ -15,6 +15,13 @@ from svmviz.gui.widgets import column
 
 class _Sheet(QTableView):
     """Typing works as in a spreadsheet."""
+
+    clicking = False
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.clicking = True
+        super().mousePressEvent(event)
+        self.clicking = False
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
@@ -45,6 +52,7 @@ class PointsTab(Tab):
         super().__init__(stage)
         self.model, self.view = PointsModel(stage), _Sheet()
         self._anchor, self._open, self._own_choice = 0, False, False
+        self._quiet = False  # the cursor is being moved, and not by the user
         view = self.view
         view.setModel(self.model)
         self.model.restyled.connect(view.viewport().update)
@@ -58,6 +66,7 @@ class PointsTab(Tab):
         view.verticalHeader().setDefaultSectionSize(24)
         view.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         view.horizontalHeader().setSortIndicator(NUMBER, Qt.SortOrder.AscendingOrder)
+        view.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         view.setSortingEnabled(True)
         view.selectionModel().currentRowChanged.connect(self._choose)
         self.setLayout(column(view))
@@ -75,27 +84,41 @@ class PointsTab(Tab):
         self.stage.want("figures", None)
 
     def _follow_scene(self) -> None:
-        if self._open:
-            self.model.follow()
+        if not self._open:
+            return
+        row, column = self.view.currentIndex().row(), self.view.currentIndex().column()
+        self.model.follow()
+        if row >= 0 and not self.view.currentIndex().isValid():  # Qt forgets it when rows go.
+            self._put_cursor(min(row, len(self.model.order)), column)
+
+    def _put_cursor(self, row: int, column: int) -> None:
+        self._quiet = True
+        self.view.setCurrentIndex(self.model.index(row, column))
+        self._quiet = False
+
+    def take_focus(self) -> None:
+        """Ready to type a new point."""
+        if not self.view.currentIndex().isValid():
+            self._put_cursor(len(self.model.order), X)
+        self.view.setFocus()
 
     def display(self, result: Result) -> None:
         if result.fit.scene.points.ids is self.model.scene.points.ids:
-            self.model.figures = result.extras.get("figures")
+            answer = self.stage.active.picture.answer
+            self.model.figures = result.extras.get("figures") if answer else None
+        self.model.ask_for_pair(result.fit.model is not None and result.fit.machine is None)
         self.model.repaint()
 
     def _choose(self, current: QModelIndex) -> None:
-        if not current.isValid() or not self.view.hasFocus():
+        if self._quiet or not current.isValid() or not self.view.hasFocus():
             return
         keys, row = QGuiApplication.keyboardModifiers(), current.row()
         self._anchor = self._anchor if keys & Qt.KeyboardModifier.ShiftModifier else row
         rows = self.model.order[min(row, self._anchor) : max(row, self._anchor) + 1]
         ids = np.sort(self.model.scene.points.ids[rows])
         self._own_choice = True
-        self.document.select(
-            np.setxor1d(self.document.selection, ids)
-            if keys == Qt.KeyboardModifier.ControlModifier
-            else ids
-        )
+        toggling = keys == Qt.KeyboardModifier.ControlModifier and self.view.clicking
+        self.document.select(np.setxor1d(self.document.selection, ids) if toggling else ids)
         self._own_choice = False
 
     def _follow_selection(self) -> None:

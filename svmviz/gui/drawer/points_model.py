@@ -51,6 +51,7 @@ class PointsModel(QAbstractTableModel):
         self.chosen = np.zeros(len(self.order), bool)
         self.figures: Floats | None = None
         self._sorting = NUMBER, False
+        self._pairless = False
 
     def rowCount(self, parent: Index = QModelIndex()) -> int:  # noqa: B008
         return 0 if parent.isValid() else len(self.order) + 1
@@ -61,16 +62,16 @@ class PointsModel(QAbstractTableModel):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
         if role == _DISPLAY and orientation == Qt.Orientation.Horizontal:
             x, y = self.scene.axes
-            return (
-                "Point",
-                x or "x",
-                y or "y",
-                "Class",
-                "α − α*" if self.scene.settings.regresses else "α",
-                "f(x)",
-                "Slack",
-            )[section]
+            alpha = "α − α*" if self.scene.settings.regresses else "α"
+            alpha += ": show a pair" * self._pairless
+            return ("Point", x or "x", y or "y", "Class", alpha, "f(x)", "Slack")[section]
         return (_LEFT if section == CLASS else _RIGHT) if role == _ALIGN else None
+
+    def ask_for_pair(self, pairless: bool) -> None:
+        """With more than two classes, each pair's machine has its own α."""
+        if pairless != self._pairless:
+            self._pairless = pairless
+            self.headerDataChanged.emit(Qt.Orientation.Horizontal, ALPHA, ALPHA)
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         return _EDITABLE if X <= index.column() <= CLASS else _FIXED

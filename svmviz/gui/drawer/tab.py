@@ -1,7 +1,7 @@
 """What every tab of the drawer has in common."""
 
-from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QFrame
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QFrame, QWidget
 
 from svmviz.analysis.requests import Result
 from svmviz.gui.stage import Stage
@@ -39,6 +39,12 @@ class Tab(QFrame):
 
     def display(self, result: Result) -> None:
         pass
+
+    def take_focus(self) -> None:
+        """On its first control, after a shortcut has opened it."""
+        controls = (each for each in self.findChildren(QWidget) if each.isVisible())
+        if first := next((c for c in controls if c.focusPolicy() & Qt.FocusPolicy.TabFocus), None):
+            first.setFocus()
 
     def enter(self) -> None:
         pass

@@ -1,6 +1,7 @@
 """A chip for each class: choose it, rename it or remove it."""
 
 from functools import partial
+from itertools import pairwise
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QAction
@@ -96,6 +97,8 @@ class ClassChips(QWidget):
             }
             for chip in self.chips.values():
                 self._row.addWidget(chip)
+            for first, second in pairwise([self.add, *self.chips.values(), self.add]):
+                QWidget.setTabOrder(first, second)  # They go after +, which then moves past them.
             self.add.setVisible(len(scene.classes) < MAX_CLASSES)
         for key, chip in self.chips.items():
             chip.setChecked(key == self.document.brush)

@@ -13,6 +13,7 @@ from svmviz.scene.projection import Coordinates, coordinates, projected
 from svmviz.scene.scene import Features, Pick
 
 _MOST_LISTED = 500
+_LEFT_BEHIND = "The points are made anew from the data. Undo brings back your edited ones."
 
 
 class ColumnPicker(QWidget):
@@ -23,7 +24,7 @@ class ColumnPicker(QWidget):
         tip = "The column on the {} axis. The points are made anew from the data"
         self.columns = [Choice(f"{axis} column", tip.format(axis), role="small") for axis in "xy"]
         for axis, choice in enumerate(self.columns):
-            choice.setMaximumWidth(170)
+            choice.setMaximumWidth(190)
             choice.chosen.connect(partial(self._choose, axis))
         self.setLayout(
             row(label("x", "muted"), self.columns[0], label("y", "muted"), self.columns[1])
@@ -49,17 +50,22 @@ class ColumnPicker(QWidget):
         self.wanted = wanted = None if pick == features.pick else replace(features, pick=pick)
         if wanted is None:
             return
+        self.stage.pointed.emit("Making the points anew…")
 
         def finish(outcome: Coordinates | InputError) -> None:
             if self.wanted is not wanted:
                 return
             self.wanted = None
+            self.stage.pointed.emit("")
             if isinstance(outcome, InputError):
                 self.document.refused.emit(str(outcome))
             elif self.document.scene.features is features:
                 self.document.loading.emit()
+                edited = self.document.ledger.work.edited
                 self.document.edit("Change columns", lambda now: projected(now, wanted, outcome))
                 self.stage.show_region(None)
+                if edited:
+                    self.document.refused.emit(_LEFT_BEHIND)
             self.display(self.document.scene.features)
 
         self._courier.run(partial(coordinates, wanted), finish, finish)

@@ -25,17 +25,38 @@ class MessageBar(QFrame):
                 grow=0,
             )
         )
+        self._refusal = False
         self._fade = QTimer(self, singleShot=True, interval=4000)
         self._fade.timeout.connect(self.hide)
         self.hide()
 
     def say(self, text: str, choices: Mapping[str, Callable[[], object]] | None = None) -> None:
         self._fade.stop()
+        self._refusal = False
+        self._dress(trouble=False)
         self.text.setText(text)
         empty(self._choices)
         for title, act in (choices or {}).items():
             self._choices.addWidget(button(title, title, partial(self._choose, act), "small"))
         self.show()
+
+    def warn(self, text: str, choices: Mapping[str, Callable[[], object]] | None = None) -> None:
+        self.say(text, choices)
+        self._dress(trouble=True)
+
+    def refuse(self, text: str) -> None:
+        """Why something was not done. It is out of date once the user has gone on."""
+        self.warn(text)
+        self._refusal = True
+
+    def drop_refusal(self) -> None:
+        if self._refusal:
+            self._refusal = False
+            self.hide()
+
+    def _dress(self, trouble: bool) -> None:
+        self.setProperty("trouble", trouble)
+        self.style().polish(self)
 
     def mention(self, text: str) -> None:
         """Good news goes away by itself."""

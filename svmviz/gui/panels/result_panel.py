@@ -94,9 +94,16 @@ class ResultPanel(QWidget):
         )
         self.pair.setMaximumWidth(190)
         self.pair.chosen.connect(stage.focus_pair)
+        self._hidden = label("Hidden. Press H to show the answer.", "muted", wrap=True)
+        self._hidden.hide()
         self._pair_row = holder(row(label("Show", "muted"), self.pair))
         self.setLayout(
-            column(row(label("RESULT", "title"), STRETCH, self._pair_row), self.figures, gap=8)
+            column(
+                row(label("RESULT", "title"), STRETCH, self._pair_row),
+                self._hidden,
+                self.figures,
+                gap=8,
+            )
         )
         self._pair_row.hide()
         stage.answered.connect(self.refresh)
@@ -107,6 +114,7 @@ class ResultPanel(QWidget):
         if result is None:
             return
         picture = self.stage.active.picture
+        self._hidden.setVisible(picture.answer is None)
         self.figures.display(picture.summary or Summary(), picture.stale)
         model, classes = result.fit.model, result.fit.scene.classes
         several = model is not None and len(model.machines) > 1

@@ -16,6 +16,7 @@ from svmviz.gui.plot import legend
 from svmviz.gui.plot.picture import Picture
 from svmviz.gui.plot.viewport import Viewport, frame_around, ticks, view_around
 from svmviz.gui.theme import Look
+from svmviz.gui.widgets import elided
 from svmviz.scene.points import MAX_COORDINATE
 from svmviz.scene.scene import Scene, View
 
@@ -40,14 +41,15 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
         return [self._texts[value] for value in values]
 
-    def dress(self, title: str, look: Look) -> None:
+    def dress(self, title: str, look: Look, length: float) -> None:
+        title = title and elided(title, look.font(12), max(length, 40))
         if self._dressed != (title, look):
             self._dressed, self._scale = (title, look), look.scale
             self.setPen(QColor(look.line))
             self.setTextPen(QColor(look.muted))
             self.setTickFont(look.font(11))
             self.label.setFont(look.font(12))
-            self.setLabel(html.escape(title[:80]) or None, color=look.muted)
+            self.setLabel(html.escape(title) or None, color=look.muted)
 
 
 class _Sheet(QGraphicsItem):
@@ -120,8 +122,10 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
 
     def set_scene(self, scene: Scene) -> None:
         self.picture.scene = scene
-        for axis, title in zip(self._axes, scene.axes, strict=True):
-            axis.dress(title, self.picture.look)
+        for axis, title, length in zip(
+            self._axes, scene.axes, self.box.size().toTuple(), strict=True
+        ):
+            axis.dress(title, self.picture.look, length)
         self._lay_out()
 
     def show_region(self, region: View | None) -> None:
@@ -147,7 +151,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
                 min(ours[2], needed[2]),
                 max(ours[3], needed[3]),
             )
-        self._lay_out()
+        self.set_scene(self.picture.scene)
         self.place_legend()
 
     def place_legend(self) -> None:
