@@ -68,6 +68,8 @@ def tex(value: float, noise: float = 0.0) -> str:
         return rf"{digits} \cdot 10^{{{exponent}}}" if exponent else digits
     if fraction.denominator == 1:
         return str(fraction)
+    if abs(fraction.numerator) >= 100 and 100 % fraction.denominator == 0:
+        return f"{value:.2f}".rstrip("0")  # 46.7 reads better than 467/10.
     return "-" * (fraction < 0) + rf"\frac{{{abs(fraction.numerator)}}}{{{fraction.denominator}}}"
 
 

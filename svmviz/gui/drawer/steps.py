@@ -84,7 +84,7 @@ class StepsTab(Tab):
             )
         )
         self.text, self.box = MathView("The update", 13, 2), BoxPicture(stage.theme)
-        self.chart = Chart("Primal (dashed) and dual", log_x=True)
+        self.chart = Chart("Best primal (dashed) and dual", log_x=True)
         self.chart.setFixedWidth(250)
         top = row(self.variant, self.controls, STRETCH)
         top.setStretch(1, 100)
@@ -224,7 +224,8 @@ class StepsTab(Tab):
             title = {"smo": "SMO", "qp": "QP"}.get(name, name)
             series += [
                 Series(log[:, 0], log[:, 2], _COLOURS[name], title),
-                Series(log[:, 0], log[:, 1], _COLOURS[name], dashed=True),
+                # SMO's primal leaps about. Its best so far is the bound that matters.
+                Series(log[:, 0], np.fmin.accumulate(log[:, 1]), _COLOURS[name], dashed=True),
             ]
         self.chart.draw(series, self.stage.theme.drawer_look)
         if ends := [log[-1, 2] for log in logs.values() if len(log)]:
