@@ -54,6 +54,7 @@ class Solver:
         else:
             yield from self._descend()
         self._ended = True
+        self.rounds.release()
 
     def _interior_point(self) -> Iterator[float]:
         from svmviz.svm import interior_point  # It loads LAPACK, which a first picture can spare.

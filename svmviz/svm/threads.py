@@ -1,9 +1,10 @@
 """Sharing compiled work between cores. numba's own `parallel=True` is unsafe beside threads."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
+from itertools import chain
 
 CORES = min(
     8, len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
@@ -33,3 +34,27 @@ def share_range(task: Callable[[int, int], None], count: int, work_each: int) ->
             task(*span)
         else:
             future.result()
+
+
+def exhaust_together(runs: Iterable[Iterable[object]]) -> None:
+    """Iterate each to its end, on all cores. An error or Ctrl-C ends them all."""
+    waiting, failed = iter(list(runs)), False
+
+    def work() -> None:
+        nonlocal failed
+        try:
+            for _ in chain.from_iterable(waiting):
+                if failed:
+                    return
+        except BaseException:
+            failed = True
+            raise
+
+    futures = [_pool(os.getpid()).submit(work) for _ in range(CORES - 1)]
+    try:
+        work()
+        for future in futures:
+            if not future.cancel():
+                future.result()
+    finally:
+        failed = True

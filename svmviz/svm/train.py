@@ -13,10 +13,13 @@ from svmviz.svm.model import Machine, Model
 from svmviz.svm.problem import Problem
 from svmviz.svm.settings import Settings
 from svmviz.svm.solve import Solver
+from svmviz.svm.threads import exhaust_together
 from svmviz.svm.warm import Memory, warm_start
 
 Memories: TypeAlias = Mapping[tuple[int, int], Memory]
 _TINY = 128  # points
+# Smaller machines are mostly Python, and larger ones share their own sums between the cores.
+_SIDE_BY_SIDE = range(400, 4000)
 
 
 @dataclass(frozen=True)
@@ -91,6 +94,9 @@ def train(
         return Model(tuple(found), len(x))
 
     solvers = [each for each in machines if isinstance(each, Solver)]
+    if not watch and len(solvers) > 1 and all(each.state.size in _SIDE_BY_SIDE for each in solvers):
+        exhaust_together(solver.slices() for solver in solvers)
+        return model(final=True)
     fraction, steps = 0.0, 0
     for done, solver in enumerate(solvers):
         for share in solver.slices():
@@ -99,7 +105,6 @@ def train(
             if answer is True or answer is np.True_:
                 return model(final=True)
         steps += solver.state.steps
-        solver.rounds.release()
     return model(final=True)
 
 

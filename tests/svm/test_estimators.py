@@ -169,3 +169,10 @@ def test_a_failed_refit_leaves_no_model_behind():
         model.fit(X, Y * 0)
     with pytest.raises(NotFittedError):
         model.predict(X)
+
+
+def test_machines_trained_side_by_side_equal_those_trained_in_turn():
+    random = np.random.default_rng(3)
+    x, y = random.normal(size=(1200, 3)), random.integers(4, size=1200)
+    together, in_turn = svmviz.SVC().fit(x, y), svmviz.SVC().fit(x, y, progress=lambda _: False)
+    assert np.array_equal(together.dual_coef_, in_turn.dual_coef_)
