@@ -10,7 +10,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from svmviz.arrays import Floats, Ints
+from svmviz.arrays import EPS, Floats, Ints
 from svmviz.svm import active_set, smo, working_set
 from svmviz.svm.gram import empty_slots
 from svmviz.svm.scratch import Scratch
@@ -76,9 +76,13 @@ class Decomposition:
         return violation > max(tol, self.floor) and self._idle < 8 and self.state.steps < self.limit
 
     def _improve(self, block: Block, tol: float, patience: float) -> Iterator[float]:
-        taken = 0
+        taken, last = 0, math.inf
         while self._unfinished(violation := block.violation(), tol) and taken < patience:
-            taken += 1
+            # A part has less rounding than its block, and may cure for ever what then comes back.
+            if last <= violation <= block.rounding() + 4 * EPS * np.abs(block.residual).max():
+                self.floor = violation
+                return
+            taken, last = taken + 1, violation
             if block.size > 2 * _SMALL and taken % 2 == 0 and block is not self._cached:
                 kept = working_set.unsettled(block.table, block.split)
                 if len(kept) < 0.4 * block.size:

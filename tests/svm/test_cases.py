@@ -280,3 +280,11 @@ def test_multipliers_that_collapse_leave_no_false_certificate():
 def test_regression_on_one_x_stays_feasible(solver):
     fit = solved([(1, 0), (1, 1), (1, 5), (1, 2)], type="svr", epsilon=0, solver=solver)
     assert fit.machine.coefficients.sum() == approx(0) and 1 <= f_at(fit, (1, 0))[0] <= 2
+
+
+@pytest.mark.parametrize("seed", range(1, 9))
+def test_rounding_in_a_shrunk_problem_does_not_keep_the_solver_going(seed):
+    scene = datasets.build("moons", 2000, 0.35, seed)
+    scene = configure.with_settings(scene, kernel="sigmoid", gamma=30.0, C=1e6, max_iter=20_000)
+    machine = fit_scene(scene).machine
+    assert machine.verdict.status == "local" and machine.state.steps < 10_000
