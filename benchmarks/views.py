@@ -149,11 +149,21 @@ CASES = {
     "3-D map, turn": partial(mode, name="3-D", kind="lift", turning=True),
 }
 
-plain = {count: statistics.median(model(count) for _ in range(3)) for count in SIZES}
+
+def beside_plain(case, count: int) -> float:
+    """The plain drag is timed on both sides of each case, as the machine's speed drifts."""
+    before, taken, after = model(count), case(count), model(count)
+    return 2 * taken / (before + after)
+
+
 heading(
     "Frames, as multiples of the plain RBF drag", "Case", *(f"{count:,} points" for count in SIZES)
 )
+plain = {count: statistics.median(model(count) for _ in range(3)) for count in SIZES}
 line("Plain RBF", *map(ms, plain.values()))
 for title, case in CASES.items():
-    line(title, *(f"{case(count) / plain[count]:.1f}" for count in SIZES))
+    if case is all_closed:  # Only the times from before any tab was opened can show this.
+        line(title, *(f"{case(count) / plain[count]:.1f}" for count in SIZES))
+    else:
+        line(title, *(f"{beside_plain(case, count):.1f}" for count in SIZES))
 driver.close()

@@ -1,7 +1,8 @@
 """A fitted model: one machine, or one for each pair of classes."""
 
+from collections.abc import Mapping
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -193,6 +194,7 @@ class Machine:
 class Model:
     machines: tuple[Machine, ...]
     size: int  # the number of training points
+    contents: Mapping[int, bytes] = field(default_factory=dict)  # lets a refit spare machines
 
     @property
     def settings(self) -> Settings:

@@ -31,31 +31,58 @@ class Progress:
     model: Callable[[], Model]  # builds the model as it stands
 
 
+def _members(y: Floats | Ints) -> dict[int, Ints]:
+    """The rows of each class that has any."""
+    return {each: (y == each).nonzero()[0] for each in np.bincount(y).nonzero()[0].tolist()}
+
+
+def _duels(settings: Settings, y: Floats | Ints) -> list[tuple[tuple[int, int], Ints]]:
+    """Each machine's pair of classes, and its rows."""
+    settings.check_combination()
+    if settings.solver == "simplified":
+        simplified.check_size(len(y))
+    classes = np.bincount(y).nonzero()[0].tolist() if settings.classifies else [0, 1]
+    if len(classes) == 2:
+        return [((classes[0], classes[1]), np.arange(len(y)))]
+    members = _members(y)
+    return [
+        ((a, b), np.sort(np.concatenate([members[a], members[b]])))
+        for a, b in combinations(classes, 2)
+    ]
+
+
+def _problem(
+    settings: Settings,
+    x: Floats,
+    y: Floats | Ints,
+    weights: Floats | None,
+    positive: int,
+    rows: Ints,
+) -> Problem:
+    weights = np.ones(len(rows)) if weights is None else weights.take(rows)
+    if len(rows) < len(x):
+        x, y = x.take(rows, 0), y.take(rows)
+    targets = np.where(y == positive, 1.0, -1.0) if settings.classifies else np.asarray(y, float)
+    return Problem.of(settings, x, targets, weights)
+
+
 def problems(
     settings: Settings, x: Floats, y: Floats | Ints, weights: Floats | None
 ) -> list[tuple[tuple[int, int], Ints, Problem]]:
     """Each machine's pair of classes, rows and dual problem."""
-    settings.check_combination()
-    if settings.solver == "simplified":
-        simplified.check_size(len(x))
-    weights = np.ones(len(x)) if weights is None else weights
-    if not settings.classifies:
-        return [((0, 1), np.arange(len(y)), Problem.of(settings, x, np.asarray(y, float), weights))]
-    found = []
-    for negative, positive in combinations(np.bincount(y).nonzero()[0].tolist(), 2):
-        rows = ((y == negative) | (y == positive)).nonzero()[0]
-        part = slice(None) if len(rows) == len(x) else rows
-        signs = np.where(y[part] == positive, 1.0, -1.0)
-        found.append(
-            (
-                (negative, positive),
-                rows,
-                Problem.of(
-                    settings, x if len(rows) == len(x) else x.take(rows, 0), signs, weights[part]
-                ),
-            )
-        )
-    return found
+    return [
+        (pair, rows, _problem(settings, x, y, weights, pair[1], rows))
+        for pair, rows in _duels(settings, y)
+    ]
+
+
+def _contents(y: Floats | Ints, *columns: Floats | Ints | None) -> dict[int, bytes]:
+    """All that each class brings to a fit, in a form that is quick to compare."""
+    given = [column for column in columns if column is not None]
+    return {
+        each: b"".join(column.take(rows, 0).tobytes() for column in given)
+        for each, rows in _members(y).items()
+    }
 
 
 def train(
@@ -74,24 +101,26 @@ def train(
     each point's C and must be positive. `ids` (rising) and `memories` (from `remember`) give a warm
     start. `watch` is called every few milliseconds, and stops the fit by returning True.
     """
-    tasks = problems(settings, x, y, weights)
+    duels = _duels(settings, y)
+    contents = _contents(y, x, weights, ids) if memories and len(duels) > 1 else {}
     machines: list[Machine | Solver] = []
-    for pair, rows, problem in tasks:
+    for pair, rows in duels:
         memory = memories.get(pair) if memories else None
-        own_ids = rows if ids is None else ids[rows]
-        if memory and len(tasks) > 1 and memory.solves(problem, own_ids):  # The edit was elsewhere.
+        if memory and contents and memory.solves(settings, contents):  # The edit was elsewhere.
             machines.append(memory.machine.on_rows(rows))
         else:
-            machines.append(Solver(warm_start(problem, own_ids, memory), len(x) <= _TINY))
+            problem = _problem(settings, x, y, weights, pair[1], rows)
+            start = warm_start(problem, rows if ids is None else ids[rows], memory)
+            machines.append(Solver(start, len(x) <= _TINY))
 
     def model(final: bool = False) -> Model:
         found = []
-        for each, (pair, rows, _) in zip(machines, tasks, strict=True):
+        for each, (pair, rows) in zip(machines, duels, strict=True):
             if isinstance(each, Solver):
                 verdict = each.verdict()
                 each = Machine(each.state if final else each.state.copy(), verdict, rows, pair)
             found.append(each)
-        return Model(tuple(found), len(x))
+        return Model(tuple(found), len(x), contents)
 
     solvers = [each for each in machines if isinstance(each, Solver)]
     if not watch and len(solvers) > 1 and all(each.state.size in _SIDE_BY_SIDE for each in solvers):
@@ -111,7 +140,9 @@ def train(
 def remember(model: Model, ids: Ints | None = None) -> Memories:
     """What the next fit can start from."""
     return {
-        machine.pair: Memory(machine, machine.rows if ids is None else ids[machine.rows])
+        machine.pair: Memory(
+            machine, machine.rows if ids is None else ids[machine.rows], model.contents
+        )
         for machine in model.machines
         if machine.verdict.usable and machine.verdict.status != "beyond-precision"
     }

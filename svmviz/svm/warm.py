@@ -1,6 +1,7 @@
 """Starting from an earlier solution, after any edit of the points or the settings."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -23,22 +24,13 @@ class Memory:
 
     machine: Machine
     ids: Ints
+    contents: Mapping[int, bytes]  # by class, what the whole model was trained on, if known
 
-    def solves(self, problem: Problem, ids: Ints) -> bool:
+    def solves(self, settings: Settings, contents: Mapping[int, bytes]) -> bool:
         """Whether it is a finished answer to that very problem."""
-        old = self.machine.state.problem
-        pairs = (
-            (old.x, problem.x),
-            (self.ids, ids),
-            (old.target, problem.target),
-            (old.bound, problem.bound),
-            (old.owner, problem.owner),
-        )
-        return (
-            self.machine.verdict.converged
-            and old.settings == problem.settings
-            and all(a.shape == b.shape and (a == b).all() for a, b in pairs)
-        )
+        machine = self.machine
+        unchanged = all(self.contents.get(each) == contents[each] for each in machine.pair)
+        return unchanged and machine.verdict.converged and machine.settings == settings
 
 
 def cold_start(problem: Problem) -> State:
