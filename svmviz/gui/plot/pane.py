@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 import numpy as np
-from PySide6.QtCore import QRectF, QTimer, Signal
+from PySide6.QtCore import QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
@@ -21,12 +21,13 @@ from svmviz.gui.widgets import button, column, label, row, yielding
 from svmviz.gui.worker import Trainer
 from svmviz.scene.panes import seen_from
 from svmviz.scene.remedies import MENDS
-from svmviz.scene.scene import Scene, View
+from svmviz.scene.scene import View
 
 if TYPE_CHECKING:
     from svmviz.analysis.fit import Fit
 
 _STALE_MS = 250
+_HEAD_START_MS = 8  # Most results come sooner, and painting an edit first would only delay them.
 _WAITING = "Preparing the solver. The very first start compiles it, which takes a few seconds."
 
 
@@ -100,6 +101,9 @@ class Pane(QWidget):
         self._lag = QTimer(self, singleShot=True, interval=_STALE_MS)
         self._rest = QTimer(self, singleShot=True, interval=120)
         self._soon = QTimer(self, singleShot=True, interval=0)
+        self._edited = QTimer(self, singleShot=True, interval=_HEAD_START_MS)
+        self._edited.setTimerType(Qt.TimerType.PreciseTimer)
+        self._edited.timeout.connect(self._redraw_edit)
         self._lag.timeout.connect(self._go_stale)
         self._rest.timeout.connect(self._come_to_rest)
         self._soon.timeout.connect(self.ask)
@@ -109,7 +113,8 @@ class Pane(QWidget):
         document.changed.connect(self.refresh)
         document.settled.connect(self._end_gesture)
         document.selected.connect(self._follow_selection)
-        self.canvas.set_scene(seen_from(document.scene, index))
+        self._drawn = seen_from(document.scene, index)  # whose points are on the screen
+        self.canvas.set_scene(self._drawn)
 
     @property
     def result(self) -> Result | None:
@@ -133,22 +138,21 @@ class Pane(QWidget):
             self.picture.stale = True
         self.canvas.set_scene(scene)
         self.ask()
-        self._redraw_edit(before, scene)
+        if not self._edited.isActive():
+            self._edited.start()
         self.answered.emit()
 
-    def _redraw_edit(self, before: Scene, scene: Scene) -> None:
-        """One point's change shows at once, and cheaply. The surface follows with its result."""
+    def _redraw_edit(self) -> None:
+        """The result is late, so show the points' change without it, and cheaply."""
+        before, scene = self._drawn, self.picture.scene
+        self._drawn = scene
         if scene.points is before.points:
             return
         if abs(len(scene.points) - len(before.points)) > 200 or scene.origin is not before.origin:
             self.canvas.redraw()
             return
-        spots = np.concatenate(
-            [
-                a.xy[a.unlike(b)]
-                for a, b in ((scene.points, before.points), (before.points, scene.points))
-            ]
-        )
+        new, old = scene.points, before.points
+        spots = np.concatenate([new.xy[new.unlike(old)], old.xy[old.unlike(new)]])
         if len(spots):
             pixels = self.canvas.port.pixels(spots)
             reach = markers.REACH * 1.3 * self.picture.look.scale
@@ -207,7 +211,8 @@ class Pane(QWidget):
     def _show(self, result: Result) -> None:
         if self.result is None:
             self.canvas.place_legend()
-        self.picture.result = result
+        self._edited.stop()
+        self.picture.result, self._drawn = result, self.picture.scene
         self.picture.stale = (
             self.picture.stale and result.fit.scene.origin is not self.picture.scene.origin
         )
