@@ -3,7 +3,6 @@
 import csv
 import io
 import re
-import warnings
 from itertools import islice
 from typing import Any
 
@@ -15,51 +14,11 @@ from svmviz.errors import InputError
 from svmviz.formats import cells
 from svmviz.formats.cells import Mark
 from svmviz.formats.layout import Layout, find_start, header_names, sniff
+from svmviz.formats.parsing import parse
 from svmviz.formats.table import Column, Table, check_size
 from svmviz.scene.points import MAX_POINTS
 
 _SAMPLE = 120  # lines
-_MOST_INSPECTED = 200  # columns
-
-
-def _parse(
-    body: str, layout: Layout, samples: list[list[str]], mark: Mark | None, first_line: int
-) -> pd.DataFrame:
-    """`samples` has some cells of each column."""
-    words = {
-        k: "category" if 4 * len(distinct) < len(sample) else object  # Few words read faster so.
-        for k, sample in enumerate(samples[:_MOST_INSPECTED])
-        if any(map(cells.is_word, sample[:3])) and (distinct := set(sample))
-    }
-    try:
-        with warnings.catch_warnings():
-            # A mixed column is read again, as text.
-            warnings.simplefilter("ignore", pd.errors.DtypeWarning)
-            return pd.read_csv(
-                io.BytesIO(body.encode()),
-                sep=r"\s+" if layout.delimiter == " " else layout.delimiter,
-                quotechar=layout.quote,
-                header=None,
-                names=range(len(samples)),
-                nrows=2 * MAX_POINTS + 2,
-                skip_blank_lines=False,
-                skipinitialspace=True,
-                keep_default_na=False,
-                na_values=list(cells.MISSING),
-                decimal="," if mark == "," and layout.delimiter != "," else ".",
-                dtype=words if mark else object,
-            )
-    except pd.errors.ParserError as error:
-        if found := re.search(r"line (\d+), saw (\d+)", str(error)):
-            raise InputError(
-                f"Line {first_line + int(found[1]) - 1} has {found[2]} cells, "
-                "more than the lines before it."
-            ) from error
-        if found := re.search(r"inside string starting at row (\d+)", str(error)):
-            raise InputError(
-                f"Line {first_line + int(found[1])} opens a quotation that is never closed."
-            ) from error
-        raise InputError("The file cannot be read as a table.") from error
 
 
 def read_delimited(
@@ -93,9 +52,7 @@ def read_delimited(
     check_size(min(body.count("\n"), MAX_POINTS) if room > 200 else 1, room)
     mark = decimal or _mark(body, layout, [cell for row in rows for cell in row[:50]][:1500])
     samples = [[row[k] for row in rows if k < len(row)] for k in range(room)]
-    frame = _parse(body, layout, samples, mark, first_line)
-    if any(_is_mixed(frame[k]) for k in range(room)):
-        frame = _parse(body, layout, samples, None, first_line)
+    frame = parse(body, layout, samples, mark, first_line)
     check_size(len(frame) // 2)
     columns = [
         _column(frame[k], names[k] if k < len(names) else "", sample, mark, decimal is not None)
@@ -103,11 +60,6 @@ def read_delimited(
     ]
     _refuse_broken_rows(columns[:width], body, layout, first_line)
     return _tidied(columns, first_line, max(width, len(names)))
-
-
-def _is_mixed(series: "pd.Series[Any]") -> bool:
-    """pandas reads a long table in pieces, and may convert a column in some but not in others."""
-    return bool(series.dtype == object and "mixed" in pd.api.types.infer_dtype(series))
 
 
 def _without_comments(body: str, layout: Layout, width: int) -> str:

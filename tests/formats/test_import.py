@@ -301,3 +301,30 @@ def test_a_late_dash_changes_no_other_number_of_a_long_table():
     lines = [f"1,5;{row};a", f"2,125;{row};b"] * 9000 + [f"-;{row};a", f"3,125;{row};a"]
     scene = read("\n".join(lines), x="1", y="2", label="62")
     assert set(scene.points.xy[:, 0]) == {1.5, 2.125, 3.125} and scene.skipped == 1
+
+
+def long_table(**changes):
+    lines = [f"{k}.25,{k % 97}.5,{'ab'[k % 2]}" for k in range(100_000)]
+    for place, line in changes.items():
+        lines[int(place[1:])] = line
+    return "x,y,kind\n" + "\n".join(lines) + "\n"
+
+
+def test_a_long_table_keeps_its_order_and_a_class_that_comes_late():
+    scene = read(long_table(_99998="99998.25,0.5,late", _70000=""))
+    assert scene.points.xy[:, 0].tolist() == [k + 0.25 for k in range(100_000) if k != 70000]
+    assert [c.name for c in scene.classes] == ["a", "b", "late"] and scene.places[-2] == 2
+
+
+@pytest.mark.parametrize("place", [500, 90_000])
+def test_a_long_table_names_the_line_of_a_mistake(place):
+    with pytest.raises(InputError, match=f"Line {place + 2} has 4 cells"):
+        read(long_table(**{f"_{place}": "1.5,2.5,3.5,a"}))
+
+
+def test_an_extra_cell_where_a_long_table_is_cut_is_reported():
+    body = long_table().partition("\n")[2]
+    middle = body.count("\n", 0, len(body) // 2)
+    for place in range(middle - 1, middle + 3):
+        with pytest.raises(InputError, match=f"Line {place + 2} has 4 cells"):
+            read(long_table(**{f"_{place}": "1000.5,2,3.5,a"}))
