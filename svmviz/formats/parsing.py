@@ -43,6 +43,15 @@ def _cuts(body: str, layout: Layout, width: int) -> list[int]:
     return [0, *sorted(sound), len(body)]
 
 
+def _joined(pieces: list[pd.DataFrame]) -> pd.DataFrame:
+    """Categories stay categories only if every piece lists the same ones."""
+    for k in pieces[0].select_dtypes("category") if len(pieces) > 1 else ():
+        words = sorted({word for piece in pieces for word in piece[k].cat.categories})
+        for piece in pieces:
+            piece[k] = piece[k].cat.set_categories(words)
+    return pd.concat(pieces, ignore_index=True)
+
+
 def _is_mixed(series: "pd.Series[Any]") -> bool:
     """Whether it was converted to numbers in some pieces of a long table, but not in others."""
     return bool(series.dtype == object and "mixed" in pd.api.types.infer_dtype(series))
@@ -87,7 +96,7 @@ def parse(
     with warnings.catch_warnings(), ThreadPoolExecutor(CORES) as pool:
         warnings.simplefilter("ignore", pd.errors.DtypeWarning)  # It is read again, as text.
         later = pool.map(piece, others)
-        frame = pd.concat([piece(first), *later], ignore_index=True)
+        frame = _joined([piece(first), *later])
     if mark and any(_is_mixed(frame[k]) for k in frame):
         return parse(body, layout, samples, None, first_line)
     return frame

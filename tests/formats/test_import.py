@@ -328,3 +328,9 @@ def test_an_extra_cell_where_a_long_table_is_cut_is_reported():
     for place in range(middle - 1, middle + 3):
         with pytest.raises(InputError, match=f"Line {place + 2} has 4 cells"):
             read(long_table(**{f"_{place}": "1000.5,2,3.5,a"}))
+
+
+def test_a_long_table_whose_labels_stop_early_skips_the_rest():
+    lines = (f"{k}.25,{k % 97}.5,{'ab'[k % 2] * (k < 1000)}" for k in range(100_000))
+    scene = read("x,y,kind\n" + "\n".join(lines))
+    assert (len(scene.points), scene.skipped) == (1000, 99_000)
