@@ -34,7 +34,11 @@ def _svg(shot: Shot, size: tuple[int, int], buffer: QBuffer) -> None:
     # Qt names only this system's own font, for which a viewer elsewhere would put a serif.
     family = html.escape(shot.look.font().family()).encode()
     fallback = b"font-family=\"'%s', Helvetica, Arial, sans-serif\"" % family
-    buffer.write(bytes(drawn.data().data()).replace(b'font-family="%s"' % family, fallback))
+    drawn.close()
+    drawn.open(QBuffer.OpenModeFlag.ReadOnly)
+    while lines := drawn.read(1 << 18).data():  # In pieces, which lets the window draw between.
+        whole = bytes(lines) + bytes(drawn.readLine().data())
+        buffer.write(whole.replace(b'font-family="%s"' % family, fallback))
 
 
 def _pdf(shot: Shot, size: tuple[int, int], buffer: QBuffer) -> None:

@@ -49,7 +49,14 @@ def report_errors_in(window: Window) -> None:
 def _collect_on_this_thread(owner: Window) -> None:
     """Left alone, the collector may run on a worker and destroy a Qt object there."""
 
+    modules = 0
+
     def collect() -> None:
+        nonlocal modules
+        if len(sys.modules) > modules + 10:
+            # What a library makes on import lives for ever, and would lengthen each collection.
+            modules = len(sys.modules)
+            gc.freeze()
         due = [count > limit for count, limit in zip(gc.get_count(), (700, 10, 100), strict=True)]
         if due[0]:
             gc.collect(2 if all(due) else int(due[1]))
@@ -80,8 +87,6 @@ def start(saved: Saved, path: Path | None = None) -> Window:
     window = Window(saved, path)
     report_errors_in(window)
     _collect_on_this_thread(window)
-    # What the libraries made on import lives for ever. Unfrozen, it would lengthen each collection.
-    window.stage.ready.connect(gc.freeze)
     window.show()
     return window
 

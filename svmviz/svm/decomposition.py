@@ -121,12 +121,13 @@ class Decomposition:
         """Work on `part` for a few milliseconds. Says whether there is no more to do on it."""
         size, left = part.size, self.limit - self.state.steps
         free = working_set.count_free(part.table)
+        ample = 6 * size + 50  # pivots
         can_pivot = self.may_pivot and free <= MOST_PIVOTED
         work = (part.space.formula, part.points, part.table, part.split, *self._cache(part))
         before, tol = part.table[: smo.RESIDUAL + 1].copy(), max(tol, self.floor)
 
         if pivoted := self.pivoting and can_pivot:
-            budget = min(left, max(free, 8 * _SLICE // (size * (free + 10))))
+            budget = min(left, ample, max(free, 8 * _SLICE // (size * (free + 10))))
             factor = self._factor.square(min(size, MOST_PIVOTED + 300))
             steps = active_set.run(*work, factor, tol, budget)
         else:
@@ -143,8 +144,9 @@ class Decomposition:
         gained = smo.gained(before, part.table, self.floor)
         self._idle = 0 if gained else self._idle + 1
         unfinished = self._unfinished(part.violation(), tol)
-        if pivoted and unfinished and (steps < budget or not gained):
-            self.pivoting, self._crawled = False, 0  # The basis is too near singular to go on.
+        # The basis may be too near singular to go on, or a non-convex problem may make it cycle.
+        if pivoted and unfinished and (steps < budget or steps == ample or not gained):
+            self.pivoting, self._crawled = False, 0
         return not unfinished
 
     def _cache(self, part: Block) -> tuple[Floats, Ints]:

@@ -105,9 +105,11 @@ class BaseSVM(BaseEstimator):  # type: ignore[misc]
         settings = self._settings(x)
         used = weights.nonzero()[0]
         data = (x, y, weights) if len(used) == len(x) else (x[used], y[used], weights[used])
-        memories = getattr(self, "_memories", None) if self.warm_start else None
+        warm: dict[str, Any] = (
+            {"ids": used, "memories": getattr(self, "_memories", None)} if self.warm_start else {}
+        )
         with _own_threads(x):
-            model = train(settings, *data, ids=used, memories=memories, watch=progress)
+            model = train(settings, *data, watch=progress, **warm)
         verdict = model.verdict
         if verdict.status == "not-separable":
             raise NotSeparableError(verdict.message)

@@ -8,7 +8,7 @@ import numpy as np
 
 from svmviz.arrays import Floats, Ints
 from svmviz.svm.jit import compiled, compiled_long
-from svmviz.svm.simd import add_scaled, dot, exp, tanh
+from svmviz.svm.simd import LOG2_E, add_scaled, dot, exp2, tanh
 
 LINEAR, POLY, RBF, SIGMOID = range(4)
 _BLOCK = 256  # points handled together, so that they stay in the processor's first cache
@@ -49,7 +49,7 @@ def apply_formula(formula: Floats, values: Floats, n: int) -> None:
     kind, gamma, coef0, degree = formula[0], formula[1], formula[2], int(formula[3])
     if kind == RBF:
         for k in range(n):
-            values[k] = exp(-gamma * values[k])
+            values[k] = exp2(-gamma * LOG2_E * values[k])
     elif kind == SIGMOID:
         for k in range(n):
             values[k] = tanh(gamma * values[k] + coef0)

@@ -8,9 +8,8 @@ from svmviz.arrays import Floats
 from svmviz.svm.jit import compiled, compiled_sum
 
 _ROUNDER = 1.5 * 2.0**52  # Adding this rounds to an integer, which lands in the low bits.
-_LN2_HIGH = math.floor(math.log(2) * 2**32) / 2**32
-_LN2_LOW = 1.9082149292705877e-10  # ln 2 − _LN2_HIGH, to full precision
-_SERIES = tuple(1 / math.factorial(power) for power in range(12, -1, -1))
+LOG2_E = 1 / math.log(2)
+_SERIES = tuple(math.log(2) ** power / math.factorial(power) for power in range(12, -1, -1))
 _INDEX = (1 << 20) - 1
 NOTHING = -(1 << 63) + (1 << 52) - 1  # the ordinal of −∞
 
@@ -22,15 +21,14 @@ def span(start: int, stop: int) -> range:
 
 
 @compiled
-def exp(x: float) -> float:
-    """eˣ for x ≤ 0, as 2ᵏ·eʳ with a short series for the small remainder r.
+def exp2(x: float) -> float:
+    """2ˣ for x ≤ 0, as 2ᵏ·2ʳ with a short series for the small remainder r.
 
-    It levels off at e⁻³⁰⁰, because products of smaller numbers turn subnormal and slow.
+    It levels off at 2⁻⁴³², because products of smaller numbers turn subnormal and slow.
     """
-    x = x if x > -300.0 else -300.0
-    rounded = x * (1 / math.log(2)) + _ROUNDER
-    k = rounded - _ROUNDER
-    r = (x - k * _LN2_HIGH) - k * _LN2_LOW
+    x = x if x > -432.0 else -432.0
+    rounded = x + _ROUNDER
+    r = x - (rounded - _ROUNDER)
     series = 0.0
     for coefficient in _SERIES:
         series = series * r + coefficient
@@ -40,7 +38,7 @@ def exp(x: float) -> float:
 
 @compiled
 def tanh(x: float) -> float:
-    decay = exp(-2.0 * abs(x))
+    decay = exp2(-2.0 * LOG2_E * abs(x))
     return math.copysign((1.0 - decay) / (1.0 + decay), x)
 
 

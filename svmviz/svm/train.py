@@ -102,7 +102,7 @@ def train(
     start. `watch` is called every few milliseconds, and stops the fit by returning True.
     """
     duels = _duels(settings, y)
-    contents = _contents(y, x, weights, ids) if memories and len(duels) > 1 else {}
+    contents = _contents(y, x, weights, ids) if ids is not None and len(duels) > 1 else {}
     machines: list[Machine | Solver] = []
     for pair, rows in duels:
         memory = memories.get(pair) if memories else None

@@ -15,6 +15,7 @@ from svmviz.svm.smo import BETA, LOWER, RESIDUAL, UPPER
 from svmviz.svm.state import State
 
 _MAX_AGE = 200  # warm starts, after which the residuals are computed afresh
+_WORTH_A_GUESS, _SAMPLE = 500, 16  # points
 _LEAP = 10  # a growth of C beyond which the old solution is no help
 
 
@@ -55,6 +56,22 @@ def _fill(beta: Floats, bound: Floats, total: float) -> None:
         beta[k], left = math.copysign(alpha, total), left - alpha
         if left <= 1e-12 * alpha:
             return
+
+
+def _fresh_start(problem: Problem) -> State:
+    """A C so small that f stays between the margins puts nearly every α at its bound."""
+    settings, size = problem.settings, problem.size
+    plain = (settings.solver, settings.type) == ("auto", "c-svc") and not settings.hard
+    if size < _WORTH_A_GUESS or not (plain and settings.kernel_function.convex):
+        return cold_start(problem)
+    state, full = State.zero(problem), problem.sign * problem.bound
+    sample = np.zeros(_SAMPLE)
+    few = problem.points.take(np.arange(_SAMPLE) * (size // _SAMPLE), 1)
+    problem.space.add_sum(few, problem.points, full, sample)
+    if np.ptp(sample) < 2 and abs(full.sum()) < 0.2 * problem.bound.sum():
+        state.assign_all(full)
+        state.assign_all(state.repair(full))
+    return state
 
 
 def _keys(problem: Problem, ids: Ints) -> Ints:
@@ -129,12 +146,12 @@ def _carry(
 def warm_start(problem: Problem, ids: Ints, memory: Memory | None) -> State:
     """Carry the multipliers over by id, repair them to feasibility, and patch the residuals."""
     if memory is None or problem.settings.solver in ("simplified", "qp"):
-        return cold_start(problem)
+        return _fresh_start(problem)
     old = memory.machine.state
     was, now = old.problem.settings, problem.settings
     alike = (was.type, was.kernel, was.degree) == (now.type, now.kernel, now.degree)
     if not alike or len(old.points) != len(problem.points) or (growth := _growth(old, now)) > _LEAP:
-        return cold_start(problem)
+        return _fresh_start(problem)
 
     state = State.zero(problem)
     state.age = old.age + 1

@@ -6,8 +6,9 @@ from math import inf
 import numpy as np
 import pytest
 from pytest import approx
+from sklearn.datasets import make_classification
 
-from svmviz import SVC, OneClassSVM
+from svmviz import SVC, NuSVC, OneClassSVM
 from svmviz.analysis.drawing import Role
 from svmviz.analysis.fit import fit_scene
 from svmviz.analysis.summary import line_equation, linear_form, score
@@ -288,3 +289,18 @@ def test_rounding_in_a_shrunk_problem_does_not_keep_the_solver_going(seed):
     scene = configure.with_settings(scene, kernel="sigmoid", gamma=30.0, C=1e6, max_iter=20_000)
     machine = fit_scene(scene).machine
     assert machine.verdict.status == "local" and machine.state.steps < 10_000
+
+
+def test_pivots_that_cycle_on_a_sigmoid_give_way_to_smo():
+    x, y = make_classification(
+        200, 12, n_informative=8, n_redundant=0, n_classes=4, n_clusters_per_class=1,
+        flip_y=0.03, random_state=11,
+    )  # fmt: skip
+    model = NuSVC(kernel="sigmoid").fit((x - x.mean(axis=0)) / x.std(axis=0), y)
+    assert model.n_iter_.max() < 5000
+
+
+def test_a_tiny_c_starts_from_the_bounds_and_ends_where_smo_does():
+    guessed, plain = (fit_scene(built("moons", 900, C=1e-3, solver=s)) for s in ("auto", "smo"))
+    assert guessed.machine.dual_objective == approx(plain.machine.dual_objective, rel=1e-6)
+    assert guessed.machine.state.steps < plain.machine.state.steps / 4

@@ -210,7 +210,7 @@ def test_slow_solvers_refuse_past_their_limits(monkeypatch):
 
 @given(st.floats(-299, 0))
 def test_our_exp_is_good_to_the_last_digits(x):
-    assert simd.exp(x) == approx(np.exp(x), rel=6e-16, abs=0)
+    assert simd.exp2(x) == approx(np.exp2(x), rel=6e-16, abs=0)
 
 
 def test_an_edit_retrains_only_the_machines_of_its_class():

@@ -23,6 +23,9 @@ class HeatMap(QWidget):
         self.best: tuple[int, int] | None = None
         self.current: tuple[int, int] | None = None
         self.stale = False
+        self.clear()
+
+    def clear(self) -> None:
         self.display("", (), (), np.empty((0, 0)), [])
 
     def display(

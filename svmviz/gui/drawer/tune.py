@@ -81,12 +81,14 @@ class TuneTab(Tab):
         self._body.setStretch(0, 14)
         top = row(self.go, self.folds, self.use_best, self.message, grow=3)
         self.setLayout(column(top, self._body, margins=(10, 6, 10, 4), grow=1))
-        self._builder = QTimer(self, interval=15)
+        self._builder = QTimer(self, interval=40)
         self._builder.timeout.connect(self._add_chart)
         self._builder.start()
+        self._curves_soon = QTimer(self, singleShot=True, interval=30)  # after the map is painted
+        self._curves_soon.timeout.connect(self._draw_curves)
         self._ticker = QTimer(self, interval=120)
         self._ticker.timeout.connect(self._draw)
-        self._resume = QTimer(self, singleShot=True, interval=150)
+        self._resume = QTimer(self, singleShot=True, interval=400)
         self._resume.timeout.connect(lambda: self.search and self.search.may_run.set())
         self.document.changed.connect(self._give_way)
         self.document.settled.connect(self._retrace)
@@ -95,7 +97,7 @@ class TuneTab(Tab):
     def _add_chart(self) -> None:
         """One at a time, as the three together would hold the window up for two frames."""
         self.charts.append(chart := Chart(_CHARTS[len(self.charts)], log_x=True))
-        chart.hide()
+        chart.draw([], self.stage.theme.drawer_look)
         self._body.addWidget(chart, 5)
         if len(self.charts) == len(_CHARTS):
             self._builder.stop()
@@ -205,15 +207,16 @@ class TuneTab(Tab):
         search = self.search
         self.go.setText("Cancel" if self.running else "Search")
         self.use_best.setEnabled(search is not None and search.best is not None)
-        self.map.setVisible(search is not None)
+        self.map.setVisible(search is not None or self.running)
         if search is None:
+            self.map.clear()
             for chart in self.charts:
-                chart.hide()
+                chart.draw([], self.stage.theme.drawer_look)
+                chart.setVisible(self.running)
             return
         self._draw_map(search)
-        if not self._builder.isActive():
-            self._draw_curves(search)
         self._mark()
+        self._curves_soon.start()
 
     def _draw_map(self, search: "Search") -> None:
         scores, regression = search.scores[::-1].copy(), search.scene.settings.regresses
@@ -228,7 +231,9 @@ class TuneTab(Tab):
         )
         self.map.best = search.best and (len(search.gammas) - 1 - search.best[0], search.best[1])
 
-    def _draw_curves(self, search: "Search") -> None:
+    def _draw_curves(self) -> None:
+        if not (search := self.search) or self._builder.isActive():
+            return
         support, width, train, held = search.curves
         along, at = partial(Series, search.values), f"at γ = {show(search.curve_gamma, 3)}"
         main, other = STYLES[4].colour, STYLES[2].colour
@@ -243,6 +248,7 @@ class TuneTab(Tab):
             chart.draw(series, self.stage.theme.drawer_look)
             chart.title.setText(f"{name} by {RANGES[search.parameter].symbol}")
             chart.setVisible(visible)
+        self._mark()
 
     def _mark(self) -> None:
         """Show where the scene's own setting lies, and whether the map still belongs to it."""

@@ -1,0 +1,28 @@
+import subprocess
+import sys
+
+SCRIPT = """
+from itertools import product
+from numba.core.dispatcher import Dispatcher
+from svmviz.analysis.drawing import Frame
+from svmviz.analysis.fit import fit_scene
+from svmviz.analysis.surface import surface
+from svmviz.analysis.warm_up import warm_up
+from svmviz.scene import configure, datasets, edits
+from svmviz.svm.kernels import KERNELS
+from svmviz.svm.settings import TYPES
+
+warm_up()
+compile_ = Dispatcher.compile
+Dispatcher.compile = lambda self, types: print(self.__name__, types) or compile_(self, types)
+for name, kind, kernel in product(("moons", "three-classes"), TYPES, KERNELS):
+    scene = configure.with_type(datasets.build(name, 700), kind)
+    scene = configure.with_settings(scene, kernel=kernel, C=0.01)
+    fit = fit_scene(scene)
+    scene = edits.remove_points(configure.with_settings(scene, C=0.05), scene.points.ids[:1])
+    surface(fit_scene(scene, fit.memories()), Frame(-2, 2, -2, 2, 64, 64), "#ffffff")
+"""
+
+
+def test_no_gesture_after_the_warm_up_waits_for_the_compiler():
+    assert subprocess.check_output([sys.executable, "-c", SCRIPT], text=True) == ""
