@@ -10,22 +10,19 @@ from PySide6.QtCore import Qt, QTimer
 from svmviz.arrays import Floats
 from svmviz.errors import InputError
 from svmviz.gui.background import Courier
-from svmviz.gui.drawer.chart import Chart, Series
 from svmviz.gui.drawer.heat_map import HeatMap
 from svmviz.gui.drawer.tab import Tab
+from svmviz.gui.drawer.tune_curves import TuneCurves
 from svmviz.gui.stage import Stage
 from svmviz.gui.widgets import Choice, button, column, label, row, yielding
 from svmviz.numerals import show
 from svmviz.scene.configure import with_settings
 from svmviz.scene.history import same_content
 from svmviz.scene.scene import Scene
-from svmviz.scene.styles import STYLES
 from svmviz.svm.settings import RANGES
 
 if TYPE_CHECKING:
     from svmviz.analysis.tuning import Search
-
-_CHARTS = ("Support vectors", "Margin width", "Error rate")
 
 
 def _shades(scores: Floats) -> Floats:
@@ -76,32 +73,20 @@ class TuneTab(Tab):
         )
         self.map.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.map.chosen.connect(self.apply)
-        self.charts: list[Chart] = []
-        self._body = row(self.map, gap=10)
-        self._body.setStretch(0, 14)
+        self.curves = TuneCurves(stage.theme)
+        self.curves.built.connect(lambda: self.start() if self.running else None)
+        body = row(self.map, self.curves, gap=10)
+        body.setStretch(0, 14)
+        body.setStretch(1, 15)
         top = row(self.go, self.folds, self.use_best, self.message, grow=3)
-        self.setLayout(column(top, self._body, margins=(10, 6, 10, 4), grow=1))
-        self._builder = QTimer(self, interval=40)
-        self._builder.timeout.connect(self._add_chart)
-        self._builder.start()
-        self._curves_soon = QTimer(self, singleShot=True, interval=30)  # after the map is painted
-        self._curves_soon.timeout.connect(self._draw_curves)
-        self._ticker = QTimer(self, interval=120)
+        self.setLayout(column(top, body, margins=(10, 6, 10, 4), grow=1))
+        self._ticker = QTimer(self, interval=140)
         self._ticker.timeout.connect(self._draw)
-        self._resume = QTimer(self, singleShot=True, interval=400)
+        self._resume = QTimer(self, singleShot=True, interval=300)
         self._resume.timeout.connect(lambda: self.search and self.search.may_run.set())
         self.document.changed.connect(self._give_way)
         self.document.settled.connect(self._retrace)
         stage.rearranged.connect(self._mark)
-
-    def _add_chart(self) -> None:
-        """One at a time, as the three together would hold the window up for two frames."""
-        self.charts.append(chart := Chart(_CHARTS[len(self.charts)], log_x=True))
-        chart.draw([], self.stage.theme.drawer_look)
-        self._body.addWidget(chart, 5)
-        if len(self.charts) == len(_CHARTS):
-            self._builder.stop()
-            self._draw()
 
     @property
     def stale(self) -> bool:
@@ -133,11 +118,12 @@ class TuneTab(Tab):
         self.cancel()
         self.search, self.running = None, True
         self.message.setText("Searching…")
-        self._courier.run(
-            partial(_prepare, self.document.shown, self.folds.value),
-            partial(self._run, self._ticket),
-            partial(self._refuse, self._ticket),
-        )
+        if self.curves.ready:  # If not, it starts once they are.
+            self._courier.run(
+                partial(_prepare, self.document.shown, self.folds.value),
+                partial(self._run, self._ticket),
+                partial(self._refuse, self._ticket),
+            )
         self._draw()
 
     def cancel(self) -> None:
@@ -207,16 +193,14 @@ class TuneTab(Tab):
         search = self.search
         self.go.setText("Cancel" if self.running else "Search")
         self.use_best.setEnabled(search is not None and search.best is not None)
-        self.map.setVisible(search is not None or self.running)
+        for part in (self.map, self.curves):
+            part.setVisible(search is not None or self.running)
+        self.curves.display(search)
         if search is None:
             self.map.clear()
-            for chart in self.charts:
-                chart.draw([], self.stage.theme.drawer_look)
-                chart.setVisible(self.running)
-            return
-        self._draw_map(search)
-        self._mark()
-        self._curves_soon.start()
+        else:
+            self._draw_map(search)
+            self._mark()
 
     def _draw_map(self, search: "Search") -> None:
         scores, regression = search.scores[::-1].copy(), search.scene.settings.regresses
@@ -230,25 +214,6 @@ class TuneTab(Tab):
             [[_cell_text(score, regression) for score in line] for line in scores],
         )
         self.map.best = search.best and (len(search.gammas) - 1 - search.best[0], search.best[1])
-
-    def _draw_curves(self) -> None:
-        if not (search := self.search) or self._builder.isActive():
-            return
-        support, width, train, held = search.curves
-        along, at = partial(Series, search.values), f"at γ = {show(search.curve_gamma, 3)}"
-        main, other = STYLES[4].colour, STYLES[2].colour
-        curves = (
-            [along(support, main, at * (len(search.gammas) > 1))],
-            [along(width, main)],
-            [along(1 - train, other, "train", dashed=True), along(1 - held, main, "held&nbsp;out")],
-        )
-        names = (*_CHARTS[:2], "1 − R²") if search.scene.settings.regresses else _CHARTS
-        shown = (True, bool(np.isfinite(width).any()), True)
-        for chart, series, name, visible in zip(self.charts, curves, names, shown, strict=True):
-            chart.draw(series, self.stage.theme.drawer_look)
-            chart.title.setText(f"{name} by {RANGES[search.parameter].symbol}")
-            chart.setVisible(visible)
-        self._mark()
 
     def _mark(self) -> None:
         """Show where the scene's own setting lies, and whether the map still belongs to it."""
@@ -268,8 +233,7 @@ class TuneTab(Tab):
             else None
         )
         self.map.update()
-        for chart in self.charts:
-            chart.mark(value if np.isfinite(value) else None)
+        self.curves.mark(value if np.isfinite(value) else None)
         text = f"Best: {search.describe(*search.best)}." if search.best else ""
         if done < search.scores.size:
             text = (
