@@ -74,12 +74,13 @@ class DataBar(QWidget):
 
     def refresh(self) -> None:
         scene, comparing = self.document.scene, self.stage.mode == "Compare"
-        state = scene.recipe, scene.features, _note(scene), scene.split, comparing
+        note = _note(scene)
+        state = scene.recipe, scene.features, note, scene.split, comparing
         if state != self._shown:
             self._shown = state
             self.generator.display(scene.recipe)
             self.picker.display(scene.features)
-            self.note.setText(_note(scene))
+            self.note.setText(note)
             shares = sorted({*_SHARES, scene.split.share})
             self.share.offer({s: f"Test on {s:.0%}" if s else "No test set" for s in shares})
             self.share.display(scene.split.share)

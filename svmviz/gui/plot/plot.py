@@ -27,14 +27,14 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         self.enableAutoSIPrefix(False)
         self.setStyle(maxTickLevel=0, maxTextLevel=0, tickTextOffset=4)
         self._texts: dict[float, str] = {}
-        self._scale = 1.0
         self._dressed: tuple[str, Look] | None = None
 
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
         self._texts = dict(ticks(low, high, size))
+        scale = self._dressed[1].scale if self._dressed else 1.0
         for value, text in list(self._texts.items()):  # The widget's edge would cut these in half.
             room = 4 * len(text) if self.orientation == "bottom" else 8
-            if (high - value) * size < room * self._scale * (high - low):
+            if (high - value) * size < room * scale * (high - low):
                 del self._texts[value]
         return [(1.0, list(self._texts))]
 
@@ -44,7 +44,7 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
     def dress(self, title: str, look: Look, length: float) -> None:
         title = title and elided(title, look.font(12), max(length, 40))
         if self._dressed != (title, look):
-            self._dressed, self._scale = (title, look), look.scale
+            self._dressed = title, look
             self.setPen(QColor(look.line))
             self.setTextPen(QColor(look.muted))
             self.setTickFont(look.font(11))
