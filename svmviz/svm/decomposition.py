@@ -18,6 +18,7 @@ from svmviz.svm.state import Block, State
 
 _SMALL = 512  # so few variables are one working set
 MOST_PIVOTED = 2200  # free variables; the factor costs their cube
+_MOST_FACTORED = MOST_PIVOTED + 300
 _MOST_CACHED = 4500  # variables in a working set, whose kernel matrix then takes 162 MB
 _SLICE = 6_000_000  # variable updates in one compiled call, a few milliseconds
 
@@ -45,7 +46,7 @@ class Decomposition:
         self._shrunk: list[tuple[Block, Ints, Block]] = []
         self._cached: Block | None = None
         self._slots: Ints = np.empty(0, np.int64)
-        self._rows, self._factor = Scratch(), Scratch()
+        self._rows, self._factor = Scratch(min(state.size, _MOST_CACHED)), Scratch(_MOST_FACTORED)
 
     def run(self, tol: float) -> Iterator[float]:
         """Yield the violation until it is at most `tol`, or rounding or the step limit ends it."""
@@ -99,18 +100,22 @@ class Decomposition:
         # The dearer a kernel value, the sooner it pays to keep them all.
         reach = 24 if block.space.wide else 2 + len(block.points) // 3 * (not block.space.explicit)
         small = 2 * _SMALL if self.state.age else _SMALL  # A warm start has little left to do.
-        if block.size <= min(small + reach * free, _MOST_CACHED):
+        # Wide data pays for a working set's whole matrix. Small sets do until progress is slow.
+        brisk = block.space.wide and not self.pivoting and self.state.steps < 4 * self.state.size
+        if block.size <= min(small + reach * free, _MOST_CACHED // 2 if brisk else _MOST_CACHED):
             self._slice(block, tol)
             yield violation
             return
         wanted = int(160 * (block.size / 2000) ** 0.6) if block.size > 2000 else 160
         wanted = min(wanted, 1000) + free // 3
-        most_free = int(_MOST_CACHED - 1.2 * wanted - 4)
-        if free > most_free:
+        most_free, left = int(_MOST_CACHED - 1.2 * wanted - 4), 0.03 if self.pivoting else 0.2
+        if brisk and free > _SMALL:
+            wanted, most_free, left = 800, 0, 0.6
+        elif free > most_free:
             wanted, most_free = _MOST_CACHED // 2, 0
         chosen = working_set.choose(block.table, block.split, wanted, most_free, self._rounds)
         self._shrunk.append((block, chosen, part := block.part(chosen)))
-        goal = max(tol, violation * (0.03 if self.pivoting else 0.2))
+        goal = max(tol, violation * left)
         while not self._slice(part, goal):
             yield violation
         self._shrunk.pop()
@@ -128,7 +133,7 @@ class Decomposition:
 
         if pivoted := self.pivoting and can_pivot:
             budget = min(left, ample, max(free, 8 * _SLICE // (size * (free + 10))))
-            factor = self._factor.square(min(size, MOST_PIVOTED + 300))
+            factor = self._factor.square(min(size, _MOST_FACTORED))
             steps = active_set.run(*work, factor, tol, budget)
         else:
             owed = _pivot_price(part) - self._crawled if can_pivot else math.inf

@@ -7,15 +7,16 @@ import numpy as np
 from svmviz.arrays import Floats
 from svmviz.svm.threads import CORES
 
-_SPARE = 256  # rows by which a square may grow before it needs a new buffer
 _MOST_KEPT = 1300**2  # numbers in a buffer that is handed on, 14 MB
+_SPARE = 256  # rows by which a square in such a buffer may grow
 _unused: deque[Floats] = deque(maxlen=2 * CORES)
 
 
 class Scratch:
-    """A square array of changing size, with arbitrary contents."""
+    """A square array of changing size, up to `largest`, with arbitrary contents."""
 
-    def __init__(self) -> None:
+    def __init__(self, largest: int) -> None:
+        self._largest = largest
         self._buffer: Floats | None = None
 
     def square(self, size: int) -> Floats:
@@ -26,7 +27,9 @@ class Scratch:
             except IndexError:
                 self._buffer = np.empty(0)
         if len(self._buffer) < size * size:
-            self._buffer = np.empty((size + _SPARE) ** 2)
+            # A page costs nothing until it is touched, and much then. So a large buffer grows once.
+            room = (size + _SPARE) ** 2
+            self._buffer = np.empty(room if room <= _MOST_KEPT else max(size, self._largest) ** 2)
         return self._buffer[: size * size].reshape(size, size)
 
     def release(self) -> None:
