@@ -44,12 +44,17 @@ def _inner_products(points: Floats, others: Floats, i: int, out: Floats) -> None
 
 
 @compiled
+def _gaussian(gamma: float, squared_distance: float) -> float:
+    return exp2(-gamma * LOG2_E * squared_distance)
+
+
+@compiled
 def apply_formula(formula: Floats, values: Floats, n: int) -> None:
     """Turn squared distances (RBF) or inner products (the others) into kernel values."""
     kind, gamma, coef0, degree = formula[0], formula[1], formula[2], int(formula[3])
     if kind == RBF:
         for k in range(n):
-            values[k] = exp2(-gamma * LOG2_E * values[k])
+            values[k] = _gaussian(gamma, values[k])
     elif kind == SIGMOID:
         for k in range(n):
             values[k] = tanh(gamma * values[k] + coef0)
@@ -108,8 +113,14 @@ def add_kernel_sum(
         for k in range(width):
             total[k] = 0.0
         for i in range(len(weights)):
-            kernel_row(formula, block, others, i, row)
-            add_scaled(total, weights[i], row, width)
+            if formula[0] == RBF and d == 2:  # The window's usual case, in one pass.
+                gamma, u, v, weight = formula[1], others[0, i], others[1, i], weights[i]
+                for k in range(width):
+                    square = (block[0, k] - u) ** 2 + (block[1, k] - v) ** 2
+                    total[k] += weight * _gaussian(gamma, square)
+            else:
+                kernel_row(formula, block, others, i, row)
+                add_scaled(total, weights[i], row, width)
         add_scaled(out[first:], 1.0, total, count)
 
 

@@ -9,7 +9,8 @@ from svmviz.svm.jit import compiled, compiled_sum
 
 _ROUNDER = 1.5 * 2.0**52  # Adding this rounds to an integer, which lands in the low bits.
 LOG2_E = 1 / math.log(2)
-_SERIES = tuple(math.log(2) ** power / math.factorial(power) for power in range(12, -1, -1))
+_SERIES = [math.log(2) ** power / math.factorial(power) for power in range(12, 0, -1)]
+_TERM_PAIRS = tuple(zip(_SERIES[::2], _SERIES[1::2], strict=True))
 _INDEX = (1 << 20) - 1
 NOTHING = -(1 << 63) + (1 << 52) - 1  # the ordinal of −∞
 
@@ -29,9 +30,10 @@ def exp2(x: float) -> float:
     x = x if x > -432.0 else -432.0
     rounded = x + _ROUNDER
     r = x - (rounded - _ROUNDER)
-    series = 0.0
-    for coefficient in _SERIES:
-        series = series * r + coefficient
+    even, odd = _TERM_PAIRS[0]  # Two short chains of multiplications run side by side.
+    for even_term, odd_term in _TERM_PAIRS[1:]:
+        even, odd = even * (r * r) + even_term, odd * (r * r) + odd_term
+    series = 1.0 + r * (odd + r * even)
     scaled = np.float64(series).view(np.int64) + (np.float64(rounded).view(np.int64) << 52)
     return float(np.int64(scaled).view(np.float64))
 
