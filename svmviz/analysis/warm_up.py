@@ -10,10 +10,11 @@ def warm_up() -> None:
     frame = Frame(-1, 1, -1, 1, 16, 16)
     for scene in (
         datasets.build("two-lines", 1200),
+        configure.with_settings(datasets.build("two-lines", 1200), gamma=1e3, C=4.0),
         configure.with_type(datasets.build("two-lines", 12), "one-class"),
         datasets.build("three-classes", 12),
         configure.with_settings(datasets.build("five-points"), C=1.0, solver="simplified"),
     ):
         fit = fit_scene(scene)
         surface(fit, frame, "#ffffff")
-        fit_scene(configure.with_settings(scene, C=2.0), fit.memories())
+        fit_scene(configure.with_settings(scene, C=2.0), fit.memories(), tol=0.1)

@@ -17,6 +17,7 @@ from svmviz.svm.scratch import Scratch
 from svmviz.svm.state import Block, State
 
 _SMALL = 512  # so few variables are one working set
+_CROWD, _FEW_FEATURES = 1000, 5  # So many free variables in so few features mean a narrow kernel.
 MOST_PIVOTED = 2200  # free variables; the factor costs their cube
 _MOST_FACTORED = MOST_PIVOTED + 300
 _MOST_CACHED = 4500  # variables in a working set, whose kernel matrix then takes 162 MB
@@ -96,31 +97,41 @@ class Decomposition:
 
     def _round(self, block: Block, tol: float, violation: float) -> Iterator[float]:
         self._rounds += 1
-        free = working_set.count_free(block.table)
-        # The dearer a kernel value, the sooner it pays to keep them all.
-        reach = 24 if block.space.wide else 2 + len(block.points) // 3 * (not block.space.explicit)
-        small = 2 * _SMALL if self.state.age else _SMALL  # A warm start has little left to do.
-        # Wide data pays for a working set's whole matrix. Small sets do until progress is slow.
-        brisk = block.space.wide and not self.pivoting and self.state.steps < 4 * self.state.size
-        if block.size <= min(small + reach * free, _MOST_CACHED // 2 if brisk else _MOST_CACHED):
+        plan = self._plan(block)
+        if plan is None:
             self._slice(block, tol)
-            yield violation
-            return
+        else:
+            chosen, share = plan
+            self._shrunk.append((block, chosen, part := block.part(chosen)))
+            while not self._slice(part, max(tol, share * violation)):
+                yield violation
+            self._shrunk.pop()
+            block.assign(chosen, part.beta)
+        yield violation
+
+    def _plan(self, block: Block) -> tuple[Ints, float] | None:
+        """The next working set, and the share of the violation to leave. None means all at once."""
+        table, split, space, seed = block.table, block.split, block.space, self._rounds
+        free = working_set.count_free(table)
+        local = space.kernel.name == "rbf" and len(block.points) <= _FEW_FEATURES
+        if local and free > _CROWD and self.may_pivot:
+            return working_set.neighbourhood(block.points, table, split, seed), 0.03
+        # Wide data pays for a working set's whole matrix. Small sets do until progress is slow.
+        brisk = space.wide and not self.pivoting and self.state.steps < 4 * self.state.size
+        # The dearer a kernel value, the sooner it pays to keep them all.
+        reach = 24 if space.wide else 2 + len(block.points) // 3 * (not space.explicit)
+        small = 2 * _SMALL if self.state.age else _SMALL  # A warm start has little left to do.
+        if block.size <= min(small + reach * free, _MOST_CACHED // 2 if brisk else _MOST_CACHED):
+            return None
+        if brisk and free > _SMALL:
+            return working_set.choose(table, split, 800, 0, seed), 0.6
         wanted = int(160 * (block.size / 2000) ** 0.6) if block.size > 2000 else 160
         wanted = min(wanted, 1000) + free // 3
-        most_free, left = int(_MOST_CACHED - 1.2 * wanted - 4), 0.03 if self.pivoting else 0.2
-        if brisk and free > _SMALL:
-            wanted, most_free, left = 800, 0, 0.6
-        elif free > most_free:
+        most_free = int(_MOST_CACHED - 1.2 * wanted - 4)
+        if free > most_free:
             wanted, most_free = _MOST_CACHED // 2, 0
-        chosen = working_set.choose(block.table, block.split, wanted, most_free, self._rounds)
-        self._shrunk.append((block, chosen, part := block.part(chosen)))
-        goal = max(tol, violation * left)
-        while not self._slice(part, goal):
-            yield violation
-        self._shrunk.pop()
-        block.assign(chosen, part.beta)
-        yield violation
+        chosen = working_set.choose(table, split, wanted, most_free, seed)
+        return chosen, 0.03 if self.pivoting else 0.2
 
     def _slice(self, part: Block, tol: float) -> bool:
         """Work on `part` for a few milliseconds. Says whether there is no more to do on it."""

@@ -3,22 +3,19 @@
 import math
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain
 
 import numpy as np
 
-from svmviz.arrays import EPS, Ints
+from svmviz.arrays import Ints
 from svmviz.svm import separability, simplified, working_set
 from svmviz.svm.certificate import CERTIFIED_GAP, Certificate, certify, unit_of
 from svmviz.svm.decomposition import MOST_PIVOTED, Decomposition
 from svmviz.svm.settings import LIBSVM_TOL
 from svmviz.svm.state import State
 from svmviz.svm.verdict import Verdict, inseparable, judge
-from svmviz.svm.warm import cold_start
 
 _EXACT = 1e-10  # a violation, relative to f's natural size, at which the stars are settled
 _PATCHED = 1000.0  # how much more rounding patched residuals may hold than fresh ones
-_FAR_OFF = 10_000.0  # a violation, relative to f's natural size
 _QUICK_POLISH = 400  # free variables
 
 
@@ -55,7 +52,6 @@ class Solver:
         elif settings.solver == "qp":
             yield from self._interior_point()
         else:
-            yield from self._climb()
             yield from self._descend()
         self._ended = True
         self.rounds.release()
@@ -77,23 +73,6 @@ class Solver:
         for _ in self._descend():
             yield 1.0
         state.steps = iterations
-
-    def _climb(self) -> Iterator[float]:
-        """ν-SVR starts with Σα = Cνn. If that throws f far off, solve for a tenth of C first."""
-        settings, state, problem = self.settings, self.state, self.state.problem
-        if (settings.type, settings.kernel, settings.solver) != ("nu-svr", "rbf", "auto"):
-            return
-        warm = working_set.count_free(state.table) > 2
-        if warm or not _FAR_OFF < state.violation() / unit_of(state) < 1 / EPS:
-            return
-        totals = tuple(total / 10 for total in problem.totals)
-        gentler = Solver(cold_start(replace(problem, bound=problem.bound / 10, totals=totals)))
-        for _ in chain(gentler._climb(), gentler._reach(10 * LIBSVM_TOL)):
-            yield 0.0
-        gentler.rounds.release()
-        state.beta[:] = state.repair(10 * gentler.state.beta)
-        state.refresh()
-        state.steps = gentler.state.steps
 
     def _descend(self) -> Iterator[float]:
         """Reach the tolerance; then, if a certificate is wanted or nearly free, go on to it."""

@@ -7,6 +7,8 @@ from svmviz.svm.jit import compiled
 from svmviz.svm.simd import NOTHING, from_ordinal, index_of, ordinal, ranked, span
 from svmviz.svm.smo import BETA, LOWER, RESIDUAL, UPPER, extremes, offset
 
+_FREE_NEIGHBOURS, _MOST_NEIGHBOURS, _STRANGERS = 180, 2000, 100
+
 
 @compiled
 def _is_free(table: Floats, k: int) -> bool:
@@ -110,3 +112,29 @@ def unsettled(table: Floats, split: int) -> Ints:
             falls = (table[BETA, k] > table[LOWER, k]) & (table[RESIDUAL, k] <= high)
             kept[k] = rises | falls
     return _marked(kept)
+
+
+@compiled
+def _least_level(table: Floats, split: int) -> int:
+    """The variable that can move and whose residual is furthest from its group's offset."""
+    best = NOTHING
+    for start, stop in ((0, split), (split, table.shape[1])):
+        level = offset(table, start, stop)[0]
+        for k in span(start, stop):
+            pull = table[RESIDUAL, k] - level
+            can = table[BETA, k] != (table[UPPER, k] if pull > 0.0 else table[LOWER, k])
+            best = max(best, ranked(abs(pull) if can else 0.0, k))
+    return index_of(best)
+
+
+def neighbourhood(points: Floats, table: Floats, split: int, seed: int) -> Ints:
+    """The variables around the worst violator, for a kernel so narrow that they hardly feel others.
+
+    SMO crawls because neighbours are nearly dependent, which pivots on a small patch cure. The
+    worst violators from elsewhere join in, so that α can flow between patches.
+    """
+    restless = unsettled(table, split)
+    offsets = points.take(restless, 1) - points[:, _least_level(table, split), None]
+    count = min(_FREE_NEIGHBOURS * len(restless) // count_free(table), _MOST_NEIGHBOURS)
+    nearest = np.einsum("ij,ij->j", offsets, offsets).argpartition(count)[:count]
+    return np.union1d(restless[nearest], choose(table, split, _STRANGERS, 0, seed))

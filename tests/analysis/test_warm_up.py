@@ -21,6 +21,7 @@ for name, kind, kernel in product(("moons", "three-classes"), TYPES, KERNELS):
     fit = fit_scene(scene)
     scene = edits.remove_points(configure.with_settings(scene, C=0.05), scene.points.ids[:1])
     surface(fit_scene(scene, fit.memories()), Frame(-2, 2, -2, 2, 64, 64), "#ffffff")
+fit_scene(configure.with_settings(datasets.build("moons", 3000), gamma=1000.0))
 """
 
 

@@ -176,6 +176,29 @@ def test_shrinking_and_threads_give_a_certified_result_on_many_points():
     assert checked_gap(machine, scene.points.xy, 2.0 * scene.places - 1) <= 1e-6
 
 
+@pytest.mark.parametrize("kind", ["c-svc", "nu-svc", "one-class"])
+def test_a_narrow_kernel_with_a_crowd_of_free_multipliers_is_solved_patch_by_patch(kind):
+    scene = configure.with_type(built("two-lines", 3000), kind)
+    machine = fit_scene(configure.with_settings(scene, gamma=50.0, nu=0.2)).machine
+    assert np.count_nonzero(machine.coefficients * ~machine.at_bound) > 1000
+    assert checked_gap(machine, scene.points.xy, 2.0 * scene.places - 1) <= 1e-6
+
+
+def test_nu_svr_does_not_crawl_at_the_largest_cost_and_gamma():
+    x, y = built("moons", 2000).points.xy.T
+    x = (x[:, None] - x.mean()) / x.std()
+    machine = train(Settings("nu-svr", C=1e6, gamma=1000.0), x, y).machines[0]
+    assert machine.verdict.status == "optimal" and checked_gap(machine, x, y) <= 1e-6
+    assert machine.state.steps < 600_000
+
+
+def test_wide_data_is_solved_in_small_rounds():
+    x = np.random.default_rng(0).normal(size=(2600, 30))
+    y = (x[:, 0] * x[:, 1] > 0).astype(int)
+    machine = train(Settings(kernel="poly", gamma=1 / 30, C=10.0), x, y).machines[0]
+    assert checked_gap(machine, x, 2.0 * y - 1) <= 1e-6
+
+
 def test_a_stopped_fit_is_feasible_and_says_so():
     scene, seen = built("moons", 3000, 0.3), []
     fit = fit_scene(scene, watch=lambda progress: seen.append(progress.fraction) or len(seen) == 4)
