@@ -3,12 +3,13 @@
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 import pandas as pd
 
-from benchmarks.measure import heading, in_turns, line, ms, typical
+from benchmarks.measure import heading, in_turns, line, ms
 from svmviz.analysis.drawing import Frame
 from svmviz.analysis.fit import Fit, fit_scene
 from svmviz.analysis.live import finished
@@ -54,7 +55,7 @@ for title, labels, dialect in (
     line(title, ms(theirs), ms(ours), ms(constant), f"{(ours - constant) / theirs:.1f}×")
 
 
-def steps(count: int) -> dict[str, float]:
+def steps(count: int) -> dict[str, Callable[[], object]]:
     scene, path = datasets.build("two-lines", count), table(count, ("0", "1"))
     fit, saved = fit_scene(scene), scene_file.encode(Saved(scene))
     request = Request(scene, Frame(-6, 7, -4, 8, 1000, 700), "#ffffff")
@@ -62,7 +63,7 @@ def steps(count: int) -> dict[str, float]:
     def command(*words: str) -> None:
         subprocess.run([sys.executable, "-m", "svmviz", *words], check=True, capture_output=True)
 
-    jobs = {
+    return {
         "Edit and undo step": lambda: Step.between(
             "", edits.remove_points(scene, scene.points.ids[:1]), scene
         ),
@@ -76,10 +77,10 @@ def steps(count: int) -> dict[str, float]:
         "`svmviz fit FILE`": lambda: command("fit", path),
         "`svmviz render FILE`": lambda: command("render", path, "-o", str(folder / "figure.png")),
     }
-    return {title: typical(job, 3, 7) for title, job in jobs.items()}
 
 
 small, large = steps(10_000), steps(100_000)
 heading("Growth", "Step", "10,000 points", "100,000 points", "Factor")
 for title in small:
-    line(title, ms(small[title]), ms(large[title]), f"{large[title] / small[title]:.1f}")
+    few, many = in_turns(small[title], large[title], rounds=5 if "svmviz" in title else 25)
+    line(title, ms(few), ms(many), f"{many / few:.1f}")

@@ -4,11 +4,12 @@ import csv
 import io
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from string import Template
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from svmviz.arrays import Ints
 from svmviz.errors import InputError
@@ -19,6 +20,7 @@ from svmviz.scene.scene import Scene
 if TYPE_CHECKING:
     from svmviz.analysis.fit import Fit
 
+_BATCH = 2048  # rows written before the window gets a turn
 _ESTIMATORS = {
     "c-svc": "SVC",
     "nu-svc": "NuSVC",
@@ -28,25 +30,36 @@ _ESTIMATORS = {
 }
 
 
-def _written(rows: Iterable[Sequence[object]], delimiter: str) -> str:
+def _text_cell(text: str, delimiter: str) -> str:
     out = io.StringIO()
     # A spreadsheet may split at ; or a tab whatever our delimiter is, so names are always quoted.
-    quoting: Any = csv.QUOTE_NONNUMERIC if delimiter == "," else csv.QUOTE_MINIMAL
-    writer = csv.writer(out, delimiter=delimiter, lineterminator="\n", quoting=quoting)
-    for row in rows:  # writerows would hold the GIL, and the window, to the end.
-        writer.writerow(row)
-    return out.getvalue()
+    quoting: Any = csv.QUOTE_ALL if delimiter == "," else csv.QUOTE_MINIMAL
+    csv.writer(out, delimiter=delimiter, quoting=quoting).writerow([as_cell(text)])
+    return out.getvalue().removesuffix("\r\n")
+
+
+def _cells(values: NDArray[Any]) -> list[str]:
+    """Numbers in full, and NaN as nothing. A JSON writer does that ten times faster than `repr`."""
+    from pydantic_core import to_json  # The launch can spare it.
+
+    if values.dtype == object:
+        return list(values)
+    return (
+        to_json(values.tolist(), inf_nan_mode="null")[1:-1].decode().replace("null", "").split(",")
+    )
 
 
 def points_table(
     scene: Scene, rows: Ints, fit: "Fit | None" = None, delimiter: str = ",", header: bool = True
 ) -> str:
-    names = np.array([as_cell(category.name) for category in scene.classes], object)
-    columns: list[tuple[str, Any]] = [
-        (scene.axes[k] or "xy"[k], scene.points.xy[rows, k]) for k in (0, 1)
+    def quoted(texts: Iterable[str]) -> NDArray[Any]:
+        return np.array([_text_cell(text, delimiter) for text in texts], object)
+
+    columns: list[tuple[str, NDArray[Any]]] = [
+        (scene.axes[k] or "xy"[k], scene.points.xy[:, k]) for k in (0, 1)
     ]
     if not scene.settings.regresses:
-        columns.append(("class", names[scene.places[rows]]))
+        columns.append(("class", quoted(each.name for each in scene.classes)[scene.places]))
     if fit and fit.model and fit.model.usable:
         for machine in fit.model.machines:
             one = fit.focused(fit.keys_of(machine))
@@ -56,18 +69,14 @@ def points_table(
                 else " ({} vs {})".format(*(scene.classes[p].name for p in machine.pair))
             )
             for title, values in (("alpha", one.alphas), ("f", one.values), ("slack", one.slacks)):
-                columns.append(
-                    (
-                        title + duel,
-                        np.where(np.isnan(values[rows]), "", values[rows].astype(object)),
-                    )
-                )
+                columns.append((title + duel, values))
     if fit and scene.points.test.any():
-        columns.append(("set", np.where(scene.points.test[rows], "test", "train")))
-    body = zip(*(values.tolist() for _, values in columns), strict=True)
-    return _written([[as_cell(title) for title, _ in columns]] * header, delimiter) + _written(
-        body, delimiter
-    )
+        columns.append(("set", quoted(["train", "test"])[scene.points.test.astype(int)]))
+    blocks = [delimiter.join(quoted(title for title, _ in columns))] * header
+    for start in range(0, len(rows), _BATCH):
+        cells = [_cells(values[rows[start : start + _BATCH]]) for _, values in columns]
+        blocks.append("\n".join(map(delimiter.join, zip(*cells, strict=True))))
+    return "\n".join([*blocks, ""])
 
 
 def points_csv(fit: "Fit") -> bytes:

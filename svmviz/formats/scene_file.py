@@ -1,13 +1,14 @@
 """The .svmviz file: versioned JSON, validated on the way in. docs/files.md describes it."""
 
+import codecs
 import math
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, fields
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import numpy as np
-from pydantic import Field, ValidationError
+from pydantic import BeforeValidator, Field, ValidationError
 from pydantic_core import from_json, to_json
 
 from svmviz.errors import InputError
@@ -38,6 +39,16 @@ _Spread = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 _Edge = Annotated[float, Field(allow_inf_nan=False)]
 _Key = Annotated[int, Field(ge=0, lt=MAX_CLASSES)]
 _Id = Annotated[int, Field(ge=0, lt=2**53)]
+
+
+def _complete(given: object) -> object:
+    """A default in place of a lost setting would give another model without a word."""
+    if isinstance(given, dict) and any(each.name not in given for each in fields(Settings)):
+        raise ValueError("a setting is missing")
+    return given
+
+
+_Settings = Annotated[Settings, BeforeValidator(_complete)]
 
 
 class _Points(Record):
@@ -71,8 +82,8 @@ class _File(Record):
     title: str
     axes: tuple[str, str]
     classes: list[Category] = Field(min_length=2, max_length=MAX_CLASSES)
-    settings: Settings
-    rivals: list[Settings] = Field(max_length=panes.MAX_PANES - 1)
+    settings: _Settings
+    rivals: list[_Settings] = Field(max_length=panes.MAX_PANES - 1)
     auto_gamma: _Spread | None
     balanced: bool
     scaling: _Scaling | None
@@ -193,10 +204,19 @@ def _features(file: _File) -> Features | None:
     )
 
 
-def _parse(data: bytes) -> dict[str, Any]:
-    """The top object of a scene file, if this version of the program can read it."""
+def _validated(data: bytes) -> _File:
+    text = data.removeprefix(codecs.BOM_UTF8)
     try:
-        content = from_json(data.decode("utf-8-sig"))
+        return _File.model_validate_json(text)
+    except ValidationError as error:
+        _check_kind(text)
+        raise InputError(f"The scene is damaged: {first_problem(error)}.") from error
+
+
+def _check_kind(text: bytes) -> None:
+    """Refuse what is no scene file at all, or one that this version cannot read."""
+    try:
+        content = from_json(text)
     except ValueError as error:
         raise InputError(f"The file is damaged, or is not an svmviz file: {error}.") from error
     if not isinstance(content, dict) or content.get("format") != "svmviz":
@@ -206,19 +226,10 @@ def _parse(data: bytes) -> dict[str, Any]:
             f"A newer svmviz saved this file (format {version}; "
             f"this one reads up to {VERSION}). Update svmviz to open it."
         )
-    return content
 
 
 def decode(data: bytes) -> Saved:
-    content = _parse(data)
-    try:
-        file = _File.model_validate(content)
-    except ValidationError as error:
-        raise InputError(f"The scene is damaged: {first_problem(error)}.") from error
-    given = [content["settings"], *content["rivals"]]
-    _require(
-        all(vars(file.settings).keys() <= each.keys() for each in given), "a setting is missing"
-    )
+    file = _validated(data)
     keys, names = {c.key for c in file.classes}, {c.name for c in file.classes}
     _require(
         len(keys) == len(names) == len(file.classes) and keys <= set(range(MAX_CLASSES)),
