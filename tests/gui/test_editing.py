@@ -6,6 +6,9 @@ from PySide6.QtTest import QTest
 from pytest import approx
 
 from svmviz.analysis.drawing import Role
+from svmviz.gui import theme
+from svmviz.gui.plot.picture import Picture
+from svmviz.gui.plot.plot import Plot
 from svmviz.gui.plot.point_layer import PointLayer
 from svmviz.scene import configure, datasets
 from svmviz.scene.history import same_content
@@ -197,6 +200,23 @@ def test_a_third_class_gets_regions_and_each_pair_its_margins(user):
     pair.setFocus()
     user.key(Key.Key_Down)
     assert user.fit.machine.pair == (0, 1) and len(user.settle().surface.contours) == 3
+
+
+def test_the_axis_comes_to_rest_where_its_width_decides_its_labels(qtbot):
+    plot, resizes = Plot(Picture(datasets.build("five-points"), theme.LIGHT)), []
+    qtbot.addWidget(plot)
+    plot.resize(480, 500)
+    plot.show()
+    plot.box.sigResized.connect(resizes.append)
+    widths = []
+    for reach in np.arange(2.1, 2.5, 0.01):  # Ticks at 0.5 give way to ticks at 1.
+        plot.show_region((-reach, reach, -0.1, 0.1))
+        resizes.clear()
+        for _ in range(12):
+            QGuiApplication.processEvents()
+        assert len(resizes) <= 2
+        widths.append(plot.box.width())
+    assert widths[-1] > widths[0]
 
 
 def test_the_surface_fills_the_view_after_pan_and_zoom(user):

@@ -41,10 +41,20 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
         return [self._texts[value] for value in values]
 
+    def may_narrow(self) -> None:
+        """Once. Its width changes the range and so its labels, which could go round for ever."""
+        self.style["autoReduceTextSpace"] = True
+
+    def generateDrawSpecs(self, painter: QPainter) -> Any:
+        specs = super().generateDrawSpecs(painter)
+        self.style["autoReduceTextSpace"] = False
+        return specs
+
     def dress(self, title: str, look: Look, length: float) -> None:
         title = title and elided(title, look.font(12), max(length, 40))
         if self._dressed != (title, look):
             self._dressed = title, look
+            self.may_narrow()
             self.setPen(QColor(look.line))
             self.setTextPen(QColor(look.muted))
             self.setTickFont(look.font(11))
@@ -137,6 +147,8 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
             (sizes < np.maximum(1e-11 * places, 1e-100)).any() or places.max() > 10 * MAX_COORDINATE
         ):
             return  # Further in, doubles run out of digits.
+        if self.region != (left, right, bottom, top):
+            self._axes[1].may_narrow()
         self.region = (float(left), float(right), float(bottom), float(top))
         self.fitted = region is None
         self._lay_out()
