@@ -9,11 +9,12 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageColor, ImageSequence
 from pytest import approx
 
 from svmviz.cli import main
 from svmviz.formats import lesson_file
+from svmviz.scene.styles import STYLES
 
 ROOT = Path(__file__).parents[1]
 
@@ -125,6 +126,15 @@ def test_render_makes_each_format(run, view):
     tags = [node.tag.partition("}")[2] for node in ElementTree.parse("f.svg").iter()]
     assert tags.count("path") >= 12 and "text" in tags and tags.count("image") <= 2
     assert Path("f.pdf").read_bytes().startswith(b"%PDF") and b"/Font" in Path("f.pdf").read_bytes()
+
+
+def test_a_gif_keeps_the_colour_of_each_class(run):
+    assert run("render iris --sweep C --size 480x360 -o f.gif")[0] == 0
+    with Image.open("f.gif") as gif:
+        for frame in ImageSequence.Iterator(gif):
+            colours = np.array([colour for _, colour in frame.convert("RGB").getcolors(1 << 16)])
+            for style in STYLES[:3]:
+                assert np.abs(colours - ImageColor.getrgb(style.colour)).max(axis=1).min() <= 12
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")

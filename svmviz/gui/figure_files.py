@@ -1,10 +1,11 @@
 """Figures as PNG, SVG, PDF and GIF files."""
 
 import html
-import io
 from collections.abc import Iterator
 from pathlib import Path
 
+import numpy as np
+from numpy.typing import NDArray
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSizeF
 from PySide6.QtGui import QPageSize, QPdfWriter
 
@@ -52,31 +53,15 @@ def _pdf(shot: Shot, size: tuple[int, int], buffer: QBuffer) -> None:
     paint(writer, logical, shot, vector=True)
 
 
-def gif(frames: Iterator[Shot], size: tuple[int, int], pause: bool = True) -> bytes:
-    """With a `pause` it rests on the last frame before it starts again."""
-    from PIL import Image
+def _pixels(shot: Shot, size: tuple[int, int]) -> NDArray[np.uint8]:
+    drawn = image(shot, size)
+    return np.frombuffer(drawn.constBits(), np.uint8).reshape(size[1], -1, 4)[..., 2::-1].copy()
 
-    stills = [
-        Image.frombytes(
-            "RGB",
-            size,
-            bytes((held := image(frame, size)).constBits()),
-            "raw",
-            "BGRX",
-            held.bytesPerLine(),
-        ).quantize(255, Image.Quantize.MEDIANCUT, dither=Image.Dither.NONE)
-        for frame in frames
-    ]
-    out, pace = io.BytesIO(), max(90, min(700, 4000 // len(stills)))
-    stills[0].save(
-        out,
-        "GIF",
-        save_all=True,
-        append_images=stills[1:],
-        loop=0,
-        duration=[pace] * (len(stills) - 1) + [1800 if pause else pace],
-    )
-    return out.getvalue()
+
+def gif(frames: Iterator[Shot], size: tuple[int, int], pause: bool = True) -> bytes:
+    from svmviz.formats.gif import encode
+
+    return encode((_pixels(frame, size) for frame in frames), pause)
 
 
 def export(
