@@ -10,6 +10,7 @@ def warm_up() -> None:
     frame = Frame(-1, 1, -1, 1, 16, 16)
     for scene in (
         datasets.build("two-lines", 1200),
+        # So narrow that it is solved by neighbourhoods.
         configure.with_settings(datasets.build("two-lines", 1200), gamma=1e3, C=4.0),
         configure.with_type(datasets.build("two-lines", 12), "one-class"),
         datasets.build("three-classes", 12),

@@ -17,7 +17,8 @@ from svmviz.svm.scratch import Scratch
 from svmviz.svm.state import Block, State
 
 _SMALL = 512  # so few variables are one working set
-_CROWD, _FEW_FEATURES = 1000, 5  # So many free variables in so few features mean a narrow kernel.
+_CROWD, _FEW_FEATURES = 1000, 5  # Fewer free variables, or more features, make no neighbourhoods.
+_NARROW = 0.1  # a mean kernel value, above which one exact solve beats many neighbourhoods
 MOST_PIVOTED = 2200  # free variables; the factor costs their cube
 _MOST_FACTORED = MOST_PIVOTED + 300
 _MOST_CACHED = 4500  # variables in a working set, whose kernel matrix then takes 162 MB
@@ -29,6 +30,17 @@ def _pivot_price(part: Block) -> float:
     free = working_set.count_free(part.table)
     restless = working_set.unsettled(part.table, part.split)
     return 0.5 * (2 * free + len(restless) / 2) * (2 + free / 6)
+
+
+def _is_narrow(block: Block) -> bool:
+    """Whether the kernel ties each free variable to only a few neighbours."""
+    if block.space.kernel.name != "rbf" or len(block.points) > _FEW_FEATURES:
+        return False
+    free = block.points.compress((block.lower < block.beta) & (block.beta < block.upper), 1)
+    count, means = free.shape[1], np.zeros(64)
+    sample = free.take(np.arange(len(means)) * (count // len(means)), 1)
+    block.space.add_sum(sample, free, np.full(count, 1 / count), means)
+    return bool(means.mean() <= _NARROW)
 
 
 class Decomposition:
@@ -44,6 +56,7 @@ class Decomposition:
         self._crawled = 0  # SMO steps since a working set was last solved
         self._idle = 0  # slices in a row that gained nothing
         self._rounds = 0
+        self._narrow: bool | None = None
         self._shrunk: list[tuple[Block, Ints, Block]] = []
         self._cached: Block | None = None
         self._slots: Ints = np.empty(0, np.int64)
@@ -113,8 +126,9 @@ class Decomposition:
         """The next working set, and the share of the violation to leave. None means all at once."""
         table, split, space, seed = block.table, block.split, block.space, self._rounds
         free = working_set.count_free(table)
-        local = space.kernel.name == "rbf" and len(block.points) <= _FEW_FEATURES
-        if local and free > _CROWD and self.may_pivot:
+        if self._narrow is None and free > _CROWD:  # Once: a change of method undoes much work.
+            self._narrow = _is_narrow(block)
+        if self._narrow and free > _CROWD and self.may_pivot:
             return working_set.neighbourhood(block.points, table, split, seed), 0.03
         # Wide data pays for a working set's whole matrix. Small sets do until progress is slow.
         brisk = space.wide and not self.pivoting and self.state.steps < 4 * self.state.size

@@ -13,7 +13,7 @@ _unused: deque[Floats] = deque(maxlen=2 * CORES)
 
 
 class Scratch:
-    """A square array of changing size, up to `largest`, with arbitrary contents."""
+    """A square array of changing size, with arbitrary contents. It seldom outgrows `largest`."""
 
     def __init__(self, largest: int) -> None:
         self._largest = largest

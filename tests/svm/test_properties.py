@@ -14,8 +14,10 @@ from svmviz.analysis.fit import fit_scene
 from svmviz.errors import InputError
 from svmviz.scene import configure, edits
 from svmviz.svm import interior_point, simd
+from svmviz.svm.decomposition import _is_narrow
 from svmviz.svm.settings import TYPES, Settings
-from svmviz.svm.train import train
+from svmviz.svm.state import State
+from svmviz.svm.train import problems, train
 from tests.support import built, checked_gap, kernel_matrix
 
 CONVEX = ("linear", "poly", "rbf")
@@ -182,6 +184,14 @@ def test_a_narrow_kernel_with_a_crowd_of_free_multipliers_is_solved_patch_by_pat
     machine = fit_scene(configure.with_settings(scene, gamma=50.0, nu=0.2)).machine
     assert np.count_nonzero(machine.coefficients * ~machine.at_bound) > 1000
     assert checked_gap(machine, scene.points.xy, 2.0 * scene.places - 1) <= 1e-6
+
+
+@pytest.mark.parametrize(("gamma", "local"), [(0.2, False), (3.0, True)])
+def test_only_a_narrow_kernel_has_neighbourhoods(gamma, local):
+    x = np.random.default_rng(0).normal(size=(1500, 5))
+    state = State.zero(problems(Settings(gamma=gamma), x, np.arange(1500) % 2, None)[0][2])
+    state.beta[:] = (state.lower + state.upper) / 2
+    assert _is_narrow(state) == local
 
 
 def test_nu_svr_does_not_crawl_at_the_largest_cost_and_gamma():
