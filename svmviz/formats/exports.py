@@ -39,7 +39,7 @@ def _text_cell(text: str, delimiter: str) -> str:
 
 
 def _cells(values: NDArray[Any]) -> list[str]:
-    """Numbers in full, and NaN as nothing. A JSON writer does that ten times faster than `repr`."""
+    """Finite numbers in full, others as nothing. A JSON writer is ten times faster than `repr`."""
     from pydantic_core import to_json  # The launch can spare it.
 
     if values.dtype == object:

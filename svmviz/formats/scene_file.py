@@ -209,8 +209,9 @@ def _validated(data: bytes) -> _File:
     try:
         return _File.model_validate_json(text)
     except ValidationError as error:
-        _check_kind(text)
-        raise InputError(f"The scene is damaged: {first_problem(error)}.") from error
+        problem = first_problem(error)
+    _check_kind(text)  # Only now, as the error holds on to all that was parsed.
+    raise InputError(f"The scene is damaged: {problem}.")
 
 
 def _check_kind(text: bytes) -> None:

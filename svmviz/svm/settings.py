@@ -64,6 +64,8 @@ RANGES = {
 
 def check_range(name: str, value: object) -> None:
     allowed = RANGES[name]
+    if isinstance(value, int) and value.bit_length() > 1023:  # No float holds it.
+        raise InputError(f"{allowed.symbol} must be {allowed.wording}, not so large a number.")
     if not isinstance(value, Real) or not allowed.holds(float(value)):
         raise InputError(f"{allowed.symbol} must be {allowed.wording}, not {value}.")
 

@@ -68,6 +68,11 @@ def test_version_1_opens_whole():
     )
 
 
+def test_a_whole_number_past_any_float_gets_a_message():
+    with pytest.raises(InputError, match="The degree must be"):
+        configure.with_settings(built("moons"), degree=10**400)
+
+
 def test_a_newer_version_gets_a_clear_message():
     with pytest.raises(InputError, match="A newer svmviz"):
         scene_file.decode(b'{"format": "svmviz", "version": 2}')
