@@ -76,6 +76,7 @@ class Search:
         )
         self.gammas = _gammas(scene)
         self.scores = np.full((len(self.gammas), len(self.values)), np.nan)
+        self.supports = np.zeros_like(self.scores)  # support vectors, over all the folds' machines
         # At `curve_gamma`: support vectors, margin width, training score, cross-validated score.
         self.curves = np.full((4, len(self.values)), np.nan)
         self.curve_gamma = scene.settings.gamma
@@ -110,24 +111,32 @@ class Search:
                 memories = remember(model)
                 yield model if model.usable else None
 
-    def _fold_scores(self, along: list[Settings], kept: Ints, held: Ints) -> Iterator[float]:
+    def _fold_scores(
+        self, along: list[Settings], kept: Ints, held: Ints
+    ) -> Iterator[tuple[float, int]]:
+        """For each setting, the score on the held-out rows and the number of support vectors."""
         x, y, _ = training_data(self.scene, held)
         for model in self._models(along, kept):
             if model is None:
-                yield -math.inf
-            elif model.settings.classifies:
-                yield np.count_nonzero(model.predict(x) == y) / len(y)
+                yield -math.inf, 0
+                continue
+            support = sum(int(np.count_nonzero(each.coefficients)) for each in model.machines)
+            if model.settings.classifies:
+                yield np.count_nonzero(model.predict(x) == y) / len(y), support
             else:
-                yield r_squared(np.asarray(y, float), model.machines[0].function(x))
+                yield r_squared(np.asarray(y, float), model.machines[0].function(x)), support
 
-    def _fill(self, gamma: float, out: Floats, told: Callable[[], object]) -> None:
+    def _fill(
+        self, gamma: float, scores: Floats, supports: Floats, told: Callable[[], object]
+    ) -> None:
         along = self._along(gamma)
         folds = [self._fold_scores(along, *fold) for fold in self.folds]
         for column in range(len(along)):
-            scores = [next(fold) for fold in folds if not self._watch()]
+            found = [next(fold) for fold in folds if not self._watch()]
             if self.cancelled:
                 return
-            out[column] = sum(scores) / len(scores)
+            total, supports[column] = map(sum, zip(*found, strict=True))
+            scores[column] = total / len(folds)
             told()
 
     def trace(self, gamma: float, told: Callable[[], object] = lambda: None) -> None:
@@ -144,14 +153,14 @@ class Search:
                     margin_width(fit) or np.nan,
                     score(fit, ~scene.points.test),
                 )
-        self._fill(gamma, curves[3], told)
+        self._fill(gamma, curves[3], np.empty(len(self.values)), told)
 
     def run(self, told: Callable[[], object] = lambda: None, curves: bool = False) -> None:
         """`told` is called, from any thread, after each cell."""
         jobs = [partial(self.trace, self.curve_gamma, told)] if curves else []
         jobs += [
-            partial(self._fill, gamma, row, told)
-            for gamma, row in zip(self.gammas[::-1], self.scores[::-1], strict=True)
+            partial(self._fill, self.gammas[row], self.scores[row], self.supports[row], told)
+            for row in reversed(range(len(self.gammas)))
         ]
         with ThreadPoolExecutor(CORES, thread_name_prefix="svmviz-tune") as pool:
             try:
@@ -163,7 +172,7 @@ class Search:
 
     @property
     def best(self) -> tuple[int, int] | None:
-        """Row and column. Among equals, the simplest model: the softest margin, then least γ."""
+        """Row and column. Among equals: fewest support vectors, softest margin, then least γ."""
         scores = np.nan_to_num(self.scores, nan=-np.inf, neginf=-np.inf).round(12)
         if not np.isfinite(scores.max()):
             return None
@@ -171,7 +180,7 @@ class Search:
         # Folds of unequal size can set apart two scores with the same number of errors.
         blur = 0.25 / len(self.scene.training_rows) if self.scene.settings.classifies else 0.0
         ties = np.argwhere(scores >= scores.max() - blur).tolist()
-        row, column = min(ties, key=lambda cell: (way * cell[1], cell[0]))
+        row, column = min(ties, key=lambda cell: (self.supports[*cell], way * cell[1], cell[0]))
         return row, column
 
     def settings_at(self, row: int, column: int) -> dict[str, float]:

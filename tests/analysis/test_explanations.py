@@ -138,7 +138,17 @@ def test_balancing_finds_the_rare_class():
     )
 
 
-def test_of_equal_scores_the_softest_margin_is_best():
+def test_of_equal_scores_the_fewest_support_vectors_win():
+    scene = built("blobs")
+    search = Search(scene)
+    search.run()
+    assert search.scores[0, 0] == search.scores.max()
+    best = configure.with_settings(scene, **search.settings_at(*search.best))
+    softest = configure.with_settings(scene, C=search.values[0])
+    assert len(fit_scene(best).model.support) < len(fit_scene(softest).model.support) / 2
+
+
+def test_of_equal_scores_and_support_the_softest_margin_is_best():
     for kind, column in (("c-svc", 0), ("nu-svc", 10)):
         search = Search(built("moons", type=kind))
         search.scores[:] = 1.0
