@@ -50,7 +50,8 @@ def about_point(fit: "Fit", row: int) -> list[str]:
     if scene.settings.classifies:
         lines[0] += f"   class {class_label(scene.classes[scene.places[row]].name)}"
     if not fit.drawable:
-        return lines + ["In conflict: the classes overlap here."] * (row in fit.conflict)
+        conflict = "In conflict: no boundary separates even the ringed points."
+        return lines + [conflict] * (row in fit.conflict)
     if fit.machine is None:
         count = sum(bool(m.coefficients[fit.rows_of(m) == row].any()) for m in fit.shown)
         return [

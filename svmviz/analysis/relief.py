@@ -215,9 +215,10 @@ def lift(fit: "Fit", name: str) -> Relief:
         caption=caption
         + (
             f"A linear SVM of its own finds this plane there, {outcome}; "
-            "its trace is the curve below. The RBF kernel's space is not 3-D: "
-            "it has infinitely many dimensions."
-        ),
+            "its trace is the curve below."
+        )
+        + " The RBF kernel's own space has infinitely many dimensions."
+        * (scene.settings.kernel == "rbf"),
         planes=((0.0, _section(f.w * half, float(f.w @ middle) + f.intercept)),),
         normal=f.w * half,
         strokes=tuple(

@@ -64,7 +64,7 @@ def describe_step(report: "StepReport") -> list[Block]:
             rf"{tex(update.old[0])} \to {tex(update.new[0])}"
         )
     )
-    rule = "the mean of what the free points ask for"
+    rule = "the mean of what all the free points ask for"
     if variant == "simplified":
         rule = "that of a free one of the pair, or else their mean"
     elif update.interval[0] != update.interval[1]:
@@ -79,7 +79,8 @@ def describe_step(report: "StepReport") -> list[Block]:
     b1, b2 = (tex(each, _NOISE) for each in update.offsets)
     blocks.append(
         Paragraph(
-            f"$b_1 = {b1}$, $b_2 = {b2}$. $b = {tex(update.b, _NOISE)}$ is {rule}. {left.text}"
+            f"Point {i} asks for the intercept $b_1 = {b1}$, and point {j} for "
+            f"$b_2 = {b2}$. $b = {tex(update.b, _NOISE)}$ is {rule}. {left.text}"
         )
     )
     return blocks

@@ -166,6 +166,7 @@ class Stepping:
             status,
             now,
             "The solver has not reached the optimum.",
+            converged=now.optimal,
             usable=self.scene.settings.type != "nu-svc" or now.unit > 1e-9,
         )
         machine = Machine(after.state, verdict, self._rows, self._pair)

@@ -144,11 +144,13 @@ def summarize(fit: "Fit") -> Summary:
             Figure("machines", str(len(fit.shown)), "One for each pair of classes. They vote")
         )
 
-    edge = edge_name(settings)
+    ended = fit.model.verdict.converged  # Until then, a free point can lie anywhere.
     details = [Figure(f.label[0].upper() + f.label[1:], f.value, f.meaning) for f in figures[3:]]
     details += [
         Figure(
-            f"Free, on the {edge}", f"{free:,}", "Support vectors whose α lies between its bounds"
+            "Free" + f", on the {edge_name(settings)}" * ended,
+            f"{free:,}",
+            "Support vectors whose α lies between its bounds",
         ),
         Figure(
             "At the bound" + " C" * ("C" in settings.parameters),
@@ -183,9 +185,9 @@ def summarize(fit: "Fit") -> Summary:
     )
     details.append(
         Figure(
-            "Duality gap",
+            "Relative gap",
             show(gap, 2) if gap > 1e-12 else "< 1e−12",
-            "How far from optimal this can be, relative to the primal",
+            "The duality gap: how far from optimal this can be, as a share of the primal",
         )
     )
     return Summary(tuple(figures[:3]), tuple(details))
@@ -204,13 +206,14 @@ def describe_settings(scene: Scene, with_scaling: bool = True) -> str:
     return ", ".join(parts + ["standardized"] * (with_scaling and scene.scaling is not None))
 
 
-def caption(scene: Scene, summary: Summary | None) -> str:
+def caption(scene: Scene, summary: Summary | None, brief: bool = False) -> str:
     """A model and its scores in two lines, to stand above its plot. None hides the scores."""
     title = describe_settings(scene, with_scaling=False)
+    title = title.replace(" kernel", "") if brief else title
     if summary is None:
         return title + "\n"
     short = {"train accuracy": "train", "test accuracy": "test", "support vectors": "SVs"}
-    crowded = scene.points.test.any() or len(scene.rivals) > 1
+    crowded = brief or scene.points.test.any() or len(scene.rivals) > 1
     scores = ", ".join(
         f"{figure.value} {short.get(figure.label, figure.label) if crowded else figure.label}"
         for figure in summary.headline

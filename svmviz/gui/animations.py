@@ -71,5 +71,5 @@ def convergence(shot: Shot) -> Iterator[Shot]:
             shot,
             fits=shot.fits | {0: fit},
             steps=now,
-            title=f"SMO step {now.cursor.step:,} of {report.length:,}, duality gap {shown}",
+            title=f"SMO step {now.cursor.step:,} of {report.length:,}, relative gap {shown}",
         )

@@ -13,6 +13,7 @@ from svmviz.formats import disk, exports
 from svmviz.gui import dialogs, figure_files, figures
 from svmviz.gui.background import Courier
 from svmviz.gui.panels.message_bar import MessageBar
+from svmviz.gui.panels.status_bar import StatusBar
 from svmviz.gui.stage import Stage
 
 if TYPE_CHECKING:
@@ -28,9 +29,15 @@ DATA_FORMATS: dict[str, tuple[str, str, Callable[["Fit"], bytes]]] = {
 
 class Exporter:
     def __init__(
-        self, window: QWidget, stage: Stage, courier: Courier, messages: MessageBar
+        self,
+        window: QWidget,
+        stage: Stage,
+        courier: Courier,
+        messages: MessageBar,
+        status: StatusBar,
     ) -> None:
         self._window, self._stage, self._courier, self._messages = window, stage, courier, messages
+        self._status = status
         self._writing: list[Path] = []
         self._close_afterwards = False
 
@@ -69,18 +76,19 @@ class Exporter:
         )
 
     def _run(self, path: Path, job: Callable[[], object]) -> None:
-        self._messages.say(f"Writing {path.name}…")
+        self._status.mention(f"Writing {path.name}…", lasting=True)
         self._writing.append(path)
 
         def done(_: object) -> None:
             self._writing.remove(path)
-            self._messages.mention(f"Saved {path.name}.")
+            self._status.mention(f"Saved {path.name}.")
             if self._close_afterwards and not self._writing:
                 self._window.close()
 
         def refused(error: InputError) -> None:
             self._writing.remove(path)
             self._close_afterwards = False
+            self._status.mention("")
             self._messages.warn(str(error))
 
         self._courier.run(job, done, refused)
@@ -98,7 +106,7 @@ class Exporter:
     def copy_figure(self) -> None:
         def done(image: QImage) -> None:
             QGuiApplication.clipboard().setImage(image)
-            self._messages.mention("The figure is on the clipboard.")
+            self._status.mention("The figure is on the clipboard.")
 
         self._courier.run(
             partial(figures.image, self.shot(), self._size(1800)),

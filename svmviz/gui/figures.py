@@ -127,7 +127,7 @@ def _paint_plane(painter: QPainter, area: QRectF, shot: Shot, pane: int, vector:
         extras=overlays.needs(active, port.frame, shot.selection),
     )
     result = finished(fit, request, steps=shot.steps if pane == 0 else None)
-    corner = legend.emptiest_corner(port.rect, port.pixels(scene.points.xy), look)
+    corner = int(legend.points_hidden(port.rect, port.pixels(scene.points.xy), look).argmin())
     picture = Picture(scene, look, result, active, line=shot.line, corner=corner)
     painter.save()
     painter.translate(inner.topLeft())

@@ -6,10 +6,11 @@ from pathlib import Path
 from string import Template
 
 from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtGui import QColor, QFont, QGuiApplication, QIcon, QPalette
+from PySide6.QtGui import QColor, QFont, QGuiApplication, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtWidgets import QApplication, QWidget
 
 from svmviz.gui import folders
+from svmviz.scene.styles import STYLES, channels
 
 _HERE = Path(__file__).parent
 
@@ -29,7 +30,13 @@ class Look:
     good: str
     warn: str
     bad: str
+    glow: float = 0.0  # the share of white in a class's marks, which a dark tint would swallow
     scale: float = 1.0  # larger when presenting
+
+    def hue(self, key: int) -> str:
+        """The colour of a class's marks and margin."""
+        mixed = (round(level + self.glow * (255 - level)) for level in channels(STYLES[key].colour))
+        return QColor(*mixed).name()
 
     def font(self, size: float = 12, bold: bool = False) -> QFont:
         font = QFont(QApplication.font())
@@ -67,6 +74,7 @@ DARK = Look(
     good="#4cc38a",
     warn="#f0b04a",
     bad="#ff7b70",
+    glow=0.24,
 )
 
 
@@ -78,7 +86,14 @@ def faded(colour: str, opacity: float) -> QColor:
 
 @cache
 def icon(name: str) -> QIcon:
-    return QIcon(str(_HERE / "icons" / f"{name}.svg"))
+    """Disabled, it fades. Qt's own grey would stand out more on a dark window."""
+    made, faint = QIcon(str(_HERE / "icons" / f"{name}.svg")), QPixmap(64, 64)
+    faint.fill(Qt.GlobalColor.transparent)
+    with QPainter(faint) as painter:
+        painter.setOpacity(0.35)
+        made.paint(painter, faint.rect())
+    made.addPixmap(faint, QIcon.Mode.Disabled)
+    return made
 
 
 def _palette(look: Look) -> QPalette:
@@ -142,6 +157,8 @@ class Theme(QObject):
             for name, size in (("small", 11), ("body", 13), ("large", 15))
         }
         sizes["pane"] = f"{round(12 * look.scale**0.4)}px"
+        for name, size in (("drawer_small", 11), ("drawer_body", 13)):
+            sizes[name] = f"{round(size * self.drawer_look.scale)}px"
         sheet = Template((_HERE / "style.qss").read_text(encoding="utf-8"))
         QApplication.setPalette(_palette(look))
         self._window.setStyleSheet(

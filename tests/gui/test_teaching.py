@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
@@ -112,6 +113,37 @@ def test_compare_links_its_panes_and_keeps_each_ones_settings(user):
         action.trigger()
         user.check_against_a_cold_fit()
         assert user.scene.settings == built("two-lines").settings and len(user.stage.panes) > 1
+
+
+def test_four_panes_line_up_and_narrow_ones_shorten_their_titles(user):
+    user.load(built("moons"))
+    user.stage.set_mode("Compare")
+    user.settle()
+    presets = user.window.data_bar.presets.menu().actions()
+    presets[list(panes.PRESETS).index("Four kernels")].trigger()
+    user.settle()
+    user.wait(lambda: len({pane.canvas.box.x() for pane in user.stage.panes}) == 1)
+    pane = user.stage.panes[0]
+    assert pane.title.text().startswith("RBF kernel")
+    pane.setFixedWidth(150)
+    lines = pane.title.text().split("\n")
+    assert lines[0].startswith("RBF, C")
+    assert max(map(pane.title.fontMetrics().horizontalAdvance, lines)) <= 150
+
+
+def test_the_legend_makes_way_for_new_points(user):
+    assert user.canvas.picture.corner == 0
+    for x in (240, 215, 190):
+        user.click(user.canvas.port.units(np.array([x, 100.0])))
+    user.settle()
+    assert user.canvas.picture.corner != 0
+
+
+def test_news_of_an_export_leaves_the_plot_in_place(user):
+    frame = user.canvas.port.frame
+    user.window.exporter.copy_figure()
+    user.wait(lambda: "clipboard" in user.window.status.help.text())
+    assert user.settle().surface.frame == frame
 
 
 def test_3d_is_live_and_turns(user):

@@ -26,7 +26,6 @@ class BoxPicture(QWidget):
             "The two multipliers move along the line that keeps Σαy fixed, "
             "from the ring to the dot. A cross is the unclipped optimum",
         )
-        self.setFixedWidth(170)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if not (step := self.step):

@@ -26,6 +26,7 @@ class Drawer(QStackedWidget):
 
     def __init__(self, stage: Stage) -> None:
         super().__init__()
+        self.setObjectName("drawer")
         self.stage = stage
         self.tabs: dict[str, Tab] = {}
         self.name: str | None = None

@@ -1,6 +1,7 @@
 """A labelled grid of shaded cells, which can be chosen with the pointer or the keys."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import chain
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt, Signal
@@ -10,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 from svmviz.arrays import Floats
 from svmviz.gui.plot.surface_layer import stroke
 from svmviz.gui.theme import Theme, faded
-from svmviz.gui.widgets import ARROWS, described
+from svmviz.gui.widgets import ARROWS, described, elided
 
 
 class HeatMap(QWidget):
@@ -62,13 +63,14 @@ class HeatMap(QWidget):
                 box: QRectF, text: str, colour: str, align: Qt.AlignmentFlag = centre
             ) -> None:
                 painter.setPen(QColor(colour))
-                painter.drawText(
-                    box,
-                    align,
-                    painter.fontMetrics().elidedText(
-                        text, Qt.TextElideMode.ElideRight, round(box.width())
-                    ),
-                )
+                painter.drawText(box, align, elided(text, painter.font(), box.width()))
+
+            def fit_font(size: int, texts: Iterable[str], width: float) -> None:
+                """Smaller type comes before a number that is cut short."""
+                longest = max(texts, key=len)
+                while size > 8 and elided(longest, look.font(size), width - 2) != longest:
+                    size -= 1
+                painter.setFont(look.font(size))
 
             painter.setFont(look.font(11))
             write(
@@ -78,7 +80,7 @@ class HeatMap(QWidget):
                 Qt.AlignmentFlag.AlignLeft,
             )
             first = self.cell(0, 0)
-            painter.setFont(look.font(10 if first.height() < 30 else 12))
+            fit_font(10 if first.height() < 30 else 12, chain(*self.texts), first.width())
             painter.setOpacity(0.35 if self.stale else 1.0)
             for (row, column), shade in np.ndenumerate(self._shades):
                 box = first.translated(column * first.width(), row * first.height())
@@ -99,6 +101,7 @@ class HeatMap(QWidget):
                 write(box, text, look.muted, right)
             foot = self.cell(len(self._rows), 0)
             foot.setHeight(15 * look.scale)
+            fit_font(10, self._columns, foot.width())
             for column, text in enumerate(self._columns):
                 write(foot.translated(column * foot.width(), 0), text, look.muted)
             for place, colour, inset in ((self.best, "#e07b12", 0), (self.current, look.ink, 2)):

@@ -38,7 +38,6 @@ class ScoresTab(Tab):
     def __init__(self, stage: Stage) -> None:
         super().__init__(stage)
         self.table = MathView("Scores", 13, 2)
-        self.table.setMinimumWidth(250)
         self.split = button("Hold out 30%", "Draw a new test set", self._resplit, "small")
         self.confusion = HeatMap(
             stage.theme,
@@ -89,6 +88,7 @@ class ScoresTab(Tab):
         look, parts, scene = self.stage.theme.drawer_look, quality.parts, result.fit.scene
         self.split.setText("Another test set" if scene.split.share else "Hold out 30%")
         self.split.show()
+        self.table.setMinimumWidth(round(275 * look.scale))
         blocks: list[Block] = [Paragraph("There is no model to score.")]
         if parts:
             rows = [
@@ -110,7 +110,7 @@ class ScoresTab(Tab):
         if last and last.confusion is not None:
             shares = last.confusion / np.maximum(last.confusion.sum(axis=1, keepdims=True), 1)
             self.confusion.display(
-                f"{name} points: true class by row, predicted by column",
+                f"{name}: true class down, predicted across",
                 quality.names,
                 quality.names,
                 shares,

@@ -85,7 +85,6 @@ class StepsTab(Tab):
         )
         self.text, self.box = MathView("The update", 13, 2), BoxPicture(stage.theme)
         self.chart = Chart("Best primal (dashed) and dual", log_x=True)
-        self.chart.setFixedWidth(250)
         top = row(self.variant, self.controls, STRETCH)
         top.setStretch(1, 100)
         self.setLayout(
@@ -205,7 +204,10 @@ class StepsTab(Tab):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         """Where room is short, the update matters more than the chart."""
-        self.chart.setVisible(self.width() > 700 * self.stage.theme.look.scale)
+        room = self.width() / self.stage.theme.drawer_look.scale
+        self.chart.setVisible(room > 700)
+        self.chart.setFixedWidth(250 if room > 900 else 190)
+        self.box.setFixedWidth(170 if room > 900 else 130)
 
     def dress(self) -> None:
         super().dress()

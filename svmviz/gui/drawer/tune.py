@@ -37,7 +37,7 @@ def _shades(scores: Floats) -> Floats:
 def _cell_text(score: float, regression: bool) -> str:
     if not np.isfinite(score):
         return "" if np.isnan(score) else "–"
-    return f"{max(score, -9):.2f}" if regression else f"{100 * score:.1f}"
+    return f"{max(score, -9):.2f}" if regression else f"{100 * score:.1f}".replace("100.0", "100")
 
 
 def _prepare(scene: Scene, folds: int) -> "Search":

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
 from svmviz.gui.widgets import button, empty, label, row
@@ -26,12 +26,9 @@ class MessageBar(QFrame):
             )
         )
         self._refusal = False
-        self._fade = QTimer(self, singleShot=True, interval=4000)
-        self._fade.timeout.connect(self.hide)
         self.hide()
 
     def say(self, text: str, choices: Mapping[str, Callable[[], object]] | None = None) -> None:
-        self._fade.stop()
         self._refusal = False
         self._dress(trouble=False)
         self.text.setText(text)
@@ -57,11 +54,6 @@ class MessageBar(QFrame):
     def _dress(self, trouble: bool) -> None:
         self.setProperty("trouble", trouble)
         self.style().polish(self)
-
-    def mention(self, text: str) -> None:
-        """Good news goes away by itself."""
-        self.say(text)
-        self._fade.start()
 
     def _choose(self, act: Callable[[], object]) -> None:
         self.hide()

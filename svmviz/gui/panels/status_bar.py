@@ -36,6 +36,7 @@ class StatusBar(QStatusBar):
         super().__init__(sizeGripEnabled=False)
         self.stage = stage
         self._fitted: object = None
+        self._news = ""
         self.dot = _Dot()
         self.status = label()
         self.help = yielding(label(role="muted"))
@@ -67,6 +68,8 @@ class StatusBar(QStatusBar):
         self.addWidget(line, 1)
         self._slow = QTimer(self, singleShot=True, interval=300)
         self._slow.timeout.connect(self._show_progress)
+        self._fade = QTimer(self, singleShot=True, interval=5000)
+        self._fade.timeout.connect(lambda: self.mention(""))
         stage.answered.connect(self.refresh)
         stage.rearranged.connect(self.refresh)
         stage.document.selected.connect(self.refresh)
@@ -82,6 +85,14 @@ class StatusBar(QStatusBar):
         self.status.setFixedSize(round(118 * scale), round(20 * scale))
         self.refresh()
 
+    def mention(self, text: str, lasting: bool = False) -> None:
+        """News that needs no answer. A bar of its own would make the plot jump."""
+        self._news = text
+        self._fade.start() if text and not lasting else self._fade.stop()
+        self.help.setProperty("role", "symbol" if text else "muted")
+        self.help.style().polish(self.help)
+        self.refresh()
+
     def _point(self, text: str) -> None:
         self.place.setText(text)
         self.refresh()
@@ -93,7 +104,7 @@ class StatusBar(QStatusBar):
         self._fitted = wanted
         hints, width_of = text.split(_GAP), self.fontMetrics().horizontalAdvance
         room = self.width() - 330 - width_of(self.place.text()) * 1.1
-        while hints and width_of(_GAP.join(hints)) > room:
+        while hints and not self._news and width_of(_GAP.join(hints)) > room:
             hints.pop()
         self.help.setText(_GAP.join(hints))
 
@@ -154,7 +165,9 @@ class StatusBar(QStatusBar):
             for key in (document.brush, document.other_brush())
         ]
         presenting = self.stage.theme.look.scale != 1  # An audience needs no hints.
-        self._fit_hints("" if presenting else TOOLS[self.stage.tool].help.format(*names))
+        self._fit_hints(
+            self._news or ("" if presenting else TOOLS[self.stage.tool].help.format(*names))
+        )
         self.count.setText(
             f"{selected:,} of " * bool(selected)
             + f"{len(scene.points):,} point{'s' * (len(scene.points) != 1)}"

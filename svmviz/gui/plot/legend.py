@@ -9,7 +9,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPixmap
 
 from svmviz.analysis.drawing import Role
-from svmviz.arrays import Floats
+from svmviz.arrays import Floats, Ints
 from svmviz.gui.plot import markers
 from svmviz.gui.plot.surface_layer import contour_pen
 from svmviz.gui.theme import Look, faded
@@ -132,16 +132,15 @@ def _corners(area: QRectF, size: QSizeF) -> list[QPointF]:
     return [QPointF(8, 8), QPointF(right, bottom), QPointF(right, 8), QPointF(8, bottom)]
 
 
-def emptiest_corner(area: QRectF, pixels: Floats, look: Look) -> int:
+def points_hidden(area: QRectF, pixels: Floats, look: Look) -> Ints:
+    """How many points a legend would cover, in each corner."""
     size = QSizeF(225, 140) * look.scale
     half = np.array([size.width(), size.height()]) / 2
-    return int(
-        np.argmin(
-            [
-                (np.abs(pixels - (c.x(), c.y()) - half) < half + 8).all(axis=1).sum()
-                for c in _corners(area, size)
-            ]
-        )
+    return np.array(
+        [
+            (np.abs(pixels - (c.x(), c.y()) - half) < half + 8).all(axis=1).sum()
+            for c in _corners(area, size)
+        ]
     )
 
 

@@ -17,7 +17,7 @@ from svmviz.gui.plot import markers, overlays
 from svmviz.gui.plot.canvas import Canvas
 from svmviz.gui.plot.viewport import point
 from svmviz.gui.theme import Look
-from svmviz.gui.widgets import button, column, label, row, yielding
+from svmviz.gui.widgets import button, column, elided, label, row, yielding
 from svmviz.gui.worker import Trainer
 from svmviz.scene.panes import seen_from
 from svmviz.scene.remedies import MENDS
@@ -209,8 +209,9 @@ class Pane(QWidget):
         self.canvas.redraw()
 
     def _show(self, result: Result) -> None:
-        if self.result is None:
-            self.canvas.place_legend()
+        sharp = result.surface is None or result.surface.sharp
+        if self.result is None or (sharp and not (self.document.in_gesture or self.picture.moving)):
+            self.canvas.place_legend(reluctant=self.result is not None)
         self._edited.stop()
         self.picture.result, self._drawn = result, self.picture.scene
         self.picture.stale = (
@@ -220,16 +221,19 @@ class Pane(QWidget):
         if not self.current:
             self._lag.start()
         self.banner.tell(result.notice)
-        if self.title.isVisible():
-            self.title.setText(caption(result.fit.scene, self.picture.summary))
+        self._retitle()
         self.canvas.redraw()
-        if (
-            self.canvas.pointer is not None
-            and not self.canvas.drag
-            and (result.surface is None or result.surface.sharp)
-        ):
+        if self.canvas.pointer is not None and not self.canvas.drag and sharp:
             self.canvas.inspect()
         self.answered.emit()
+
+    def _retitle(self) -> None:
+        if self.result and self.title.isVisible():
+            font, room = self.title.font(), self.width() - 6
+            lines = caption(self.result.fit.scene, self.picture.summary).split("\n")
+            if any(elided(line, font, room) != line for line in lines):
+                lines = caption(self.result.fit.scene, self.picture.summary, brief=True).split("\n")
+            self.title.setText("\n".join(elided(line, font, room) for line in lines))
 
     def _go_stale(self) -> None:
         self.picture.stale, self.picture.waiting = self.result is not None, _WAITING
@@ -243,6 +247,7 @@ class Pane(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.banner.place()
+        self._retitle()
 
     def retire(self) -> None:
         self.canvas.finish_drag()

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QColor, QPainter, QResizeEvent
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsWidget, QWidget
 
 from svmviz.analysis.drawing import Frame
@@ -147,11 +147,16 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
             (sizes < np.maximum(1e-11 * places, 1e-100)).any() or places.max() > 10 * MAX_COORDINATE
         ):
             return  # Further in, doubles run out of digits.
-        if self.region != (left, right, bottom, top):
+        if region != self.region:
             self._axes[1].may_narrow()
         self.region = (float(left), float(right), float(bottom), float(top))
         self.fitted = region is None
         self._lay_out()
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        if event:  # pyqtgraph also calls this itself, while it is being built.
+            self._axes[1].may_narrow()
 
     def _follow_size(self) -> None:
         """A fitted view keeps showing every point, also those added in the room around them."""
@@ -166,9 +171,12 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self.set_scene(self.picture.scene)
         self.place_legend()
 
-    def place_legend(self) -> None:
-        pixels = self.port.pixels(at_most(self.picture.scene.points.xy, 2000))
-        self.picture.corner = legend.emptiest_corner(self.port.rect, pixels, self.picture.look)
+    def place_legend(self, reluctant: bool = False) -> None:
+        picture = self.picture
+        pixels = self.port.pixels(at_most(picture.scene.points.xy, 2000))
+        hidden = legend.points_hidden(self.port.rect, pixels, picture.look)
+        if not reluctant or 2 * hidden.min() < hidden[picture.corner]:
+            picture.corner = int(hidden.argmin())
 
     def _lay_out(self) -> None:
         width, height = max(8, round(self.box.width())), max(8, round(self.box.height()))
