@@ -71,10 +71,10 @@ def _write(
 def _paint_axes(painter: QPainter, port: Viewport, scene: Scene, look: Look, left: float) -> None:
     frame = port.frame
     painter.setFont(look.font(11))
-    for value, text in ticks(frame.left, frame.right, frame.width):
+    for value, text in ticks(frame.left, frame.right, frame.width / look.scale):
         if 8 < (x := (value - frame.left) * port.zoom[0]) < frame.width - 4 * len(text):
             _write(painter, QRectF(x, frame.height + 11 * look.scale, 0, 0), text, look.muted)
-    for value, text in ticks(frame.bottom, frame.top, frame.height):
+    for value, text in ticks(frame.bottom, frame.top, frame.height / look.scale):
         if 6 < (y := (value - frame.top) * port.zoom[1]) < frame.height - 2:
             _write(
                 painter,
@@ -109,7 +109,7 @@ def _paint_plane(painter: QPainter, area: QRectF, shot: Shot, pane: int, vector:
     fit, look, ratio = shot.fit(pane), shot.look, painter.device().devicePixelRatioF()
     scene, region = fit.scene, shot.region or view_around(fit.scene)
     named, titled = 18 * any(scene.axes), shot.view == "compare"
-    digits = max(len(text) for _, text in ticks(*region[2:], 400))
+    digits = max(len(text) for _, text in ticks(*region[2:], 400 / look.scale))
     left = round((18 + 7 * digits + named) * look.scale)
     top = round(40 * look.scale) if titled else 8
     inner = area.adjusted(left, top, -10, -(24 + named) * look.scale).toRect()

@@ -13,7 +13,7 @@ from svmviz.gui import dialogs
 from svmviz.gui.background import Courier
 from svmviz.gui.drawer.drawer import Drawer
 from svmviz.gui.stage import Stage
-from svmviz.gui.widgets import STRETCH, button, column, label, literal, row, yielding
+from svmviz.gui.widgets import STRETCH, button, column, enable, label, literal, row, yielding
 from svmviz.scene.history import History
 from svmviz.scene.scene import Saved, Scene
 
@@ -145,7 +145,7 @@ class LessonBar(QFrame):
         self.caption.setText(step.caption)
         self.task.setText(f"Try: {step.task}")
         self.task.setVisible(bool(step.task))
-        self.back.setEnabled(place > 0)
+        enable(self.back, place > 0)
         self.next.setText("Next" if place + 1 < len(steps) else "Done")
         self._drawer.open(None)
         self._document.swap(

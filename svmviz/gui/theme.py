@@ -6,7 +6,7 @@ from pathlib import Path
 from string import Template
 
 from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtGui import QColor, QFont, QGuiApplication, QIcon, QPainter, QPalette, QPixmap
+from PySide6.QtGui import QColor, QFont, QGuiApplication, QIcon, QPalette
 from PySide6.QtWidgets import QApplication, QWidget
 
 from svmviz.gui import folders
@@ -86,14 +86,7 @@ def faded(colour: str, opacity: float) -> QColor:
 
 @cache
 def icon(name: str) -> QIcon:
-    """Disabled, it fades. Qt's own grey would stand out more on a dark window."""
-    made, faint = QIcon(str(_HERE / "icons" / f"{name}.svg")), QPixmap(64, 64)
-    faint.fill(Qt.GlobalColor.transparent)
-    with QPainter(faint) as painter:
-        painter.setOpacity(0.35)
-        made.paint(painter, faint.rect())
-    made.addPixmap(faint, QIcon.Mode.Disabled)
-    return made
+    return QIcon(str(_HERE / "icons" / f"{name}.svg"))
 
 
 def _palette(look: Look) -> QPalette:

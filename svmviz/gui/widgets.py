@@ -153,6 +153,12 @@ def veil(widget: QWidget, stale: bool) -> None:
         widget.setGraphicsEffect(QGraphicsOpacityEffect(widget, opacity=0.3) if stale else None)  # type: ignore[arg-type, unused-ignore]
 
 
+def enable(control: QPushButton, on: bool) -> None:
+    """For a bare icon. On a dark window, Qt's grey for a disabled one is the brighter."""
+    control.setEnabled(on)
+    veil(control, not on)
+
+
 def empty(layout: QLayout) -> None:
     while item := layout.takeAt(0):
         if widget := item.widget():

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from svmviz.gui.panels.class_chips import ClassChips
 from svmviz.gui.plot.tools import TOOLS
 from svmviz.gui.stage import MODES, Stage
-from svmviz.gui.widgets import STRETCH, Segments, button, described, literal, row
+from svmviz.gui.widgets import STRETCH, Segments, button, described, enable, literal, row
 
 
 class Toolbar(QWidget):
@@ -77,9 +77,8 @@ class Toolbar(QWidget):
             (self.undo, "Undo", document.history.past),
             (self.redo, "Redo", document.history.future),
         ):
-            described(control, verb, f"{verb}: {steps[-1].name}" if steps else verb).setEnabled(
-                bool(steps)
-            )
+            described(control, verb, f"{verb}: {steps[-1].name}" if steps else verb)
+            enable(control, bool(steps))
 
     def set_presenting(self, on: bool) -> None:
         for control in (

@@ -1,6 +1,6 @@
 """The legend, which lists only what the plot shows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -132,9 +132,14 @@ def _corners(area: QRectF, size: QSizeF) -> list[QPointF]:
     return [QPointF(8, 8), QPointF(right, bottom), QPointF(right, 8), QPointF(8, bottom)]
 
 
+def _modest(look: Look) -> Look:
+    """When presenting, a legend that grew with the marks would cover much of the data."""
+    return replace(look, scale=look.scale**0.5)
+
+
 def points_hidden(area: QRectF, pixels: Floats, look: Look) -> Ints:
     """How many points a legend would cover, in each corner."""
-    size = QSizeF(225, 140) * look.scale
+    size = QSizeF(225, 140) * _modest(look).scale
     half = np.array([size.width(), size.height()]) / 2
     return np.array(
         [
@@ -149,6 +154,7 @@ def paint_legend(
 ) -> None:
     if not shown:
         return
+    look = _modest(look)
     size = _layout(shown, look)[0]
     if size.width() * size.height() > 0.16 * area.width() * area.height():
         return  # It would hide more than it explains.

@@ -30,8 +30,8 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         self._dressed: tuple[str, Look] | None = None
 
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
-        self._texts = dict(ticks(low, high, size))
         scale = self._dressed[1].scale if self._dressed else 1.0
+        self._texts = dict(ticks(low, high, size / scale))
         for value, text in list(self._texts.items()):  # The widget's edge would cut these in half.
             room = 4 * len(text) if self.orientation == "bottom" else 8
             if (high - value) * size < room * scale * (high - low):
