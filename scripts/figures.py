@@ -19,8 +19,8 @@ ASSETS = Path(__file__).parents[1] / "assets"
 start_qt()
 
 window = Window(Saved(datasets.build("two-lines")))
+window.showNormal()  # On the small offscreen screen it would start maximized.
 window.resize(1280, 800)
-window.show()
 while not window.stage.settled:
     QTest.qWait(50)
 window.grab().save(str(ASSETS / "window.png"))
