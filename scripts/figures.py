@@ -2,12 +2,13 @@
 
 import os
 import tempfile
+import time
 from pathlib import Path
 
 os.environ |= {"QT_QPA_PLATFORM": "offscreen", "SVMVIZ_HOME": tempfile.mkdtemp()}
 
 import numpy as np
-from PySide6.QtTest import QTest
+from PySide6.QtCore import QCoreApplication
 
 from svmviz.gui import background, figure_files, figures, theme
 from svmviz.gui.launch import start_qt
@@ -22,7 +23,8 @@ window = Window(Saved(datasets.build("two-lines")))
 window.showNormal()  # On the small offscreen screen it would start maximized.
 window.resize(1280, 800)
 while not window.stage.settled:
-    QTest.qWait(50)
+    QCoreApplication.processEvents()
+    time.sleep(0.05)  # Unlike qWait, it lets the training thread run.
 window.grab().save(str(ASSETS / "window.png"))
 window.shut_down()
 background.all_ended(60)
