@@ -210,6 +210,14 @@ def test_a_caption_is_only_text(user):
     assert user.window.lessons.caption.textFormat() == Qt.TextFormat.PlainText
 
 
+def test_the_error_curve_leaves_out_settings_with_no_model(user):
+    user.load(built("imbalanced", type="nu-svc", nu=0.1))
+    tab = user.tab("tune")
+    user.wait(lambda: tab.search and not tab.running and not tab.curves._due)
+    assert np.isneginf(tab.search.curves[3]).any()
+    assert tab.curves.charts[2].plot.viewRange()[1][1] < 1.2
+
+
 def test_presenting_enlarges_and_escape_leaves(user):
     user.key(Key.Key_F5)
     assert (

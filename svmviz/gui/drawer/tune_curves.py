@@ -83,6 +83,7 @@ class TuneCurves(QWidget):
             chart.title.setText(f"{names[place]} by {RANGES[search.parameter].symbol}")
             chart.mark(self._marked)
             if place == 2:  # Errors of 0 throughout would get an axis with negative ones.
-                chart.plot.setYRange(0, np.nanmax(1 - search.curves[2:], initial=0.02))
+                errors = 1 - search.curves[2:]
+                chart.plot.setYRange(0, errors[np.isfinite(errors)].max(initial=0.02))
             support, width = np.isfinite(search.curves[:2]).any(axis=1)
             chart.setVisible(bool(place != 1 or width or not support))  # Not every model has one.
