@@ -76,6 +76,7 @@ class Exporter:
         )
 
     def _run(self, path: Path, job: Callable[[], object]) -> None:
+        self._messages.hide()  # It may say that the last attempt failed.
         self._status.mention(f"Writing {path.name}…", lasting=True)
         self._writing.append(path)
 

@@ -256,6 +256,16 @@ def test_a_new_sample_of_a_saved_scene_is_asked_about_once(user, path):
     assert [work.latest for work in user.document.ledger.unsaved()] == [sample]
 
 
+def test_a_failed_exports_warning_goes_with_the_next_export(user, monkeypatch, tmp_path):
+    paths = [tmp_path / "points.csv", tmp_path / "no folder" / "points.csv"]
+    monkeypatch.setattr(dialogs, "ask_save_path", lambda *_: paths.pop())
+    user.window.exporter.data("Points as CSV…")
+    user.wait(user.window.messages.isVisible)
+    user.window.exporter.data("Points as CSV…")
+    user.wait(lambda: user.window.status.help.text() == "Saved points.csv.")
+    assert not user.window.messages.isVisible()
+
+
 def test_closing_waits_for_an_export(user, monkeypatch, tmp_path):
     monkeypatch.setattr(dialogs, "ask_save_path", lambda *_: tmp_path / "sweep.gif")
     user.window.exporter.animation("C")
