@@ -1,7 +1,7 @@
 """Colours, type sizes and icons, in light and dark."""
 
 from dataclasses import asdict, dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from string import Template
 
@@ -33,10 +33,13 @@ class Look:
     glow: float = 0.0  # the share of white in a class's marks, which a dark tint would swallow
     scale: float = 1.0  # larger when presenting
 
-    def hue(self, key: int) -> str:
-        """The colour of a class's marks and margin."""
-        mixed = (round(level + self.glow * (255 - level)) for level in channels(STYLES[key].colour))
-        return QColor(*mixed).name()
+    @cached_property
+    def hues(self) -> list[str]:
+        """By class, the colour of its marks and margin."""
+        return [
+            QColor(*(round(v + self.glow * (255 - v)) for v in channels(style.colour))).name()
+            for style in STYLES
+        ]
 
     def font(self, size: float = 12, bold: bool = False) -> QFont:
         font = QFont(QApplication.font())

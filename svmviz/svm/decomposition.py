@@ -10,7 +10,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from svmviz.arrays import EPS, Floats, Ints
+from svmviz.arrays import EPS, Floats, Ints, at_most
 from svmviz.svm import active_set, smo, working_set
 from svmviz.svm.gram import empty_slots
 from svmviz.svm.scratch import Scratch
@@ -36,10 +36,10 @@ def _is_narrow(block: Block) -> bool:
     """Whether the kernel ties each free variable to only a few neighbours."""
     if block.space.kernel.name != "rbf" or len(block.points) > _FEW_FEATURES:
         return False
-    free = block.points.compress((block.lower < block.beta) & (block.beta < block.upper), 1)
-    count, means = free.shape[1], np.zeros(64)
-    sample = free.take(np.arange(len(means)) * (count // len(means)), 1)
-    block.space.add_sum(sample, free, np.full(count, 1 / count), means)
+    free = block.free
+    sample = block.points.take(at_most(free, 64), 1)
+    means, shares = np.zeros(sample.shape[1]), np.full(len(free), 1 / len(free))
+    block.space.add_sum(sample, block.points.take(free, 1), shares, means)
     return bool(means.mean() <= _NARROW)
 
 

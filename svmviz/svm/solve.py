@@ -174,8 +174,7 @@ class Solver:
 
 def _tidy(state: State) -> None:
     """Put on its bound each multiplier that only rounding keeps off it."""
-    beta = state.beta
-    free = np.flatnonzero((state.lower < beta) & (beta < state.upper))
+    beta, free = state.beta, state.free
     values, lower, upper = beta[free], state.lower[free], state.upper[free]
     nearest = np.where(values - lower < upper - values, lower, upper)
     sizes = np.sqrt(np.abs(state.problem.diagonal))

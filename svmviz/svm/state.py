@@ -105,6 +105,11 @@ class Block:
         return self.table[smo.UPPER]  # type: ignore[no-any-return]
 
     @property
+    def free(self) -> Ints:
+        """The places of the variables that lie between their bounds."""
+        return np.flatnonzero((self.lower < self.beta) & (self.beta < self.upper))
+
+    @property
     def size(self) -> int:
         return int(self.table.shape[1])
 

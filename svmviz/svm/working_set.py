@@ -115,7 +115,7 @@ def unsettled(table: Floats, split: int) -> Ints:
 
 
 @compiled
-def _worst_violator(table: Floats, split: int) -> int:
+def _most_pulled(table: Floats, split: int) -> int:
     """The variable that can move and whose residual is furthest from its group's offset."""
     best = NOTHING
     for start, stop in ((0, split), (split, table.shape[1])):
@@ -134,7 +134,7 @@ def neighbourhood(points: Floats, table: Floats, split: int, seed: int) -> Ints:
     worst violators from elsewhere join in, so that α can flow between patches.
     """
     restless = unsettled(table, split)
-    offsets = points.take(restless, 1) - points[:, _worst_violator(table, split), None]
+    offsets = points.take(restless, 1) - points[:, _most_pulled(table, split), None]
     count = min(_FREE_NEIGHBOURS * len(restless) // count_free(table), _MOST_NEIGHBOURS)
     nearest = np.einsum("ij,ij->j", offsets, offsets).argpartition(count)[:count]
     return np.union1d(restless[nearest], choose(table, split, _STRANGERS, 0, seed))

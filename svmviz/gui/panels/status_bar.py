@@ -87,8 +87,11 @@ class StatusBar(QStatusBar):
 
     def mention(self, text: str, lasting: bool = False) -> None:
         """News that needs no answer. A bar of its own would make the plot jump."""
-        self._news = text
-        self._fade.start() if text and not lasting else self._fade.stop()
+        self._news, self._fitted = text, None
+        self._fade.stop()
+        if text and not lasting:
+            self._fade.start()
+        self.help.setText(text)
         self.help.setProperty("role", "symbol" if text else "muted")
         self.help.style().polish(self.help)
         self.refresh()
@@ -104,7 +107,7 @@ class StatusBar(QStatusBar):
         self._fitted = wanted
         hints, width_of = text.split(_GAP), self.fontMetrics().horizontalAdvance
         room = self.width() - 330 - width_of(self.place.text()) * 1.1
-        while hints and not self._news and width_of(_GAP.join(hints)) > room:
+        while hints and width_of(_GAP.join(hints)) > room:
             hints.pop()
         self.help.setText(_GAP.join(hints))
 
@@ -165,9 +168,8 @@ class StatusBar(QStatusBar):
             for key in (document.brush, document.other_brush())
         ]
         presenting = self.stage.theme.look.scale != 1  # An audience needs no hints.
-        self._fit_hints(
-            self._news or ("" if presenting else TOOLS[self.stage.tool].help.format(*names))
-        )
+        if not self._news:
+            self._fit_hints("" if presenting else TOOLS[self.stage.tool].help.format(*names))
         self.count.setText(
             f"{selected:,} of " * bool(selected)
             + f"{len(scene.points):,} point{'s' * (len(scene.points) != 1)}"

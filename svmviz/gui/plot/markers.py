@@ -95,7 +95,7 @@ def paint_mark(
     painter: QPainter, at: QPointF, mark: int, size: float, look: Look, colour: str | None = None
 ) -> None:
     variety, style = mark // MAX_CLASSES, STYLES[mark % MAX_CLASSES]
-    colour, body = colour or look.hue(mark % MAX_CLASSES), _shape(style.shape, 4.4)
+    colour, body = colour or look.hues[mark % MAX_CLASSES], _shape(style.shape, 4.4)
     painter.save()
     painter.translate(at)
     painter.scale(size, size)
@@ -119,7 +119,7 @@ def paint_mark(
     else:
         edge, width, radius = {
             SELECTED: (look.accent, 2.0, 12.0),
-            RINGED: (look.hue(4), 1.0, 7.6),  # Early in a run, nearly every point has one.
+            RINGED: (look.hues[4], 1.0, 7.6),  # Early in a run, nearly every point has one.
             WRONG: (look.bad, 1.6, 10.8),
             CONFLICT: (look.bad, 2.6, 12.0),
         }[variety]

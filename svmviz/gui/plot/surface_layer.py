@@ -23,7 +23,7 @@ def contour_pen(key: int | None, look: Look) -> QPen:
     """A margin in its class's colour, or with no key the boundary."""
     if key is None:
         return stroke(look.ink, 2.4 * look.scale)
-    return stroke(look.hue(key), 1.6 * look.scale, (4.0, 2.5))
+    return stroke(look.hues[key], 1.6 * look.scale, (4.0, 2.5))
 
 
 def paint_lines(painter: QPainter, viewport: Viewport, lines: Iterable[Floats], pen: QPen) -> None:
