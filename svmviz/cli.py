@@ -1,8 +1,6 @@
 """The command line: opens the window, or runs a subcommand without one."""
 
 import argparse
-import errno
-import io
 import json
 import os
 import sys
@@ -10,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
-from svmviz import __version__
+from svmviz import __version__, console
 from svmviz.errors import InputError
 from svmviz.numerals import parse
 from svmviz.svm.kernels import KERNELS
@@ -26,8 +24,8 @@ COMMANDS = {
     "render": "draw the picture to a .png, .svg, .pdf or .gif file",
     "explain": "print the worked solution, as Markdown",
     "tune": "search C and γ by cross-validation",
+    "export": "write the points as .csv or .libsvm, or the model as a scikit-learn .py script",
 }
-_CLOSED_PIPE = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errno.EPIPE,)
 _SETTINGS = (
     "kernel",
     "C",
@@ -45,6 +43,10 @@ _SETTINGS = (
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise InputError(message)
+
+    def _print_message(self, message: str, file: object = None) -> None:
+        """For --help and --version. argparse itself would pass over a failed write."""
+        console.write(message, end="")
 
 
 def _number(text: str, whole: bool = False) -> float:
@@ -146,8 +148,9 @@ def build_parser(command: str | None) -> argparse.ArgumentParser:
         parser.add_argument("--latex", action="store_true", help="print a LaTeX document")
     if command == "tune":
         parser.add_argument("--folds", type=_whole, default=5, help="default: 5")
-    if command == "render":
+    if command in ("render", "export"):
         parser.add_argument("-o", "--output", type=Path, required=True, metavar="FILE")
+    if command == "render":
         parser.add_argument("--size", type=_size, metavar="WxH", help="in pixels")
         parser.add_argument(
             "--view",
@@ -215,12 +218,50 @@ def _tune(scene: "Scene", arguments: argparse.Namespace) -> int:
     search = tuning.Search(scene, arguments.folds)
     with tqdm(total=search.scores.size, unit="cell", disable=None, leave=False) as bar:
         search.run(lambda: bar.update())
-    print(
+    console.write(
         json.dumps(tuning_report.as_json(search))
         if arguments.json
         else tuning_report.as_text(search)
     )
     return 0
+
+
+def _write_files(files: dict[Path, bytes], source: Path) -> None:
+    from svmviz.formats import disk
+
+    for path in files:
+        if os.path.realpath(path) == os.path.realpath(source):
+            raise InputError(f"The export would replace its source, {path}. Choose another name.")
+    for path, data in files.items():
+        disk.write_bytes(path, data)
+
+
+def _export(scene: "Scene", source: Path, output: Path) -> int:
+    from svmviz.formats import exports
+    from svmviz.formats.script import sklearn_script
+
+    suffix = output.suffix.lower()
+    if suffix == ".libsvm":  # It holds only points, so nothing is trained.
+        files = exports.libsvm_files(scene, output)
+        _write_files(files, source)
+        for path in files.keys() - {output}:
+            print(f"svmviz: The test points are in {path}.", file=sys.stderr)
+        return 0
+    writers = {".csv": exports.points_csv, ".py": sklearn_script}
+    if suffix not in writers:
+        raise InputError(
+            f"The output must end in .csv, .libsvm or .py, not {suffix or output.name}."
+        )
+    fit = _trained(scene)
+    _write_files({output: writers[suffix](fit)}, source)
+    if fit.notice:
+        print(f"svmviz: {fit.notice.text}", file=sys.stderr)
+    return _exit_status(fit)
+
+
+def _exit_status(fit: "Fit") -> int:
+    assert fit.model
+    return 0 if fit.model.verdict.solved else 1
 
 
 def _run(command: str, arguments: argparse.Namespace) -> int:
@@ -233,6 +274,8 @@ def _run(command: str, arguments: argparse.Namespace) -> int:
     saved = open_source(arguments.source, _options(arguments))
     if command == "tune":
         return _tune(saved.scene, arguments)
+    if command == "export":
+        return _export(saved.scene, Path(arguments.source), arguments.output)
     fit = _trained(saved.scene)
     if command == "fit":
         from svmviz.analysis import report
@@ -241,7 +284,7 @@ def _run(command: str, arguments: argparse.Namespace) -> int:
             from svmviz.formats import scene_file
 
             scene_file.save(arguments.save, saved)
-        print(
+        console.write(
             json.dumps(report.as_json(fit), allow_nan=False)
             if arguments.json
             else report.as_text(fit)
@@ -250,15 +293,14 @@ def _run(command: str, arguments: argparse.Namespace) -> int:
         from svmviz.analysis.worked import worked_solution
         from svmviz.formats.typeset import as_latex, as_markdown
 
-        print((as_latex if arguments.latex else as_markdown)(worked_solution(fit)))
+        console.write((as_latex if arguments.latex else as_markdown)(worked_solution(fit)))
     else:
         from svmviz.gui.launch import render
 
         render(fit, saved.view, arguments)
         if fit.notice:
             print(f"svmviz: {fit.notice.text}", file=sys.stderr)
-    assert fit.model
-    return 0 if fit.model.verdict.solved else 1
+    return _exit_status(fit)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -267,8 +309,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     # Our own threads use the cores. Idle BLAS threads would spin on them, and slow each frame.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("VECLIB_MAXIMUM_THREADS", "1")
-    if isinstance(sys.stdout, io.TextIOWrapper):  # Windows would pipe γ through a code page.
-        sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace")
+    console.set_encodings()
     try:
         arguments = build_parser(command).parse_args(words)
         if command:
@@ -286,8 +327,5 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 2
     except KeyboardInterrupt:
         return 130
-    except OSError as error:  # The reader, such as `head`, may have all that it wants.
-        if error.errno not in _CLOSED_PIPE:
-            raise
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except console.ReaderGoneError:
         return 1

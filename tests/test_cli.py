@@ -1,6 +1,9 @@
+import csv
+import io
 import json
 import os
 import re
+import runpy
 import shlex
 import subprocess
 import sys
@@ -82,6 +85,9 @@ def test_the_exit_status_follows_the_fit(run, line, status, code):
         ("tune five-points", "folds"),
         ("render moons -o a.jpg", ".png"),
         ("render moons -o no/a.png", "Cannot save"),
+        ("export moons -o a.txt", ".libsvm"),
+        ("export moons -o no/a.csv", "Cannot save"),
+        ("export xor --kernel linear -C inf -o a.py", "no model"),
         ("fit .", "Cannot read"),
         ("fit moons --save data.csv", ".svmviz"),
     ],
@@ -97,6 +103,50 @@ def test_an_option_overrides_a_saved_scene(run):
     assert json.loads(run("fit m.svmviz --kernel linear --json")[1])["settings"] == first[
         "settings"
     ] | {"kernel": "linear"}
+
+
+def test_export_writes_the_table_and_the_script(run):
+    assert run("export five-points -o a.csv") == run("export five-points -o a.py") == (0, "", "")
+    rows = list(csv.DictReader(Path("a.csv").read_text(encoding="utf-8-sig").splitlines()))
+    assert len(rows) == 5 and "alpha" in rows[0]
+    script = runpy.run_path("a.py")
+    assert script["predict"](script["DATA"][:, :2]) == [row["class"] for row in rows]
+
+
+def test_the_libsvm_export_keeps_the_test_points_apart(run):
+    assert run("export moons --points 40 -o all.libsvm") == (0, "", "")
+    status, _, err = run("export moons --points 40 --test-share 0.25 -o m.libsvm")
+    assert status == 0 and "m.test.libsvm" in err and not Path("all.test.libsvm").exists()
+    whole, train, test = (
+        Path(f"{stem}.libsvm").read_text().splitlines() for stem in ("all", "m", "m.test")
+    )
+    assert (len(train), len(test)) == (30, 10) and sorted(train + test) == sorted(whole)
+
+
+def test_export_does_not_replace_its_source(run):
+    table = "a,b,kind\n0,0,p\n0,1,p\n3,3,q\n3,4,q\n"
+    Path("data.csv").write_text(table)
+    status, _, err = run("export data.csv -o ./data.csv")
+    assert status == 2 and "its source" in err and Path("data.csv").read_text() == table
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+@pytest.mark.parametrize("line", ["explain moons", "fit moons", "tune xor --points 20", "--help"])
+def test_a_failed_write_to_standard_output_gives_one_line(line):
+    with Path("/dev/full").open("w") as full:
+        command = [sys.executable, "-m", "svmviz", *line.split()]
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert done.returncode == 2
+    assert done.stderr == "svmviz: Cannot write to standard output: No space left on device.\n"
+
+
+@pytest.mark.parametrize(("terminal", "words"), [(False, "ν must"), (True, "nu must")])
+def test_an_error_is_readable_under_a_code_page_without_greek(monkeypatch, terminal, words):
+    stream = io.TextIOWrapper(io.BytesIO(), "cp1252", "backslashreplace", write_through=True)
+    stream.isatty = lambda: terminal
+    monkeypatch.setattr(sys, "stderr", stream)
+    assert main(["fit", "moons", "--nu", "7"]) == 2
+    assert words in stream.buffer.getvalue().decode()
 
 
 def test_tune_names_its_best(run):

@@ -1,18 +1,16 @@
-"""The points and the model in forms that other programs read."""
+"""The points in forms that other programs read."""
 
 import csv
 import io
-import math
 import re
 from collections.abc import Iterable
-from string import Template
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from svmviz.arrays import Ints
-from svmviz.errors import InputError
 from svmviz.formats.spreadsheet import as_cell
 from svmviz.numerals import exact
 from svmviz.scene.scene import Scene
@@ -21,13 +19,6 @@ if TYPE_CHECKING:
     from svmviz.analysis.fit import Fit
 
 _BATCH = 2048  # rows written before the window gets a turn
-_ESTIMATORS = {
-    "c-svc": "SVC",
-    "nu-svc": "NuSVC",
-    "one-class": "OneClassSVM",
-    "svr": "SVR",
-    "nu-svr": "NuSVR",
-}
 
 
 def _text_cell(text: str, delimiter: str) -> str:
@@ -84,125 +75,34 @@ def points_csv(fit: "Fit") -> bytes:
     return points_table(fit.scene, np.arange(len(fit.scene.points)), fit).encode("utf-8-sig")
 
 
-def points_libsvm(fit: "Fit") -> bytes:
+def _libsvm_labels(scene: Scene) -> list[str]:
     """Labels must be numbers: the names if they all are, else ±1 for two classes, else 1, 2, 3…"""
-    scene = fit.scene
+    names = [category.name for category in scene.classes]
+    numeric = all(re.fullmatch(r"[+-]?[0-9]{1,9}", name) for name in names)
+    if numeric and sorted(set(map(int, names))) == list(map(int, names)):
+        return names
+    return ["-1", "+1"] if len(names) == 2 else [str(k + 1) for k in range(len(names))]
+
+
+def _points_libsvm(scene: Scene, rows: Ints) -> bytes:
+    points = scene.points.xy[rows].tolist()
     if scene.settings.regresses:
-        return "".join(f"{exact(y)} 1:{exact(x)}\n" for x, y in scene.points.xy.tolist()).encode()
-    labels = [category.name for category in scene.classes]
-    numeric = all(re.fullmatch(r"[+-]?[0-9]{1,9}", name) for name in labels)
-    if not numeric or sorted(set(map(int, labels))) != list(map(int, labels)):
-        labels = ["-1", "+1"] if len(labels) == 2 else [str(k + 1) for k in range(len(labels))]
-    rows = zip(scene.places.tolist(), scene.points.xy.tolist(), strict=True)
+        return "".join(f"{exact(y)} 1:{exact(x)}\n" for x, y in points).encode()
+    labels = _libsvm_labels(scene)
+    labelled = zip(scene.places[rows].tolist(), points, strict=True)
     return "".join(
-        f"{labels[place]} 1:{exact(x)} 2:{exact(y)}\n" for place, (x, y) in rows
+        f"{labels[place]} 1:{exact(x)} 2:{exact(y)}\n" for place, (x, y) in labelled
     ).encode()
 
 
-_SCRIPT = Template('''\
-"""Trains the model that svmviz showed, with scikit-learn."""
-
-import numpy as np
-from sklearn.svm import $estimator
-
-AXES = $axes
-CLASSES = $classes
-MEAN, SPREAD = np.array($mean), np.array($spread)
-
-# The training points: x, y, and the class's place in CLASSES.
-DATA = np.fromstring(
-    """
-$rows
-""",
-    sep=" ",
-).reshape(-1, 3)
-scaled = (DATA[:, :2] - MEAN) / SPREAD
-$remark
-model = $estimator($parameters)
-$use
-''')
-
-_USES = {
-    "classify": """\
-model.fit(scaled, DATA[:, 2].astype(int))
+def libsvm_rows(scene: Scene, path: Path) -> dict[Path, Ints]:
+    """The rows that each file gets. The format cannot mark a test point, so those go apart."""
+    files = {path: scene.training_rows}
+    if scene.points.test.any():
+        files[path.with_stem(path.stem + ".test")] = np.flatnonzero(scene.points.test)
+    return files
 
 
-def decision_function(xy):
-    return model.decision_function((np.asarray(xy) - MEAN) / SPREAD)
-
-
-def predict(xy):
-    return [CLASSES[place] for place in model.predict((np.asarray(xy) - MEAN) / SPREAD)]
-
-
-print("support vectors:", len(model.support_))
-print("accuracy:", model.score(scaled, DATA[:, 2].astype(int)))""",
-    "enclose": """\
-model.fit(scaled)
-
-
-def decision_function(xy):
-    return model.decision_function((np.asarray(xy) - MEAN) / SPREAD)
-
-
-print("support vectors:", len(model.support_))""",
-    "regress": """\
-model.fit(scaled[:, :1], scaled[:, 1])
-
-
-def predict(x):
-    return model.predict((np.reshape(x, (-1, 1)) - MEAN[0]) / SPREAD[0]) * SPREAD[1] + MEAN[1]
-
-
-print("support vectors:", len(model.support_))
-print("R squared:", model.score(scaled[:, :1], scaled[:, 1]))""",
-}
-
-
-def sklearn_script(fit: "Fit") -> bytes:
-    """Names enter the script only through `ascii`, so they cannot become code."""
-    from svmviz.analysis.fit import class_weights
-
-    if not fit.model or not fit.model.usable:
-        raise InputError("There is no model to export.")
-    scene, settings = fit.scene, fit.scene.settings
-    rows, remark = scene.training_rows, ""
-    parameters: dict[str, object] = {
-        "kernel": settings.kernel,
-        **{name: getattr(settings, name) for name in settings.parameters},
-    }
-    if settings.hard:
-        parameters["C"] = 10.0 ** math.ceil(
-            math.log10(10 * max(np.abs(m.coefficients).max() for m in fit.model.machines))
-        )
-        remark = (
-            "\n# scikit-learn has no hard margin. "
-            "Any C above the largest alpha gives the same model."
-        )
-    elif settings.type == "c-svc" and (
-        weights := class_weights(scene, scene.places[rows])
-    ).tolist() != [1] * len(scene.classes):
-        parameters["class_weight"] = {
-            int(place): float(weights[place]) for place in fit.model.classes
-        }
-    unit = min(1.0, *(abs(m.verdict.certificate.unit) or 1.0 for m in fit.model.machines))
-    parameters["tol"] = float(f"{1e-6 * unit:.0e}")
-    if len(fit.model.machines) > 1:
-        parameters["break_ties"] = True
-    mean = scene.mean
-    if settings.kernel == "rbf" or (settings.kernel == "linear" and settings.type != "one-class"):
-        mean = scene.points.xy[rows].mean(axis=0)  # The same model, and LIBSVM keeps more digits.
-    data = zip(scene.points.xy[rows].tolist(), scene.places[rows].tolist(), strict=True)
-    return _SCRIPT.substitute(
-        estimator=_ESTIMATORS[settings.type],
-        axes=ascii(list(scene.axes)),
-        classes=ascii([category.name for category in scene.classes]),
-        mean=mean.tolist(),
-        spread=scene.spread.tolist(),
-        rows="\n".join(f"{x!r} {y!r} {place}" for (x, y), place in data),
-        remark=remark,
-        parameters=", ".join(f"{name}={value!r}" for name, value in parameters.items()),
-        use=_USES[
-            "classify" if settings.classifies else "regress" if settings.regresses else "enclose"
-        ],
-    ).encode()
+def libsvm_files(scene: Scene, path: Path) -> dict[Path, bytes]:
+    """The training points for `path`, and any test points for a second file beside it."""
+    return {file: _points_libsvm(scene, rows) for file, rows in libsvm_rows(scene, path).items()}

@@ -3,28 +3,27 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QGuiApplication, QImage
-from PySide6.QtWidgets import QInputDialog, QWidget
+from PySide6.QtWidgets import QInputDialog, QMessageBox, QWidget
 
 from svmviz.errors import InputError
 from svmviz.formats import disk, exports
+from svmviz.formats.script import sklearn_script
 from svmviz.gui import dialogs, figure_files, figures
 from svmviz.gui.background import Courier
 from svmviz.gui.panels.message_bar import MessageBar
 from svmviz.gui.panels.status_bar import StatusBar
 from svmviz.gui.stage import Stage
 
-if TYPE_CHECKING:
-    from svmviz.analysis.fit import Fit
-
-# By menu entry: the kind of file, its suffix, and what writes it.
-DATA_FORMATS: dict[str, tuple[str, str, Callable[["Fit"], bytes]]] = {
-    "Points as CSV…": ("CSV", ".csv", exports.points_csv),
-    "Points in LIBSVM format…": ("LIBSVM", ".txt", exports.points_libsvm),
-    "scikit-learn script…": ("Python", ".py", exports.sklearn_script),
+_LIBSVM_ENTRY = "Points in LIBSVM format…"
+# By menu entry: the kind of file, and its suffix.
+DATA_FORMATS = {
+    "Points as CSV…": ("CSV", ".csv"),
+    _LIBSVM_ENTRY: ("LIBSVM", ".txt"),
+    "scikit-learn script…": ("Python", ".py"),
 }
+_FIT_WRITERS = {".csv": exports.points_csv, ".py": sklearn_script}
 
 
 class Exporter:
@@ -75,14 +74,14 @@ class Exporter:
             self._window, title, Path(self._stage.document.scene.title).stem + " export", kinds
         )
 
-    def _run(self, path: Path, job: Callable[[], object]) -> None:
+    def _run(self, path: Path, job: Callable[[], object], remark: str = "") -> None:
         self._messages.hide()  # It may say that the last attempt failed.
         self._status.mention(f"Writing {path.name}…", lasting=True)
         self._writing.append(path)
 
         def done(_: object) -> None:
             self._writing.remove(path)
-            self._status.mention(f"Saved {path.name}.")
+            self._status.mention(f"Saved {path.name}. {remark}".strip())
             if self._close_afterwards and not self._writing:
                 self._window.close()
 
@@ -136,9 +135,34 @@ class Exporter:
             self._run(path, partial(figure_files.export, self.shot(), path, self._size(800), sweep))
 
     def data(self, entry: str) -> None:
-        kind, suffix, write = DATA_FORMATS[entry]
-        if path := self._ask("Export", {kind: suffix}):
-            shot, pane = self.shot(), self._stage.document.pane
-            if shot.cursor:  # The plot shows one of the solver's steps, which is no model.
-                shot.fits.clear()
-            self._run(path, lambda: disk.write_bytes(path, write(shot.fit(pane))))
+        kind, suffix = DATA_FORMATS[entry]
+        path = self._ask("Export", {kind: suffix})
+        if path is None:
+            return
+        if entry == _LIBSVM_ENTRY:
+            self._libsvm(path)
+            return
+        shot, pane = self.shot(), self._stage.document.pane
+        if shot.cursor:  # The plot shows one of the solver's steps, which is no model.
+            shot.fits.clear()
+        self._run(path, lambda: disk.write_bytes(path, _FIT_WRITERS[suffix](shot.fit(pane))))
+
+    def _libsvm(self, path: Path) -> None:
+        scene, remark = self._stage.document.scene, ""
+        # The file dialog has asked about `path`, but it does not know of the second file.
+        for test_path in exports.libsvm_rows(scene, path).keys() - {path}:
+            question = f"The test points go to {test_path.name}, which exists. Replace it?"
+            if test_path.exists() and not self._agrees(question):
+                self._status.mention("Nothing was exported.")
+                return
+            remark = f"The test points are in {test_path.name}."
+
+        def write() -> None:
+            for file, data in exports.libsvm_files(scene, path).items():
+                disk.write_bytes(file, data)
+
+        self._run(path, write, remark)
+
+    def _agrees(self, question: str) -> bool:
+        yes, no = QMessageBox.StandardButton.Yes, QMessageBox.StandardButton.No
+        return QMessageBox.warning(self._window, "svmviz", question, yes | no, no) == yes

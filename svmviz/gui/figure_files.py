@@ -1,6 +1,7 @@
 """Figures as PNG, SVG, PDF and GIF files."""
 
 import html
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -14,6 +15,8 @@ from svmviz.formats import disk
 from svmviz.gui.figures import Shot, image, logical_size, paint
 
 MAX_SIDE = 8000
+# XML allows these characters nowhere, yet Qt copies them from a name into the SVG.
+_NOT_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]|\xef\xbf[\xbe\xbf]")
 
 
 def _png(shot: Shot, size: tuple[int, int], buffer: QBuffer) -> None:
@@ -39,6 +42,7 @@ def _svg(shot: Shot, size: tuple[int, int], buffer: QBuffer) -> None:
     drawn.open(QBuffer.OpenModeFlag.ReadOnly)
     while lines := drawn.read(1 << 18).data():  # In pieces, which lets the window draw between.
         whole = bytes(lines) + bytes(drawn.readLine().data())
+        whole = _NOT_XML.sub("\N{REPLACEMENT CHARACTER}".encode(), whole)
         buffer.write(whole.replace(b'font-family="%s"' % family, fallback))
 
 

@@ -20,6 +20,7 @@ from svmviz.analysis.fit import fit_scene
 from svmviz.errors import InputError
 from svmviz.formats import exports, scene_file
 from svmviz.formats.pasting import split_cells, write_cells
+from svmviz.formats.script import sklearn_script
 from svmviz.formats.source import Options, open_source
 from svmviz.formats.spreadsheet import as_cell
 from svmviz.scene import configure, datasets, edits, panes
@@ -150,7 +151,8 @@ def test_names_stay_text_in_a_spreadsheet_and_come_back(tmp_path):
 
 def test_libsvm_export_reads_back(tmp_path):
     scene = built("three-classes")
-    (tmp_path / "out").write_bytes(exports.points_libsvm(fit_scene(scene)))
+    [(path, data)] = exports.libsvm_files(scene, tmp_path / "out").items()
+    path.write_bytes(data)
     back = open_source(str(tmp_path / "out"), Options()).scene
     assert (back.points.xy == scene.points.xy).all() and (back.places == scene.places).all()
 
@@ -168,7 +170,7 @@ def test_libsvm_export_reads_back(tmp_path):
 )
 def test_the_exported_script_reproduces_the_model(scene, tmp_path):
     fit, xy = fit_scene(scene), scene.points.xy
-    (tmp_path / "model.py").write_bytes(exports.sklearn_script(fit))
+    (tmp_path / "model.py").write_bytes(sklearn_script(fit))
     script = runpy.run_path(str(tmp_path / "model.py"))
     if scene.settings.classifies:
         assert script["predict"](xy) == [scene.classes[place].name for place in fit.predicted]
