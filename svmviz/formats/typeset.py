@@ -6,18 +6,16 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from svmviz.analysis.prose import Block, Formula, Grid, Heading, HeatMap, Matrices, Paragraph
+from svmviz.formats.escaping import (
+    latex_math,
+    latex_text,
+    markdown_math,
+    markdown_name,
+    markdown_prose,
+)
 from svmviz.numerals import show
 
 _SHADES = " ░▒▓█"
-_LATEX_SPECIALS = {
-    "\\": r"\textbackslash{}",
-    "^": r"\^{}",
-    "~": r"\~{}",
-    "−": "$-$",
-    "<": "$<$",
-    ">": "$>$",
-    "|": "$|$",
-} | {c: "\\" + c for c in "#$%&_{}"}
 _LATEX = r"""\documentclass{article}
 \usepackage{amsmath}
 \usepackage{xcolor}
@@ -58,23 +56,43 @@ def _coarse(block: HeatMap, side: int) -> tuple[list[list[float]], str]:
     )
 
 
+def _markdown_line(text: str) -> str:
+    """Words, with mathematics between dollar signs."""
+    written = ""
+    for place, part in enumerate(text.split("$")):
+        if place % 2 == 1:
+            # GitHub takes a dollar as a formula's start only after a space or a bracket,
+            gap = " " if written and written[-1] not in " (" else ""
+            written += f"{gap}${markdown_math(part)}$"
+        else:
+            # and as its end only if no letter or digit follows.
+            gap = " " if written and part[:1].isalnum() else ""
+            written += gap + markdown_prose(part)
+    return written
+
+
+def _latex_line(text: str) -> str:
+    return "$".join(
+        latex_math(part) if place % 2 == 1 else latex_text(part)
+        for place, part in enumerate(text.split("$"))
+    )
+
+
 def _markdown(block: Block) -> str:
     match block:
         case Heading(text):
-            return f"## {text}"
+            return f"## {_markdown_line(text)}"
         case Paragraph(text, names):
-            return with_names(
-                text, names, lambda name: re.sub(r"([!-*/:-@\[-`{-~])", r"\\\1", name)
-            )
+            return with_names(_markdown_line(text), names, markdown_name)
         case Formula(latex):
-            return f"$${latex}$$"
+            return f"$${markdown_math(latex)}$$"
         case Matrices():
-            return f"$${_matrices(block)}$$"
+            return f"$${markdown_math(_matrices(block))}$$"
         case HeatMap():
             shades, caption = _coarse(block, 24)
             return "\n".join(
                 [
-                    caption,
+                    _markdown_line(caption),
                     "",
                     "```",
                     *("".join(2 * _SHADES[round(4 * s)] for s in row) for row in shades),
@@ -83,25 +101,20 @@ def _markdown(block: Block) -> str:
             )
         case Grid(header, rows):
             lines = (header, ("---",) * len(header), *rows)
-            return "\n".join(
-                "| " + " | ".join(cell.replace("|", r"\vert ") for cell in line) + " |"
-                for line in lines
-            )
+            return "\n".join("| " + " | ".join(map(_markdown_line, line)) + " |" for line in lines)
 
 
 def _latex(block: Block) -> str:
     match block:
         case Heading(text):
-            return rf"\subsection*{{{text}}}"
+            return rf"\subsection*{{{_latex_line(text)}}}"
         case Paragraph(text, names):
-            return with_names(
-                text, names, lambda name: "".join(_LATEX_SPECIALS.get(c, c) for c in name)
-            )
+            return with_names(_latex_line(text), names, latex_text)
         case Formula(latex):
             # Unlike displayed mathematics, this can wrap.
-            return rf"\begin{{center}}$\displaystyle {latex}$\end{{center}}"
+            return rf"\begin{{center}}$\displaystyle {latex_math(latex)}$\end{{center}}"
         case Matrices():
-            return rf"\[ {_matrices(block)} \]"
+            return rf"\[ {latex_math(_matrices(block))} \]"
         case HeatMap():
             shades, caption = _coarse(block, 30)
             lines = (
@@ -112,11 +125,12 @@ def _latex(block: Block) -> str:
                 + "}"
                 for row in shades
             )
-            return "\n".join([caption, r"\[ \vbox{\offinterlineskip", *lines, r"} \]"])
+            return "\n".join([_latex_line(caption), r"\[ \vbox{\offinterlineskip", *lines, r"} \]"])
         case Grid(header, rows):
-            body = "\n".join(" & ".join(row) + r" \\" for row in rows)
+            body = "\n".join(" & ".join(map(_latex_line, row)) + r" \\" for row in rows)
+            titles = " & ".join(map(_latex_line, header))
             return (
-                f"\\[ \\begin{{tabular}}{{{'c' * len(header)}}}\n{' & '.join(header)} \\\\ "
+                f"\\[ \\begin{{tabular}}{{{'c' * len(header)}}}\n{titles} \\\\ "
                 f"\\hline\n{body}\n\\end{{tabular}} \\]"
             )
 

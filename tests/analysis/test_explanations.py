@@ -28,8 +28,8 @@ def markdown(fit):
 def test_five_points_is_worked_to_its_line():
     text = markdown(fit_scene(built("five-points")))
     assert (
-        r"P = \begin{bmatrix} 10 & 6 & 0 & -2 & -8 \\ 6 & 4 & 0 & 0 & -4 \\ 0 & 0 & 0 & 0 & 0 "
-        r"\\ -2 & 0 & 0 & 4 & 4 \\ -8 & -4 & 0 & 4 & 8"
+        r"P = \begin{bmatrix} 10 & 6 & 0 & -2 & -8 \cr 6 & 4 & 0 & 0 & -4 \cr "
+        r"0 & 0 & 0 & 0 & 0 \cr -2 & 0 & 0 & 4 & 4 \cr -8 & -4 & 0 & 4 & 8"
     ) in text
     assert "not unique" in text and r"\sqrt{2}" in text
     assert text.endswith(r"$$w = (1, -1), \quad b = 1, \quad y = x + 1$$")
@@ -40,9 +40,9 @@ def test_xor_is_worked_in_fractions_as_a_kernel_sum():
     text = markdown(
         fit_of([(1, -1), (-1, 1)], [(1, 1), (-1, -1)], kernel="poly", degree=2, coef0=1, C=inf)
     )
-    assert r"K = \begin{bmatrix} 9 & 1 & 1 & 1 \\ 1 & 9 & 1 & 1" in text
+    assert r"K = \begin{bmatrix} 9 & 1 & 1 & 1 \cr 1 & 9 & 1 & 1" in text
     assert r"\alpha = (\frac{1}{8}, \frac{1}{8}, \frac{1}{8}, \frac{1}{8})" in text
-    assert r"f(x) = -\frac{1}{8} \, K(x_{1}, x)" in text and "not unique" not in text
+    assert r"f(x) = -\frac{1}{8} \thinspace K(x_{1}, x)" in text and "not unique" not in text
 
 
 def test_b_has_an_interval_when_no_support_vector_is_free():
@@ -66,7 +66,7 @@ def test_class_names_stay_text():
         fit_scene(edits.rename_class(built("five-points"), 0, r"$\input{x}$ <b>@"))
     )
     assert r"\$\textbackslash{}input\{x\}\$" in as_latex(blocks)
-    assert r"\$\\input\{x\}\$ \<b\>\@" in as_markdown(blocks)
+    assert r"<span>\$</span>\\input\{x\}<span>\$</span> \<b\>\@" in as_markdown(blocks)
 
 
 def test_the_inspector_says_why():

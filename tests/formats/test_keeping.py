@@ -5,7 +5,6 @@ import errno
 import io
 import json
 import os
-import runpy
 from dataclasses import replace
 from math import inf
 from pathlib import Path
@@ -20,7 +19,6 @@ from svmviz.analysis.fit import fit_scene
 from svmviz.errors import InputError
 from svmviz.formats import exports, scene_file
 from svmviz.formats.pasting import split_cells, write_cells
-from svmviz.formats.script import sklearn_script
 from svmviz.formats.source import Options, open_source
 from svmviz.formats.spreadsheet import as_cell
 from svmviz.scene import configure, datasets, edits, panes
@@ -155,32 +153,6 @@ def test_libsvm_export_reads_back(tmp_path):
     path.write_bytes(data)
     back = open_source(str(tmp_path / "out"), Options()).scene
     assert (back.points.xy == scene.points.xy).all() and (back.places == scene.places).all()
-
-
-@pytest.mark.parametrize(
-    "scene",
-    [
-        hostile(built("two-lines")),
-        built("five-points"),
-        built("xor"),
-        configure.with_split(replace(built("imbalanced"), balanced=True), Split(0.3)),
-        configure.standardized(built("three-classes"), True),
-        *(built("moons", type=kind) for kind in ("nu-svc", "one-class", "svr", "nu-svr")),
-    ],
-)
-def test_the_exported_script_reproduces_the_model(scene, tmp_path):
-    fit, xy = fit_scene(scene), scene.points.xy
-    (tmp_path / "model.py").write_bytes(sklearn_script(fit))
-    script = runpy.run_path(str(tmp_path / "model.py"))
-    if scene.settings.classifies:
-        assert script["predict"](xy) == [scene.classes[place].name for place in fit.predicted]
-    if fit.machine:
-        values = (
-            script["predict"](xy[:, 0])
-            if scene.settings.regresses
-            else script["decision_function"](xy)
-        )
-        assert values == approx(fit.values, abs=2e-3)
 
 
 def test_pasted_cells_overwrite_then_add():

@@ -1,0 +1,189 @@
+"""The text of the scikit-learn script, which `script.py` fills in."""
+
+from dataclasses import dataclass
+from string import Template
+
+SCRIPT = Template('''\
+"""The model that svmviz showed, and the same problem solved by scikit-learn.
+
+The functions here use svmviz's own model. `model`, at the end, is scikit-learn's.
+"""
+
+import warnings
+
+import numpy as np
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.svm import $estimator
+
+AXES = $axes
+CLASSES = $classes
+MEAN, SPREAD = np.array($mean), np.array($spread)
+
+# The training points: x, y, and the class's place in CLASSES.
+DATA = np.fromstring(
+    """
+$rows
+""",
+    sep=" ",
+).reshape(-1, 3)
+scaled = (DATA[:, :2] - MEAN) / SPREAD
+$training
+
+$model
+
+
+$functions
+
+
+support = {row for machine in MACHINES for row in machine["support"]}
+print("support vectors:", len(support))
+$score
+
+# Now scikit-learn, whose solver is LIBSVM.$remark
+model = $estimator($parameters)
+try:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", ConvergenceWarning)  # It is reported below.
+        model.fit(X, y)
+except ValueError as error:
+    print("LIBSVM did not reach svmviz's model. It failed:", error)
+else:
+    svmviz_f = np.array([f(machine, X) for machine in MACHINES])
+$libsvm_f
+    difference = np.abs(libsvm_f - svmviz_f).max()
+    if difference <= $allowed:
+        print("LIBSVM reached the same f as svmviz.")
+        if set(model.support_) != support:
+            print(f"It uses another set of support vectors, {len(model.support_)} in all.")
+    else:
+        print(f"LIBSVM did not reach svmviz's model: f differs by up to {difference:.2g}.")
+        print(f"It has {len(model.support_)} support vectors.")
+        if model.fit_status_ != 0:
+            print("It stopped at max_iter.")
+        print("$reason")
+        print("The functions in this script still give svmviz's answers.")
+''')
+
+HARD_MARGIN = "\n# It has no hard margin, but any C above the largest alpha gives the same model."
+
+# By the status of our fit, what to make of a difference.
+REASONS = {
+    "optimal": "svmviz's model is optimal. If the best b is not unique, LIBSVM's may be as well.",
+    "local": "This kernel is not convex, so two solvers can end at different local optima.",
+}
+UNFINISHED = "svmviz's own fit ended short of the optimum."
+
+MACHINES = Template("""\
+# svmviz's model, on the scaled points. "support" maps each support vector's row in DATA to its
+# coefficient, which scikit-learn calls dual_coef_. Of two "classes", the second has f > 0.
+MACHINES = [
+$machines
+]
+
+
+$function""")
+
+F_BY_KERNEL = Template('''\
+def kernel(x, z):
+    """K between each row of x and the point z."""
+    return $formula
+
+
+def f(machine, x):
+    total = np.full(len(x), machine["b"])
+    for row, coefficient in machine["support"].items():
+        total += coefficient * kernel(x, X[row])
+    return total''')
+
+F_BY_FEATURES = Template("""\
+# Here a sum of kernel values would lose too many digits, so f is w . features + b.
+# Each feature is a product of the coordinates, raised to these powers.
+POWERS = np.array($powers)
+
+
+def f(machine, x):
+    features = np.prod(x[:, None, :] ** POWERS, axis=2)
+    return features @ machine["w"] + machine["b"]""")
+
+
+@dataclass(frozen=True)
+class Task:
+    """The parts of the script that depend on what the model predicts."""
+
+    training: str  # sets X and y
+    functions: str
+    score: str
+    libsvm_f: str  # sets libsvm_f, with a row for each machine if there are several
+
+
+_DECISION_FUNCTION = """\
+def decision_function(xy):
+    return f(MACHINES[0], (np.asarray(xy) - MEAN) / SPREAD)
+
+
+"""
+_LABELS = "X, y = scaled, DATA[:, 2].astype(int)"
+_ACCURACY = 'print("accuracy:", np.mean(np.array(predict(DATA[:, :2])) == np.array(CLASSES)[y]))'
+
+TWO_CLASSES = Task(
+    training=_LABELS,
+    functions=_DECISION_FUNCTION
+    + """\
+def predict(xy):
+    negative, positive = MACHINES[0]["classes"]
+    return [CLASSES[positive if value > 0 else negative] for value in decision_function(xy)]""",
+    score=_ACCURACY,
+    libsvm_f="    libsvm_f = model.decision_function(X)",
+)
+
+MANY_CLASSES = Task(
+    training=_LABELS,
+    functions='''\
+def decision_function(xy):
+    """A column for each class that has points: its votes, plus a fraction that breaks ties."""
+    x = (np.asarray(xy) - MEAN) / SPREAD
+    votes = np.zeros((len(x), len(CLASSES)))
+    sums = np.zeros((len(x), len(CLASSES)))
+    for machine in MACHINES:
+        negative, positive = machine["classes"]
+        values = f(machine, x)
+        votes[:, positive] += values > 0
+        votes[:, negative] += values <= 0
+        sums[:, positive] += values
+        sums[:, negative] -= values
+    scores = votes + sums / (3 * (np.abs(sums) + 1))
+    return scores[:, np.unique(y)]
+
+
+def predict(xy):
+    winners = np.unique(y)[decision_function(xy).argmax(axis=1)]
+    return [CLASSES[place] for place in winners]''',
+    score=_ACCURACY,
+    libsvm_f="""\
+    # "ovo" gives f for each pair of classes, with the first of the two as the positive one.
+    libsvm_f = -model.set_params(decision_function_shape="ovo").decision_function(X).T
+    model.set_params(decision_function_shape="ovr")""",
+)
+
+ONE_CLASS = Task(
+    training="X, y = scaled, None",
+    functions=_DECISION_FUNCTION
+    + '''\
+def predict(xy):
+    """-1 for an outlier, otherwise +1. A point within rounding of the boundary is inside."""
+    return np.where(decision_function(xy) < -$precision, -1, 1)''',
+    score='print("outliers:", np.sum(predict(DATA[:, :2]) == -1))',
+    libsvm_f="    libsvm_f = model.decision_function(X)",
+)
+
+REGRESSION = Task(
+    training="X, y = scaled[:, :1], scaled[:, 1]",
+    functions="""\
+def predict(x):
+    scaled_x = (np.reshape(x, (-1, 1)) - MEAN[0]) / SPREAD[0]
+    return f(MACHINES[0], scaled_x) * SPREAD[1] + MEAN[1]""",
+    score="""\
+if y.var() > 0:
+    print("R squared:", 1 - np.mean((y - f(MACHINES[0], X)) ** 2) / y.var())""",
+    libsvm_f="    libsvm_f = model.predict(X)",
+)
