@@ -11,6 +11,7 @@ from svmviz.arrays import Bools, Floats, Ints
 from svmviz.errors import InputError, Remedy
 from svmviz.numerals import class_label
 from svmviz.scene.scene import Scene
+from svmviz.svm.exact.machine import with_exact_solutions
 from svmviz.svm.model import Machine, Model
 from svmviz.svm.train import Memories, Progress, remember, train
 
@@ -210,10 +211,9 @@ def fit_scene(
         settings = replace(settings, tol=tol)
     rows = scene.training_rows
     ids = scene.points.ids if len(rows) == len(scene.points) else scene.points.ids[rows]
+    x, y, weights = training_data(scene, rows)
     try:
-        return Fit(
-            scene,
-            train(settings, *training_data(scene, rows), ids=ids, memories=memories, watch=watch),
-        )
+        model = train(settings, x, y, weights, ids=ids, memories=memories, watch=watch)
     except InputError as error:
         return Fit(scene, None, Notice(str(error), error.remedy))
+    return Fit(scene, with_exact_solutions(model, y, weights))

@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from svmviz.analysis.drawing import Role
-from svmviz.arrays import EPS, Bools, Floats
+from svmviz.analysis.normal import normal
+from svmviz.arrays import Bools, Floats
 from svmviz.numerals import percent, show
 from svmviz.scene.scene import Scene
+from svmviz.svm.exact.machine import ExactMachine
 from svmviz.svm.kernels import KERNELS
 from svmviz.svm.settings import RANGES, Settings
 
@@ -35,12 +37,14 @@ class Summary:
 def linear_form(fit: "Fit") -> tuple[Floats | None, float]:
     """w, with the linear kernel, and b."""
     assert fit.machine
-    scene, function = fit.scene, fit.machine.function
-    intercept, w = function.intercept, None
+    scene, machine = fit.scene, fit.machine
+    intercept, w = machine.function.intercept, None
+    if isinstance(machine, ExactMachine):
+        intercept = float(machine.solution.intercept)
     if scene.settings.kernel == "linear":
-        d = len(function.w)
-        noise = 4 * EPS * np.abs(function.support * function.weights).sum(axis=1)
-        w = np.where(np.abs(function.w) <= noise, 0.0, function.w) / scene.spread[:d]
+        w = normal(machine)
+        d = len(w)
+        w = w / scene.spread[:d]
         intercept -= float(w @ scene.mean[:d])
         w = w * scene.spread[1] if scene.settings.regresses else w
     if abs(intercept) <= 1e-13 * min(1.0, abs(fit.machine.verdict.certificate.unit)):

@@ -1,29 +1,36 @@
 """The second half of the worked solution: from α to the boundary, and the KKT check."""
 
 import math
+from fractions import Fraction
+from typing import Any
 
 import numpy as np
 
 from svmviz.analysis.fit import Fit
+from svmviz.analysis.normal import normal
 from svmviz.analysis.prose import (
     Block,
     Formula,
     Grid,
     Heading,
     Paragraph,
-    factor,
+    bracketed,
+    fraction_tex,
+    rounded_tex,
     signed_sum,
-    simple_fraction,
-    tex,
     vector,
 )
 from svmviz.analysis.summary import line_equation, linear_form
 from svmviz.analysis.uniqueness import alpha_is_unique
+from svmviz.analysis.worked_numbers import Numbers
 from svmviz.arrays import Ints
+from svmviz.svm.exact.machine import MOST_POINTS
 from svmviz.svm.model import Machine
 
-SMALL = 12  # points, up to which everything is written out
+SMALL = MOST_POINTS  # points, up to which everything is written out
 _TERMS = 6  # of a longer sum
+_WIDTH_DIGITS = 5
+_DUST = 1e-12  # a rounded value of f below this is written as 0
 
 
 def numbered(fit: Fit, machine: Machine) -> Ints:
@@ -31,30 +38,37 @@ def numbered(fit: Fit, machine: Machine) -> Ints:
     return fit.rows_of(machine) + 1
 
 
+def heading(fit: Fit, title: str) -> Heading:
+    """The heading of a section whose figures are in the units that the solver sees."""
+    return Heading(f"{title}, in standardized units" if fit.scene.scaling else title)
+
+
 def _shortened(terms: list[str], count: int) -> str:
-    return signed_sum(terms + [r"\dots"] * (count > len(terms)))
+    return signed_sum([*terms, r"\dots"] if count > len(terms) else terms)
 
 
-def _written_out(machine: Machine) -> Ints:
-    support = machine.coefficients.nonzero()[0]
+def _written_out(machine: Machine) -> list[int]:
+    support: list[int] = machine.coefficients.nonzero()[0].tolist()
     return support if len(machine.rows) <= SMALL else support[:_TERMS]
 
 
-def _multipliers(fit: Fit, machine: Machine) -> list[Block]:
+def _multipliers(fit: Fit, numbers: Numbers) -> list[Block]:
+    machine = numbers.machine
     regression, count = machine.settings.regresses, np.count_nonzero(machine.coefficients)
-    alphas = fit.alphas[fit.rows_of(machine)]
     symbol = r"\alpha - \alpha^{*}" if regression else r"\alpha"
-    blocks: list[Block] = [Heading("The multipliers")]
-    if len(alphas) <= SMALL:
-        blocks.append(Formula(f"{symbol} = {vector(alphas)}"))
+    blocks: list[Block] = [heading(fit, "The multipliers")]
+    if len(machine.rows) <= SMALL:
+        alphas = ", ".join(numbers.alphas(range(len(machine.rows))))
+        blocks.append(Formula(f"{symbol} {numbers.equals} ({alphas})"))
     elif count:
-        listed = (
-            f"({symbol})_{{{numbered(fit, machine)[k]}}} = {tex(alphas[k])}".replace(
-                r"(\alpha)", r"\alpha"
-            )
-            for k in _written_out(machine)
-        )
-        blocks.append(Formula(r", \quad ".join(listed) + r", \quad \dots" * int(count > _TERMS)))
+        places, name = _written_out(machine), f"({symbol})" if regression else symbol
+        listed = [
+            f"{name}_{{{numbered(fit, machine)[k]}}} {numbers.equals} {alpha}"
+            for k, alpha in zip(places, numbers.alphas(places), strict=True)
+        ]
+        if count > _TERMS:
+            listed.append(r"\dots")
+        blocks.append(Formula(r", \quad ".join(listed)))
     text = (
         f"{count} of them {'is' if count == 1 else 'are'} not 0. "
         "Those points are the support vectors."
@@ -67,83 +81,122 @@ def _multipliers(fit: Fit, machine: Machine) -> list[Block]:
     return [*blocks, Paragraph(text)]
 
 
-def _weights(machine: Machine) -> list[Block]:
-    x, noise = machine.state.problem.x, 1e-12 * float(np.abs(machine.function.w).max())
-    terms = [
-        (
-            rf"{tex(abs(machine.coefficients[k]))} \cdot "
-            rf"{factor(np.sign(machine.coefficients[k]))} \cdot {vector(x[k])}"
+def _weights(fit: Fit, numbers: Numbers) -> list[Block]:
+    machine, solution = numbers.machine, numbers.solution
+    places, terms = _written_out(machine), []
+    for k, alpha in zip(places, numbers.alphas(places), strict=True):
+        point = (
+            numbers.vector(solution.dual.x[k]) if solution else vector(machine.state.problem.x[k])
         )
-        for k in _written_out(machine)
-    ]
+        sign = "1" if machine.targets[k] > 0 else "(-1)"
+        terms.append(rf"{alpha} \cdot {sign} \cdot {point}")
     total = _shortened(terms, len(machine.function.weights))
+    w = numbers.vector(solution.w if solution else normal(machine))
     return [
-        Heading("The weight vector"),
-        Formula(
-            rf"w = \sum_i \alpha_i y_i x_i = {total} = {vector(machine.function.w, noise + 1e-15)}"
-        ),
+        heading(fit, "The weight vector"),
+        Formula(rf"w = \sum_i \alpha_i y_i x_i {numbers.equals} {total} {numbers.equals} {w}"),
     ]
 
 
-def _intercept(fit: Fit, machine: Machine) -> list[Block]:
-    function, b = machine.function, machine.function.intercept
+def _written_intercept(numbers: Numbers) -> str:
+    if numbers.solution:
+        return numbers.write(numbers.solution.intercept)
+    return numbers.write(numbers.machine.function.intercept, _DUST)
+
+
+def _intercept(fit: Fit, numbers: Numbers) -> list[Block]:
+    machine, solution, equals = numbers.machine, numbers.solution, numbers.equals
+    function, b = machine.function, _written_intercept(numbers)
     free = ((machine.coefficients != 0) & ~machine.at_bound).nonzero()[0]
-    blocks: list[Block] = [Heading("The intercept")]
+    blocks: list[Block] = [heading(fit, "The intercept")]
     if machine.verdict.status == "stopped" or (not len(free) and machine.settings.type != "c-svc"):
-        return [*blocks, Paragraph(f"The solver's value is $b = {tex(b, 1e-12)}$.")]
+        return [*blocks, Paragraph(f"The solver's value is $b {equals} {b}$.")]
     if not len(free):
+        shift = function.intercept - function.offset
+        rough = [end + shift for end in machine.verdict.certificate.interval]
         low, high = (
-            tex(end + b - function.offset, 1e-12) for end in machine.verdict.certificate.interval
+            numbers.write(end, _DUST) for end in (solution.interval if solution else rough)
         )
         return [
             *blocks,
             Paragraph(
                 "No support vector is free, so the KKT conditions fix only an interval: "
-                f"$b$ lies in $[{low}, {high}]$. We take its middle, $b = {tex(b, 1e-12)}$."
+                f"$b$ lies in $[{low}, {high}]$. We take its middle, $b {equals} {b}$."
             ),
         ]
     k = free[0]
-    i, y = numbered(fit, machine)[k], machine.targets[k]
+    i, y = numbered(fit, machine)[k], int(machine.targets[k])
     rest = (
         rf"w \cdot x_{{{i}}}"
         if machine.settings.kernel == "linear"
         else rf"\sum_j \alpha_j y_j K(x_j, x_{{{i}}})"
     )
+    if solution:
+        value = numbers.write(solution.values[k] - solution.intercept)
+    else:
+        value = numbers.write(machine.values[k] - function.intercept, machine.precision)
     return [
         *blocks,
         Paragraph(f"Point {i} is a free support vector, so it lies exactly on its margin."),
+        Formula(rf"b = y_{{{i}}} - {rest} {equals} {y} - {bracketed(value)} {equals} {b}"),
+    ]
+
+
+def _width(norm_squared: Fraction | float) -> str:
+    """2/‖w‖ after its sign of equality. It is exact if ‖w‖² is a Fraction."""
+    rounded = r"\approx " + rounded_tex(2 / math.sqrt(norm_squared), digits=_WIDTH_DIGITS)
+    if not isinstance(norm_squared, Fraction):
+        return rounded
+    squared = 4 / norm_squared
+    root = Fraction(math.isqrt(squared.numerator), math.isqrt(squared.denominator))
+    if root**2 == squared:
+        return f"= {fraction_tex(root)}"
+    return rf"= \sqrt{{{fraction_tex(squared)}}} {rounded}"
+
+
+def _margin(fit: Fit, numbers: Numbers) -> list[Block]:
+    width, title = numbers.machine.margin_width, heading(fit, "The margin")
+    if width is None:
+        return []
+    norm_squared = numbers.solution.norm_squared if numbers.solution else 4 / width**2
+    if norm_squared == 0:
+        return [title, Paragraph("$w = 0$, so $f$ is constant and there is no boundary.")]
+    return [
+        title,
         Formula(
-            rf"b = y_{{{i}}} - {rest} = {tex(y)} - "
-            rf"{factor(machine.values[k] - b, 1e-12)} = {tex(b, 1e-12)}"
+            rf"\| w \|^2 {numbers.equals} {numbers.write(norm_squared)}, "
+            rf"\quad \text{{width}} = 2 / \| w \| {_width(norm_squared)}"
         ),
     ]
 
 
-def _margin(machine: Machine) -> list[Block]:
-    if (width := machine.margin_width) is None:
-        return []
-    if math.isinf(width):
-        return [
-            Heading("The margin"),
-            Paragraph("$w = 0$, so $f$ is constant and there is no boundary."),
-        ]
-    value = tex(width)
-    if simple_fraction(width) is None and simple_fraction(width**2):
-        value = rf"\sqrt{{{tex(width**2)}}} \approx {value}"
-    return [
-        Heading("The margin"),
-        Formula(rf"\| w \|^2 = {tex(4 / width**2)}, \quad \text{{width}} = 2 / \| w \| = {value}"),
-    ]
-
-
-def _kkt(fit: Fit, machine: Machine) -> list[Block]:
-    settings, close = machine.settings, max(machine.precision, 1e-12)
-    alphas, x = fit.alphas[fit.rows_of(machine)], machine.overshoot
-    measure, edge, values = "y_i f(x_i)", "1", machine.targets * machine.values
+def _measures(numbers: Numbers) -> tuple[Any, Any]:
+    """By point, what its KKT condition is about, and its slack."""
+    machine, solution, settings = numbers.machine, numbers.solution, numbers.machine.settings
+    y, f = machine.targets, machine.values
+    if solution:
+        y, f = np.array(solution.dual.y), np.array(solution.values)
     if settings.regresses:
-        measure, edge, values = "|y_i - f(x_i)|", r"\varepsilon", x + machine.epsilon
+        measures = np.abs(y - f)
+        overshoot = measures - (solution.epsilon if solution else machine.epsilon)
     elif settings.type == "one-class":
-        measure, edge, values = "f(x_i)", "0", machine.values
+        measures, overshoot = f, -f
+    else:
+        measures = y * f
+        overshoot = 1 - measures
+    return measures, np.maximum(overshoot, 0) if solution else machine.slack
+
+
+def _kkt(fit: Fit, numbers: Numbers) -> list[Block]:
+    machine = numbers.machine
+    settings, close = machine.settings, max(machine.precision, _DUST)
+    alphas, x = machine.coefficients, machine.overshoot
+    values, slacks = _measures(numbers)
+    measure, edge = "y_i f(x_i)", "1"
+    if settings.regresses:
+        measure, edge = "|y_i - f(x_i)|", r"\varepsilon"
+    elif settings.type == "one-class":
+        measure, edge = "f(x_i)", "0"
     safe, unsafe = (r"\le", r"\ge") if settings.regresses else (r"\ge", r"\le")
     relation = np.where(alphas == 0, safe, np.where(machine.at_bound, unsafe, "="))
     tolerance = max(close, 1e-5 * machine.scale * abs(machine.verdict.certificate.unit))
@@ -158,13 +211,13 @@ def _kkt(fit: Fit, machine: Machine) -> list[Block]:
     rows = [
         (
             str(numbered(fit, machine)[k]),
-            f"${tex(alphas[k])}$",
-            f"${tex(values[k], close)}$",
-            f"${tex(machine.slack[k])}$",
+            f"${alpha}$",
+            f"${numbers.write(values[k], close)}$",
+            f"${numbers.write(slacks[k])}$",
             f"${relation[k]} {edge}$",
             "yes" if holds[k] else "no",
         )
-        for k in order
+        for k, alpha in zip(order, numbers.alphas(order.tolist()), strict=True)
     ]
     rule = (
         rf"A point with $\alpha_i = 0$ needs ${measure} {safe} {edge}$, "
@@ -182,44 +235,51 @@ def _kkt(fit: Fit, machine: Machine) -> list[Block]:
         else f"They hold at all {len(x):,} points."
     )
     return [
-        Heading("The KKT conditions"),
+        heading(fit, "The KKT conditions"),
         Paragraph(rule),
         Grid(("$i$", r"$\alpha_i$", f"${measure}$", r"$\xi_i$", "needs", "holds"), rows),
         Paragraph(ending + f" The table lists {SMALL} of them." * (len(x) > SMALL)),
     ]
 
 
-def _result(fit: Fit, machine: Machine) -> list[Block]:
-    w, b = linear_form(fit)
-    if w is None or machine.settings.type == "one-class":
-        terms = [
-            rf"{tex(machine.coefficients[k])} \, K(x_{{{numbered(fit, machine)[k]}}}, x)"
-            for k in _written_out(machine)
-        ]
-        total = signed_sum(
-            [
-                _shortened(terms, len(machine.function.weights)),
-                tex(machine.function.intercept, 1e-12),
-            ]
-        )
-        return [Heading("The result"), Formula(f"f(x) = {total}")]
-    blocks: list[Block] = [Heading("The result")]
-    if fit.scene.scaling:
-        blocks.append(Paragraph("Back in the data's own units:"))
-    line = (
-        rf", \quad {line_equation(w, b, machine.settings.regresses, tex)}"
-        if w.any() or machine.settings.regresses
-        else ""
-    )
-    return [
-        *blocks,
-        Formula(f"w = {vector(w, 1e-12 * float(np.abs(w).max()))}, \\quad b = {tex(b)}{line}"),
+def _kernel_sum(fit: Fit, numbers: Numbers) -> list[Block]:
+    machine = numbers.machine
+    places = _written_out(machine)
+    terms = [
+        rf"{coefficient} \, K(x_{{{numbered(fit, machine)[k]}}}, x)"
+        for k, coefficient in zip(places, numbers.coefficients(places), strict=True)
     ]
+    terms = [_shortened(terms, len(machine.function.weights)), _written_intercept(numbers)]
+    return [heading(fit, "The result"), Formula(f"f(x) {numbers.equals} {signed_sum(terms)}")]
 
 
-def answer(fit: Fit, machine: Machine) -> list[Block]:
-    blocks = _multipliers(fit, machine)
-    if machine.settings.classifies:
-        blocks += _weights(machine) if machine.settings.kernel == "linear" else []
-        blocks += _intercept(fit, machine) + _margin(machine)
-    return blocks + _kkt(fit, machine) + _result(fit, machine)
+def _result(fit: Fit, numbers: Numbers) -> list[Block]:
+    settings = numbers.machine.settings
+    rough_w, rough_b = linear_form(fit)
+    if rough_w is None or settings.type == "one-class":
+        return _kernel_sum(fit, numbers)
+    if fit.scene.scaling:  # The means and spreads are floats, so nothing exact survives them.
+        numbers = Numbers(numbers.machine, None)
+    w, equals = np.array(numbers.solution.w) if numbers.solution else rough_w, numbers.equals
+    b: Any = numbers.solution.intercept if numbers.solution else rough_b
+    parts = [f"w {equals} {numbers.vector(w)}", f"b {equals} {numbers.write(b)}"]
+    if settings.regresses or w.any():
+        # A regression line y = w·x + b is the boundary whose normal is (w, −1).
+        line_normal = np.append(w, -1) if settings.regresses else w
+        parts.append(line_equation(line_normal, b, write=numbers.write).replace("=", equals))
+    formula = Formula(r", \quad ".join(parts))
+    if not fit.scene.scaling:
+        return [Heading("The result"), formula]
+    blocks: list[Block] = [Heading("The result, in the data's own units"), formula]
+    if settings.classifies and w.any():
+        blocks.append(Formula(rf"\text{{width}} = 2 / \| w \| {_width(float(w @ w))}"))
+    return blocks
+
+
+def answer(fit: Fit, numbers: Numbers) -> list[Block]:
+    settings = numbers.machine.settings
+    blocks = _multipliers(fit, numbers)
+    if settings.classifies:
+        blocks += _weights(fit, numbers) if settings.kernel == "linear" else []
+        blocks += _intercept(fit, numbers) + _margin(fit, numbers)
+    return blocks + _kkt(fit, numbers) + _result(fit, numbers)

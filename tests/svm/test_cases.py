@@ -64,7 +64,7 @@ def test_five_points_stars_all_four_on_the_margin(solver):
     t = fit.alphas[0]
     assert fit.alphas == approx((t, 1 - t, (1 - t) / 2, 0, (1 + t) / 2))
     assert (fit.roles != Role.PLAIN).tolist() == [True, True, True, False, True]
-    assert len(fit.model.support) == 4 if solver == "qp" else len(fit.model.support) in (2, 3)
+    assert len(fit.model.support) == (4 if solver == "qp" else 2)
 
 
 def test_a_polynomial_far_from_the_origin(solver):

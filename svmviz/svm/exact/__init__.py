@@ -1,0 +1,1 @@
+"""Small problems solved again in fractions, for checking against work done on paper."""
