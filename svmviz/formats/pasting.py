@@ -10,7 +10,7 @@ from svmviz.errors import InputError
 from svmviz.formats.spreadsheet import from_cell
 from svmviz.numerals import class_label, parse
 from svmviz.scene import edits
-from svmviz.scene.scene import Scene
+from svmviz.scene.scene import SIGNS, Scene
 
 
 def split_cells(text: str) -> list[list[str]]:
@@ -42,15 +42,47 @@ def _pair_or_number(line: list[str]) -> bool:
     return len(line) == 1 and "," in line[0]
 
 
-def _key_for(scene: Scene, cell: str) -> tuple[Scene, int]:
-    """The class of that name, which is added if it is new. 1 and +1 are one name."""
-    name = from_cell(cell.strip())
-    for same in (str, lambda text: re.sub(r"^\+(?=\d)|(?<=\d)\.0+$", "", class_label(text))):
+def _plain_name(name: str) -> str:
+    """1, +1 and 1.0 are one name."""
+    return re.sub(r"^\+(?=\d)|(?<=\d)\.0+$", "", class_label(name))
+
+
+def _find_class(scene: Scene, name: str) -> int | None:
+    """The key of the class with that name. An exact match comes first."""
+    for spelling in (str, _plain_name):
         for category in scene.classes:
-            if same(category.name) == same(name):
-                return scene, category.key
+            if spelling(category.name) == spelling(name):
+                return category.key
+    return None
+
+
+def _with_new_class(scene: Scene, name: str, used: set[int]) -> tuple[Scene, int]:
+    """A new name takes the place of a −1 or +1 that is not used. Otherwise it adds a class."""
+    for category in scene.classes:
+        if category in SIGNS and category.key not in used:
+            return edits.rename_class(scene, category.key, name), category.key
     scene = edits.add_class(scene, name)
     return scene, scene.classes[-1].key
+
+
+def _with_classes(
+    scene: Scene, names: list[str], labels_kept: Ints
+) -> tuple[Scene, dict[str, int]]:
+    """The scene with a class for each name, and each name's key."""
+    distinct = list(dict.fromkeys(names))
+    existing = (_find_class(scene, name) for name in distinct)
+    used = {key for key in existing if key is not None}
+    used.update(np.unique(labels_kept).tolist())
+    if scene.features:  # A row that these axes leave out has a class too.
+        used.update(np.unique(scene.features.labels).tolist())
+    keys = {}
+    for name in distinct:
+        key = _find_class(scene, name)
+        if key is None:
+            scene, key = _with_new_class(scene, name, used)
+        keys[name] = key
+        used.add(key)
+    return scene, keys
 
 
 def write_cells(scene: Scene, ids: Ints, column: int, cells: list[list[str]], brush: int) -> Scene:
@@ -71,20 +103,24 @@ def write_cells(scene: Scene, ids: Ints, column: int, cells: list[list[str]], br
     end = 2 if scene.settings.regresses and column < 2 else 3
     xy, keys = np.zeros((len(cells), 2)), np.full(len(cells), brush)
     xy[: len(rows)], keys[: len(rows)] = scene.points.xy[rows], scene.points.labels[rows]
-    known: dict[str, int] = {}
+    names: dict[int, str] = {}  # the class named in each line that names one
     for k, line in enumerate(cells):
         for place, cell in enumerate(line[: end - column], column):
             try:
                 if place < 2 and (cell.strip() or k >= len(rows)):
                     xy[k, place] = parse(cell)
                 elif cell.strip():
-                    if cell not in known:
-                        scene, known[cell] = _key_for(scene, cell)
-                    keys[k] = known[cell]
+                    names[k] = from_cell(cell.strip())
             except InputError as error:
                 raise InputError(
                     f"Row {k + 1} of the pasted cells: {error}" if len(cells) > 1 else str(error)
                 ) from error
+    labels_kept = np.concatenate(
+        [np.delete(scene.points.labels, rows), np.delete(keys, list(names))]
+    )
+    scene, key_of = _with_classes(scene, list(names.values()), labels_kept)
+    for k, name in names.items():
+        keys[k] = key_of[name]
     scene = edits.relabel_points(
         edits.move_points(scene, ids, xy[: len(rows)]), ids, keys[: len(rows)]
     )

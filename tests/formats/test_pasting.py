@@ -3,6 +3,7 @@ import pytest
 
 from svmviz.errors import InputError
 from svmviz.formats.pasting import split_cells, write_cells
+from svmviz.scene.scene import Scene
 from tests.support import built
 
 NEW = np.empty(0, np.int64)
@@ -22,3 +23,25 @@ def test_bare_commas_are_decimal_only_where_they_cannot_be_pairs():
         write_cells(scene, NEW, 0, cells, 0)
     pairs = write_cells(scene, NEW, 0, split_cells("1, 2\n3, 4"), 0)
     assert pairs.points.xy[-2:].tolist() == [[1, 2], [3, 4]]
+
+
+@pytest.mark.parametrize(
+    ("typed", "classes"),
+    [
+        (["Red", "Blue", "Red"], ["Red", "Blue"]),
+        (["Red", "Blue", "Green"], ["Red", "Blue", "Green"]),
+        (["Red", "-1"], ["-1", "Red"]),
+        (["Red", "", "Blue"], ["-1", "Red", "Blue"]),
+    ],
+)
+def test_pasted_names_replace_the_signs_that_no_point_has(typed, classes):
+    scene = write_cells(Scene(), NEW, 0, [["1", "2", name] for name in typed], 0)
+    assert [category.name for category in scene.classes] == classes
+    labels = [scene.category(key).name for key in scene.points.labels]
+    assert labels == [name or "-1" for name in typed]
+
+
+def test_a_new_name_never_renames_the_class_of_other_points():
+    scene = built("five-points")
+    typed = write_cells(scene, scene.points.ids[:1], 2, [["Red"]], 0)
+    assert [category.name for category in typed.classes] == ["-1", "+1", "Red"]

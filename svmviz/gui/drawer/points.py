@@ -3,7 +3,13 @@
 import numpy as np
 from PySide6.QtCore import QEvent, QModelIndex, Qt
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QMouseEvent
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
+from PySide6.QtWidgets import (
+    QAbstractItemDelegate,
+    QAbstractItemView,
+    QHeaderView,
+    QTableView,
+    QWidget,
+)
 
 from svmviz.analysis.requests import Result
 from svmviz.formats.pasting import split_cells
@@ -16,9 +22,15 @@ from svmviz.gui.widgets import column
 class _Sheet(QTableView):
     """Typing works as in a spreadsheet."""
 
-    clicking = False
+    def __init__(self, model: PointsModel) -> None:
+        super().__init__()
+        self.setModel(model)
+        self._model = model
+        self.clicking = False
+        self._tabbed_from: int | None = None  # the column where a run of Tab presses began
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._tabbed_from = None
         self.clicking = True
         super().mousePressEvent(event)
         self.clicking = False
@@ -38,9 +50,33 @@ class _Sheet(QTableView):
     ) -> QModelIndex:
         """Tab runs over x, y and the class, and then on to the next row."""
         here = self.currentIndex()
-        if action == QAbstractItemView.CursorAction.MoveNext and here.column() >= CLASS:
+        if action != QAbstractItemView.CursorAction.MoveNext or not here.isValid():
+            self._tabbed_from = None
+        elif here.column() >= CLASS:
+            self._tabbed_from = X
             return here.sibling(here.row() + 1, X)
+        elif self._tabbed_from is None:
+            self._tabbed_from = max(here.column(), X)
         return super().moveCursor(action, keys)
+
+    def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
+        super().closeEditor(editor, hint)
+        ended_by_enter = hint == QAbstractItemDelegate.EndEditHint.SubmitModelCache
+        if ended_by_enter and not self._model.refused:
+            self._start_next_row()
+
+    def _start_next_row(self) -> None:
+        """Go down a row, and back to the column where typing began. A new point begins at x."""
+        here = self.currentIndex()
+        blank_row = self._model.rowCount() - 1
+        if here.row() + 1 >= blank_row:
+            target = self._model.index(blank_row, X)
+        elif self._tabbed_from is None:
+            target = here.siblingAtRow(here.row() + 1)
+        else:
+            target = here.sibling(here.row() + 1, self._tabbed_from)
+        self._tabbed_from = None
+        self.setCurrentIndex(target)
 
 
 class PointsTab(Tab):
@@ -50,11 +86,11 @@ class PointsTab(Tab):
 
     def __init__(self, stage: Stage) -> None:
         super().__init__(stage)
-        self.model, self.view = PointsModel(stage), _Sheet()
+        self.model = PointsModel(stage)
+        self.view = _Sheet(self.model)
         self._anchor, self._open, self._own_choice = 0, False, False
         self._quiet = False  # the cursor is being moved, and not by the user
         view = self.view
-        view.setModel(self.model)
         self.model.restyled.connect(view.viewport().update)
         view.setAccessibleName("Points")
         view.setAccessibleDescription(

@@ -52,6 +52,7 @@ class PointsModel(QAbstractTableModel):
         self.figures: Floats | None = None
         self._sorting = NUMBER, False
         self._pairless = False
+        self.refused = False  # whether the cell that was typed last was turned down
 
     def rowCount(self, parent: Index = QModelIndex()) -> int:  # noqa: B008
         return 0 if parent.isValid() else len(self.order) + 1
@@ -104,7 +105,12 @@ class PointsModel(QAbstractTableModel):
         return "" if np.isnan(value) else show(round(value, 12) if column == VALUE else value, 5)
 
     def setData(self, index: Index, value: Any, role: int = _EDIT) -> bool:
-        return bool(str(value).strip()) and self.write(index.row(), index.column(), [[str(value)]])
+        text = str(value)
+        if not text.strip():
+            self.refused = False
+            return False
+        self.refused = not self.write(index.row(), index.column(), [[text]])
+        return not self.refused
 
     def write(self, first: int, column: int, cells: list[list[str]]) -> bool:
         document = self._stage.document

@@ -1,0 +1,44 @@
+"""Where Enter goes in the Points table."""
+
+import pytest
+from PySide6.QtCore import Qt
+
+from svmviz.gui.drawer.points_model import CLASS, X, Y
+from tests.gui.user import CTRL
+from tests.support import built
+
+
+def type_from(user, row, column, text):
+    table = user.tab("points")
+    table.view.setFocus()
+    table.view.setCurrentIndex(table.model.index(row, column))
+    for letter in text:
+        user.type(letter)
+        user.settle()
+    here = table.view.currentIndex()
+    return here.row(), here.column()
+
+
+def test_enter_after_the_class_starts_the_next_point(user):
+    user.key(Qt.Key.Key_N, CTRL)
+    assert type_from(user, 0, X, "3\t4\tRed\n2\t1\tBlue\n") == (2, X)
+    assert user.scene.points.xy.tolist() == [[3, 4], [2, 1]]
+    assert user.scene.points.labels.tolist() == [0, 1]
+    assert [category.name for category in user.scene.classes] == ["Red", "Blue"]
+
+
+def test_enter_after_y_starts_the_next_point(user):
+    user.key(Qt.Key.Key_N, CTRL)
+    type_from(user, 0, X, "3\t4\n2\t1\n")
+    assert user.scene.points.xy.tolist() == [[3, 4], [2, 1]]
+
+
+@pytest.mark.parametrize(("column", "text"), [(X, "3\t4\t1\n"), (Y, "4\n"), (CLASS, "1\n")])
+def test_enter_among_existing_points_returns_to_the_first_column_typed(user, column, text):
+    user.load(built("five-points"))
+    assert type_from(user, 0, column, text) == (1, column)
+
+
+def test_enter_stays_on_a_cell_that_was_refused(user):
+    user.load(built("five-points"))
+    assert type_from(user, 0, Y, "4o\n") == (0, Y)
