@@ -1,5 +1,6 @@
 """Reading within a limit, and writing so that a failure leaves the old file whole."""
 
+import hashlib
 import os
 import shutil
 import time
@@ -10,6 +11,28 @@ from pathlib import Path
 from svmviz.errors import InputError
 
 MAX_BYTES = 200_000_000
+
+
+class FileChangedError(InputError):
+    """A file no longer holds what was last read from it or written to it."""
+
+
+def digest_of(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def has_changed(path: Path, digest: str | None) -> bool:
+    """Whether writing to `path` could destroy content other than that with this digest.
+
+    Times cannot tell: a sync program may keep them across a change, or set them without one.
+    """
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest() != digest
+    except FileNotFoundError:
+        return False
+    except OSError:
+        return True
 
 
 def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:

@@ -3,7 +3,7 @@
 import codecs
 import math
 from collections.abc import Iterator
-from dataclasses import asdict, fields
+from dataclasses import asdict, fields, replace
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -267,9 +267,22 @@ def decode(data: bytes) -> Saved:
     return Saved(scene, file.view)
 
 
-def save(path: Path, saved: Saved) -> None:
-    disk.write_bytes(path, encode(saved))
+def save(path: Path, saved: Saved) -> str:
+    """Write the scene, and return the file's digest."""
+    data = encode(saved)
+    disk.write_bytes(path, data)
+    return disk.digest_of(data)
+
+
+def save_if_unchanged(path: Path, saved: Saved) -> str:
+    """Save, unless the file holds something other than what `saved.digest` describes."""
+    data = encode(saved)  # This comes first, as the file may change in the time that it takes.
+    if disk.has_changed(path, saved.digest):
+        raise disk.FileChangedError(f"{path.name} has changed on disk.")
+    disk.write_bytes(path, data)
+    return disk.digest_of(data)
 
 
 def load(path: Path) -> Saved:
-    return decode(disk.read_bytes(path, MAX_BYTES))
+    data = disk.read_bytes(path, MAX_BYTES)
+    return replace(decode(data), digest=disk.digest_of(data))

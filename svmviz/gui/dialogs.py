@@ -1,7 +1,8 @@
-"""The few modal questions: where a file is, and what to do with unsaved work."""
+"""The few modal questions: where a file is, and what to do with unsaved work or a changed file."""
 
 import re
 from collections.abc import Mapping
+from enum import Enum
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -10,6 +11,15 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 from svmviz.gui import folders
 
 Answer = QMessageBox.StandardButton
+
+
+class ChangedFileAnswer(Enum):
+    """What to do when Save finds that the file has changed. The values are the buttons' texts."""
+
+    SAVE_AS = "Save under another name…"
+    RELOAD = "Reload"
+    OVERWRITE = "Overwrite"
+    CANCEL = "Cancel"
 
 
 def _folder() -> str:
@@ -48,9 +58,14 @@ def ask_save_path(parent: QWidget, title: str, stem: str, kinds: Mapping[str, st
     return path
 
 
-def _ask(parent: QWidget | None, text: str, answers: Answer) -> Answer:
+def _message_box(parent: QWidget | None, text: str, answers: Answer) -> QMessageBox:
     box = QMessageBox(QMessageBox.Icon.Warning, "svmviz", text, answers, parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
+    return box
+
+
+def _ask(parent: QWidget | None, text: str, answers: Answer) -> Answer:
+    box = _message_box(parent, text, answers)
     if answers & Answer.NoToAll:
         box.button(Answer.NoToAll).setText("Discard all")
     answer = Answer(box.exec())
@@ -60,6 +75,29 @@ def _ask(parent: QWidget | None, text: str, answers: Answer) -> Answer:
 
 def tell(text: str) -> None:
     _ask(None, text, Answer.Ok)
+
+
+def ask_about_changed_file(parent: QWidget, name: str) -> ChangedFileAnswer:
+    text = (
+        f"{name} has changed on disk since your version was opened or saved.\n\n"
+        "Reload opens the file as it is now, and Undo brings your version back. "
+        "Overwrite replaces the file, and its changes are lost."
+    )
+    box = _message_box(parent, text, Answer.NoButton)
+    roles = {
+        ChangedFileAnswer.SAVE_AS: QMessageBox.ButtonRole.AcceptRole,
+        ChangedFileAnswer.RELOAD: QMessageBox.ButtonRole.ActionRole,
+        ChangedFileAnswer.OVERWRITE: QMessageBox.ButtonRole.DestructiveRole,
+        ChangedFileAnswer.CANCEL: QMessageBox.ButtonRole.RejectRole,
+    }
+    buttons = {answer: box.addButton(answer.value, role) for answer, role in roles.items()}
+    box.setDefaultButton(buttons[ChangedFileAnswer.SAVE_AS])
+    box.exec()
+    box.deleteLater()
+    for answer, button in buttons.items():
+        if button is box.clickedButton():
+            return answer
+    return ChangedFileAnswer.CANCEL
 
 
 def ask_about_unsaved(parent: QWidget, text: str, others: int) -> Answer:

@@ -28,15 +28,15 @@ class Document(QObject):
     refused = Signal(str)
 
     def __init__(
-        self, scene: Scene, path: Path | None = None, parent: QObject | None = None
+        self, saved: Saved, path: Path | None = None, parent: QObject | None = None
     ) -> None:
         super().__init__(parent)
-        self.scene = scene
+        self.scene = saved.scene
         self.history = self._own_history = History()
         self.selection = NO_IDS
         self.pane = 0  # whose settings the panel edits
-        self.brush = scene.classes[0].key  # the class that a click adds
-        self.ledger = Ledger(scene, path)
+        self.brush = self.scene.classes[0].key  # the class that a click adds
+        self.ledger = Ledger(saved, path)
         self._gesture: tuple[str, Scene] | None = None
         self._pause = QTimer(self, singleShot=True, interval=500)
         self._pause.timeout.connect(self.end)
@@ -120,7 +120,7 @@ class Document(QObject):
             self.opening.emit()
         self.loading.emit()
         self.begin(f"Open {saved.scene.title}")
-        self.ledger.open(saved.scene, path, recovered, throwaway)
+        self.ledger.open(saved, path, recovered, throwaway)
         self._set(saved.scene)
         self.replaced.emit(saved.view)
         self.end()
@@ -152,8 +152,12 @@ class Document(QObject):
             self.ledger.prune(self.history)  # Not after a swap, while the user's own is set aside.
         self.settled.emit()
 
-    def mark_saved(self, work: Work, scene: Scene, path: Path) -> None:
-        self.ledger.saved(work, scene, path)
+    def mark_saved(self, work: Work, scene: Scene, path: Path, digest: str) -> None:
+        self.ledger.saved(work, scene, path, digest)
+        self.settled.emit()
+
+    def mark_file_changed(self, work: Work) -> None:
+        self.ledger.file_changed(work)
         self.settled.emit()
 
     def select(self, ids: Ints) -> None:

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QWidget
 from svmviz.errors import InputError
 from svmviz.formats import source
 from svmviz.formats.columns import DecimalDoubtError, Reading, to_scene
+from svmviz.formats.disk import FileChangedError
 from svmviz.formats.source import SCENE_SUFFIX, ChoiceNeededError, Options
 from svmviz.gui import dialogs, folders
 from svmviz.gui.background import Courier
@@ -20,7 +21,7 @@ from svmviz.gui.panels.message_bar import MessageBar
 from svmviz.gui.stage import Stage
 from svmviz.scene import datasets
 from svmviz.scene.history import History
-from svmviz.scene.scene import Saved, Scene
+from svmviz.scene.scene import Saved, Scene, View
 
 _FILTERS = "All files (*);;Scenes (*.svmviz);;Tables (*.csv *.tsv *.txt *.dat *.xlsx *.arff *.mat)"
 _RECENT = 8
@@ -35,10 +36,12 @@ def _read_text(text: str, options: Options) -> Saved:
     )
 
 
-def _write_scene(path: Path, saved: Saved) -> None:
+def _write_scene(path: Path, saved: Saved, check: bool) -> str:
     from svmviz.formats import scene_file
 
-    scene_file.save(path, saved)
+    if check:
+        return scene_file.save_if_unchanged(path, saved)
+    return scene_file.save(path, saved)
 
 
 def _question(work: Work, earlier: bool) -> str:
@@ -158,30 +161,59 @@ class Files(QObject):
 
     def save(self, ask: bool = False, addition: str = "") -> None:
         self._document.end()
-        if path := self._path_for(self._document.ledger.work, ask, addition):
+        self._finish_saving()
+        work = self._document.ledger.work
+        path = self._path_for(work, ask, addition)
+        if path is None:
+            return
+        if path.resolve() == work.path:
+            self._write(work, self._stage.view, path)
+        else:
             self.save_to(path)
 
     def save_to(self, path: Path) -> None:
+        """Save to a file that the user has agreed to replace, whatever it holds."""
         self._finish_saving()
-        work, self.saving = self._document.ledger.work, True
-        saved = Saved(work.latest, self._stage.view)
+        self._write(self._document.ledger.work, self._stage.view, path, overwrite=True)
 
-        def done(_: None) -> None:
+    def _write(self, work: Work, view: View | None, path: Path, overwrite: bool = False) -> None:
+        self.saving = True
+        saved = Saved(work.latest, view, work.digest)
+        # About any other file that exists, the dialog that named it has asked already.
+        check = path.resolve() == work.path and not overwrite
+
+        def done(digest: str) -> None:
             self.saving = False
-            self._document.mark_saved(work, saved.scene, path)
+            self._document.mark_saved(work, saved.scene, path, digest)
             add_recent(path)
 
         def refused(error: InputError) -> None:
             self.saving = False
+            if isinstance(error, FileChangedError):
+                self._ask_about_changed_file(work, view, path)
+                return
             self._messages.warn(
                 f"{error} Your work is still here.", {"Save elsewhere…": partial(self.save, True)}
             )
 
-        self._saver = self._courier.run(partial(_write_scene, path, saved), done, refused)
+        self._saver = self._courier.run(partial(_write_scene, path, saved, check), done, refused)
+
+    def _ask_about_changed_file(self, work: Work, view: View | None, path: Path) -> None:
+        self._document.mark_file_changed(work)
+        answer = dialogs.ask_about_changed_file(self._window, path.name)
+        if answer is dialogs.ChangedFileAnswer.OVERWRITE:
+            self._write(work, view, path, overwrite=True)
+        elif answer is dialogs.ChangedFileAnswer.RELOAD:
+            self.open(path)
+        elif answer is dialogs.ChangedFileAnswer.SAVE_AS:
+            other = self._path_for(work, ask=True, addition=" copy")
+            if other:
+                self._write(work, view, other)
 
     def _finish_saving(self) -> None:
         """Two saves must not overtake each other, and closing must know how the last one ended."""
-        if self.saving:
+        # A save that finds its file changed may start another.
+        while self.saving and not self._courier.closed:
             self._saver.join()
             self._courier.flush()
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from svmviz.scene.history import History, same_content
-from svmviz.scene.scene import Scene
+from svmviz.scene.scene import Saved, Scene
 
 
 @dataclass(eq=False)
@@ -12,10 +12,11 @@ class Work:
     """One loaded or generated dataset, and what became of it. Undo can bring one back."""
 
     path: Path | None
-    clean: Scene | None  # as it was last saved, generated or imported; None if it was recovered
+    clean: Scene | None  # as it was last saved, generated or imported; None if no file holds it
     latest: Scene
     throwaway: bool = False  # a lesson's
     unlike_file: bool = False  # when it was left, such as a new sample of a saved scene
+    digest: str | None = None  # of its file, when this work last read or wrote it
 
     @property
     def edited(self) -> bool:
@@ -33,25 +34,28 @@ class Work:
 
 
 class Ledger:
-    def __init__(self, scene: Scene, path: Path | None) -> None:
+    def __init__(self, saved: Saved, path: Path | None) -> None:
         self._works: dict[object, Work] = {}  # by their scenes' origin
         self._on_disk: dict[Path, Scene] = {}
-        self.open(scene, path)
-        self.work = self._works[scene.origin]
+        self.open(saved, path)
+        self.work = self._works[saved.scene.origin]
 
     def open(
-        self, scene: Scene, path: Path | None, recovered: bool = False, throwaway: bool = False
+        self, saved: Saved, path: Path | None, recovered: bool = False, throwaway: bool = False
     ) -> None:
+        scene = saved.scene
         if scene.origin not in self._works:
             path = path and path.resolve()
-            self._works[scene.origin] = Work(path, None if recovered else scene, scene, throwaway)
+            clean = None if recovered else scene
+            self._works[scene.origin] = Work(path, clean, scene, throwaway, digest=saved.digest)
             if path and not recovered:
                 self._on_disk[path] = scene
 
     def follow(self, scene: Scene) -> None:
         """A scene of unknown origin is a new sample, or other columns, of the same file."""
         last = self.work
-        work = self._works.setdefault(scene.origin, Work(last.path, scene, scene, last.throwaway))
+        derived = Work(last.path, scene, scene, last.throwaway, digest=last.digest)
+        work = self._works.setdefault(scene.origin, derived)
         if work is not last:
             last.unlike_file = last.path not in (None, work.path) and self.is_unsaved(last)
         self.work, work.latest = work, scene
@@ -65,10 +69,17 @@ class Ledger:
             if origin in reachable or work is self.work or self.is_unsaved(work)
         }
 
-    def saved(self, work: Work, scene: Scene, path: Path) -> None:
-        work.path, work.clean = path.resolve(), scene
+    def saved(self, work: Work, scene: Scene, path: Path, digest: str) -> None:
+        work.path, work.clean, work.digest = path.resolve(), scene, digest
         work.throwaway = work.unlike_file = False
         self._works[scene.origin], self._on_disk[work.path] = work, scene
+
+    def file_changed(self, work: Work) -> None:
+        """The work's file holds something else now, so even an unedited work is unsaved."""
+        if work.path and self._on_disk.get(work.path) is work.clean:
+            self._on_disk.pop(work.path, None)
+        work.clean = None
+        self._works[work.latest.origin] = work
 
     def home(self, work: Work) -> Path | None:
         """The file that it may be saved to unasked. An earlier work must not replace a later."""

@@ -47,7 +47,7 @@ class Window(QMainWindow):
         preferences = folders.preferences()
         self.presenting = False
         self.theme = Theme(self)
-        self.document = Document(saved.scene, path, self)
+        self.document = Document(saved, path, self)
         self.stage = Stage(self.document, self.theme)
         self.courier = Courier(self)
         self.messages, self.offer = MessageBar(), MessageBar()

@@ -127,3 +127,4 @@ class Saved:
 
     scene: Scene
     view: View | None = None
+    digest: str | None = field(default=None, compare=False)  # of the file that it was read from
