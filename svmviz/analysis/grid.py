@@ -2,6 +2,10 @@
 
 Two facts do it. The RBF kernel factors into an x table and a y table, so a grid is one matrix
 product. And f is smooth, so its values at a few Chebyshev nodes a side fix it everywhere in view.
+
+Interpolation spreads the rounding of the largest values over the whole grid, which drowns the small
+ones when a polynomial is seen from afar. So its error is estimated, and wherever f is not clearly
+larger than that, it is worked out again on a smaller grid.
 """
 
 import math
@@ -9,26 +13,31 @@ from functools import lru_cache
 
 import numpy as np
 
-from svmviz.arrays import Floats
+from svmviz.arrays import EPS, Floats, Ints
+from svmviz.svm import interrupts
 from svmviz.svm.model import Function
 
 _TABLE_ROWS = 2048  # support vectors in one matrix product
+_SPARE_NODES = 2  # The terms of the series that these add would be 0 but for the error.
+_VISIBLE_ERROR = 0.005  # in f. A smaller error matters only where it could change the sign.
+_SIGN_SAFETY, _TINT_SAFETY = 4, 200  # how many times the error a value must be, in each case
+_FEW_PLACES = 1000  # So few doubtful places are summed one by one.
 
 
 @lru_cache(maxsize=64)
-def _chebyshev(nodes: int, count: int) -> tuple[Floats, Floats]:
-    """Nodes in [0, 1], and the matrix that interpolates from them to `count` even places."""
+def _chebyshev(nodes: int, count: int) -> tuple[Floats, Floats, Floats]:
+    """Nodes in [0, 1], and the matrices from them to `count` even places and to the spare terms."""
     angles, orders = np.pi * (np.arange(nodes) + 0.5) / nodes, np.arange(nodes)
     to_series = np.cos(np.outer(orders, angles)) * np.where(orders, 2.0, 1.0)[:, None] / nodes
     to_places = np.cos(np.outer(np.arccos(np.linspace(-1, 1, count)), orders))
-    return (1 + np.cos(angles)) / 2, to_places @ to_series
+    return (1 + np.cos(angles)) / 2, to_places @ to_series, to_series[-_SPARE_NODES:]
 
 
 def nodes_needed(function: Function, axis: int, length: float) -> int:
     """How many nodes reproduce f over that length of one axis, to far below a pixel."""
     kernel = function.space.kernel
     if kernel.name in ("linear", "poly"):
-        return (kernel.degree if kernel.name == "poly" else 1) + 1
+        return (kernel.degree if kernel.name == "poly" else 1) + 1 + _SPARE_NODES
     if kernel.name == "rbf":  # The series of a Gaussian falls off like a Gaussian.
         needed = 5.6 * length * math.sqrt(kernel.gamma) + 10
     else:  # That of tanh falls off geometrically, as its poles at ±iπ/2 allow.
@@ -46,6 +55,7 @@ def _direct(function: Function, xs: Floats, ys: Floats) -> Floats:
         return function(places).reshape(len(ys), len(xs))
     values = np.full((len(ys), len(xs)), function.offset)
     for start in range(0, len(function.weights), _TABLE_ROWS):
+        interrupts.check()
         part = slice(start, start + _TABLE_ROWS)
         x_table = function.space.matrix(xs[None].copy(), function.support[:1, part].copy())
         y_table = function.space.matrix(ys[None].copy(), function.support[1:, part].copy())
@@ -54,21 +64,47 @@ def _direct(function: Function, xs: Floats, ys: Floats) -> Floats:
     return values
 
 
-def on_grid(function: Function, xs: Floats, ys: Floats) -> Floats:
-    """f at evenly spaced xs (columns) and ys (rows)."""
-    places: list[Floats] = []
-    spreaders: list[Floats | None] = []
+def _interpolated(function: Function, xs: Floats, ys: Floats) -> tuple[Floats, float]:
+    """The grid, and an estimate of its largest error."""
+    places = [xs, ys]
+    matrices: dict[int, tuple[Floats, Floats]] = {}
     for axis, even in enumerate((xs, ys)):
         nodes = nodes_needed(function, axis, abs(even[-1] - even[0]))
         few_terms = function.space.kernel.name == "rbf" and len(function.weights) < 1.5 * nodes
-        if nodes > 0.7 * len(even) or few_terms:
-            places.append(even)
-            spreaders.append(None)
-        else:
-            shares, spreader = _chebyshev(nodes, len(even))
-            places.append(even[0] + shares * (even[-1] - even[0]))
-            spreaders.append(spreader)
-    values = _direct(function, *places)
-    across, down = spreaders
-    values = values if across is None else values @ across.T
-    return values if down is None else down @ values
+        if nodes <= 0.7 * len(even) and not few_terms:
+            shares, to_places, to_spare_terms = _chebyshev(nodes, len(even))
+            places[axis] = even[0] + shares * (even[-1] - even[0])
+            matrices[axis] = to_places, to_spare_terms
+    at_nodes = _direct(function, *places)
+    values, error = at_nodes, 0.0
+    for axis, (to_places, to_spare_terms) in matrices.items():
+        spare_terms = at_nodes @ to_spare_terms.T if axis == 0 else to_spare_terms @ at_nodes
+        rounding = EPS * to_places.shape[1] * np.abs(at_nodes).max()
+        error += float(np.abs(spare_terms).max() + rounding)
+        values = values @ to_places.T if axis == 0 else to_places @ values
+    return values, error
+
+
+def _halves(places: Ints) -> list[slice]:
+    """The range from the first to the last of these places, cut in two."""
+    first, stop = int(places.min()), int(places.max()) + 1
+    middle = (first + stop + 1) // 2
+    return [slice(first, middle), slice(middle, stop)] if middle < stop else [slice(first, stop)]
+
+
+def on_grid(function: Function, xs: Floats, ys: Floats) -> Floats:
+    """f at evenly spaced xs (columns) and ys (rows), with its true sign at each."""
+    values, error = _interpolated(function, xs, ys)
+    if error == 0:
+        return values
+    least = error * (_SIGN_SAFETY if error < _VISIBLE_ERROR else _TINT_SAFETY)
+    doubtful = np.flatnonzero(~(np.abs(values) > least))  # This way round, NaN is doubtful too.
+    rows, columns = np.divmod(doubtful, len(xs))
+    if len(doubtful) > _FEW_PLACES:
+        interrupts.check()
+        for down in _halves(rows):
+            for across in _halves(columns):
+                values[down, across] = on_grid(function, xs[across], ys[down])
+    elif len(doubtful):
+        values[rows, columns] = function(np.column_stack([xs[columns], ys[rows]]))
+    return values

@@ -20,6 +20,7 @@ _MAX_GRID = 1100
 _SHADES = 1024  # tint steps for values of f from 0 to _DEEPEST
 _DEEPEST = 4.0
 _STRENGTH = 0.38  # the share of a class's colour in its deepest tint
+_LARGEST = 1e200
 _ONE_CLASS_GAIN = 20.0  # Inside the boundary f rises to only a fraction of ρ.
 _MOVING_TERMS, _RESTING_TERMS = 12e6, 1.5e9  # kernel values that one surface may cost
 
@@ -69,8 +70,10 @@ def values_on(fit: Fit, function: Function, xs: Floats, ys: Floats) -> Floats:
     mean, spread = fit.scene.mean, fit.scene.spread
     with np.errstate(all="ignore"):
         values = on_grid(function, (xs - mean[0]) / spread[0], (ys - mean[1]) / spread[1])
-    overflowed = not np.isfinite(values[:: len(ys) - 1, :: len(xs) - 1]).all()
-    return np.nan_to_num(values) if overflowed else values
+    if function.space.kernel.name == "poly":  # From afar it can overflow, and so can its contours.
+        np.clip(values, -_LARGEST, _LARGEST, out=values)
+        values[np.isnan(values)] = 0.0
+    return values
 
 
 def _one_machine(
@@ -89,7 +92,7 @@ def _one_machine(
         rho = max(machine.verdict.certificate.unit, 1e3 * machine.precision, 1e-300)
         tint = _tint(values * (_ONE_CLASS_GAIN / rho), None, 0, background)
     if (
-        np.ptp(values[::8, ::8]) <= 4 * machine.scale * machine.verdict.certificate.rounding
+        np.ptp(values[::8, ::8]) <= 4 * abs(machine.scale) * machine.verdict.certificate.rounding
         and np.ptp(values) <= machine.precision
     ):
         return Surface(frame, tint, ())  # f is flat, and its level lines would be noise.
