@@ -89,7 +89,17 @@ def rms_error(fit: "Fit", among: Bools) -> float:
 
 
 def margin_width(fit: "Fit") -> float | None:
-    return fit.machine.margin_width if fit.machine else None
+    """2/‖w‖. With the linear kernel it is in the data's own units, as w is."""
+    width = fit.machine.margin_width if fit.machine else None
+    if width is None or math.isinf(width) or fit.scene.scaling is None:
+        return width
+    w, _ = linear_form(fit)
+    return 2 / float(np.linalg.norm(w)) if w is not None and w.any() else width
+
+
+def standardized_note(scene: Scene) -> str:
+    """Follows a length that is measured on the plot, whose axes are equal once standardized."""
+    return " in standardized units" if scene.scaling else ""
 
 
 def edge_name(settings: Settings) -> str:
@@ -125,13 +135,7 @@ def summarize(fit: "Fit") -> Summary:
         )
     )
     if (width := margin_width(fit)) is not None:
-        where = (
-            "the kernel's feature space"
-            if settings.kernel != "linear"
-            else "standardized units"
-            if scene.scaling
-            else "the axes' units"
-        )
+        where = "the axes' units" if settings.kernel == "linear" else "the kernel's feature space"
         figures.append(Figure("margin width", show(width, 3), f"2/‖w‖, measured in {where}", False))
     elif settings.regresses and machine:
         figures.append(

@@ -11,6 +11,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 from svmviz.analysis import geometry
 from svmviz.analysis.drawing import Frame
 from svmviz.analysis.requests import Result
+from svmviz.analysis.summary import standardized_note
 from svmviz.arrays import Floats, Ints
 from svmviz.gui.plot.surface_layer import paint_lines, stroke
 from svmviz.gui.plot.viewport import Viewport, point, polygon
@@ -86,7 +87,7 @@ def _paint_ruler(painter: QPainter, viewport: Viewport, fit: "Fit", look: Look) 
     paint_tag(
         painter,
         point(foot + aside * 2.1),
-        f"2/‖w‖ = {show(ruler.width, 3)}",
+        f"2/‖w‖ = {show(ruler.width, 3)}{standardized_note(fit.scene)}",
         look,
         within=viewport.rect,
     )
@@ -148,10 +149,13 @@ def paint_your_line(
     text = "A line needs two classes to part."
     if verdict:
         errors = f"{verdict.errors} error{'s' * (verdict.errors != 1)}"
-        text = f"Your line: {errors}" + f", margin {show(verdict.width, 3)}" * (not verdict.errors)
+        units = standardized_note(scene)
+        text = f"Your line: {errors}"
+        if not verdict.errors:
+            text += f", margin {show(verdict.width, 3)}{units}"
         if best is not None:
             text += (
-                f"\nThe widest margin there is: {show(best, 3)}"
+                f"\nThe widest margin there is: {show(best, 3)}{units}"
                 if best
                 else "\nNo line is free of errors here."
             )
