@@ -6,7 +6,18 @@ import subprocess
 import sys
 import tempfile
 
-PARTS = ("frames", "views", "stalls", "launch", "fits", "corners", "tuning", "files", "memory")
+PARTS = (
+    "frames",
+    "views",
+    "stalls",
+    "stop",
+    "launch",
+    "fits",
+    "corners",
+    "tuning",
+    "files",
+    "memory",
+)
 
 if __name__ == "__main__":
     print(f"{platform.platform()}, Python {platform.python_version()}, {os.cpu_count()} cores")

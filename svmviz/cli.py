@@ -17,7 +17,7 @@ from svmviz.svm.settings import SOLVERS, TYPES
 if TYPE_CHECKING:
     from svmviz.analysis.fit import Fit
     from svmviz.formats.source import Options
-    from svmviz.scene.scene import Scene
+    from svmviz.scene.scene import Saved, Scene
 
 COMMANDS = {
     "fit": "train, and print the result",
@@ -211,13 +211,11 @@ def _trained(scene: "Scene") -> "Fit":
 
 
 def _tune(scene: "Scene", arguments: argparse.Namespace) -> int:
-    from tqdm import tqdm
+    with console.progress("Tuning") as report:
+        from svmviz.analysis import tuning, tuning_report
 
-    from svmviz.analysis import tuning, tuning_report
-
-    search = tuning.Search(scene, arguments.folds)
-    with tqdm(total=search.scores.size, unit="cell", disable=None, leave=False) as bar:
-        search.run(lambda: bar.update())
+        search = tuning.Search(scene, arguments.folds)
+        search.run(lambda: report(search.fraction))
     console.write(
         json.dumps(tuning_report.as_json(search))
         if arguments.json
@@ -264,6 +262,17 @@ def _exit_status(fit: "Fit") -> int:
     return 0 if fit.model.verdict.solved else 1
 
 
+def _render(saved: "Saved", arguments: argparse.Namespace) -> int:
+    with console.progress("Drawing") as report:
+        from svmviz.gui.launch import render
+
+        fit = _trained(saved.scene)
+        render(fit, saved.view, arguments, report)
+    if fit.notice:
+        print(f"svmviz: {fit.notice.text}", file=sys.stderr)
+    return _exit_status(fit)
+
+
 def _run(command: str, arguments: argparse.Namespace) -> int:
     from svmviz.formats.source import is_scene, open_source
 
@@ -276,6 +285,8 @@ def _run(command: str, arguments: argparse.Namespace) -> int:
         return _tune(saved.scene, arguments)
     if command == "export":
         return _export(saved.scene, Path(arguments.source), arguments.output)
+    if command == "render":
+        return _render(saved, arguments)
     fit = _trained(saved.scene)
     if command == "fit":
         from svmviz.analysis import report
@@ -289,17 +300,11 @@ def _run(command: str, arguments: argparse.Namespace) -> int:
             if arguments.json
             else report.as_text(fit)
         )
-    elif command == "explain":
+    else:
         from svmviz.analysis.worked import worked_solution
         from svmviz.formats.typeset import as_latex, as_markdown
 
         console.write((as_latex if arguments.latex else as_markdown)(worked_solution(fit)))
-    else:
-        from svmviz.gui.launch import render
-
-        render(fit, saved.view, arguments)
-        if fit.notice:
-            print(f"svmviz: {fit.notice.text}", file=sys.stderr)
     return _exit_status(fit)
 
 

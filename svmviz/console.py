@@ -6,6 +6,8 @@ import io
 import os
 import sys
 import unicodedata
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from svmviz.errors import InputError
 
@@ -50,3 +52,13 @@ def write(text: str, end: str = "\n") -> None:
         if error.errno in _CLOSED_PIPE:
             raise ReaderGoneError from error
         raise InputError(f"Cannot write to standard output: {error.strerror}.") from error
+
+
+@contextmanager
+def progress(title: str) -> Iterator[Callable[[float], object]]:
+    """A bar on a terminal, there from the start. Call the result with the share that is done."""
+    from tqdm import tqdm
+
+    layout = "{desc} {percentage:3.0f}% |{bar}| {elapsed}"
+    with tqdm(desc=title, total=1, bar_format=layout, miniters=0, disable=None, leave=False) as bar:
+        yield lambda share: bar.update(share - bar.n)

@@ -4,7 +4,14 @@ from typing import Literal, TypeAlias
 
 # The changes that the window can offer as one click.
 Remedy: TypeAlias = Literal[
-    "soft-margin", "finish", "standardize", "auto-solver", "lower-nu", "raise-nu"
+    "soft-margin",
+    "finish",
+    "standardize",
+    "auto-solver",
+    "lower-nu",
+    "raise-nu",
+    "lower-gamma",
+    "lower-c",
 ]
 
 

@@ -8,8 +8,9 @@ import numpy as np
 
 from svmviz.analysis.drawing import Notice, Role
 from svmviz.arrays import Bools, Floats, Ints
-from svmviz.errors import InputError, Remedy
+from svmviz.errors import InputError
 from svmviz.numerals import class_label
+from svmviz.scene.remedies import remedy_for_precision
 from svmviz.scene.scene import Scene
 from svmviz.svm.exact.machine import with_exact_solutions
 from svmviz.svm.model import Machine, Model
@@ -181,20 +182,22 @@ class Fit:
     @cached_property
     def notice(self) -> Notice | None:
         if self.model is None:
-            return self.refusal
-        verdict, settings = self.model.verdict, self.scene.settings
+            return self.refusal and _suited_to(self.scene, self.refusal)
+        verdict = self.model.verdict
         if verdict.solved:
-            return Notice(verdict.message) if verdict.certificate.flat else None
-        remedy: Remedy | None = None
+            return Notice(verdict.message) if verdict.surprising else None
         if verdict.status == "stopped":
-            remedy = "finish"
-        elif settings.hard:
-            remedy = "soft-margin"
-        elif settings.type == "nu-svc":
-            remedy = "raise-nu"
-        elif self.scene.scaling is None:
-            remedy = "standardize"
-        return Notice(verdict.message, remedy)
+            return Notice(verdict.message, "finish")
+        return _suited_to(self.scene, Notice(verdict.message, remedy_for_precision(self.scene)))
+
+
+def _suited_to(scene: Scene, notice: Notice) -> Notice:
+    """Standardizing is advised only for data that is not standardized."""
+    if notice.remedy != "standardize":
+        return notice
+    if scene.scaling:
+        return replace(notice, remedy=None)
+    return replace(notice, text=f"{notice.text} Standardizing the data helps too.")
 
 
 def fit_scene(

@@ -34,7 +34,7 @@ def slack_segments(fit: "Fit") -> Floats:
     at, f = scene.scaled(start).copy(), machine.function
     reach = 0.1 * float(np.ptp(machine.state.problem.x, axis=0).max()) or 1.0
     nudge = 1e-5 * reach
-    close = 0.005 * machine.scale * abs(machine.verdict.certificate.unit)
+    close = 0.005 * abs(machine.scale * machine.verdict.certificate.unit)
     straight, going = scene.settings.kernel == "linear", np.arange(len(at))
     here = f(at)
     for _ in range(10):

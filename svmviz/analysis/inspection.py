@@ -25,6 +25,8 @@ def _reason(fit: "Fit", row: int) -> str:
     verdict, edge = fit.machine.verdict, edge_name(settings)
     if not verdict.solved and verdict.certificate.violation > 2e-3:
         return "The solver has not finished, so this α may still change."
+    if fit.machine.scale < 0:
+        return "ρ is negative here, so the support vectors are the points beyond the margins."
     safe, where = "Inside the boundary", "An outlier"
     if settings.regresses:
         safe, where = "Inside the tube", "Outside the tube"

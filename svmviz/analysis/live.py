@@ -1,15 +1,18 @@
 """Answering a stream of requests: a quick picture first, then the exact and sharp one."""
 
 import time
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Protocol
 
 from svmviz.analysis.fit import Fit, fit_scene
-from svmviz.analysis.requests import Phase, Request, Result
+from svmviz.analysis.requests import Extra, Phase, Request, Result
 from svmviz.analysis.stepping import Stepping, StepReport
 from svmviz.analysis.summary import summarize
 from svmviz.analysis.surface import surface
 from svmviz.scene.scene import Scene
+from svmviz.svm import interrupts
+from svmviz.svm.model import Model
 from svmviz.svm.settings import LIBSVM_TOL
 from svmviz.svm.train import Memories, Progress
 
@@ -37,23 +40,26 @@ def finished(
     phase: Phase = "done",
     fraction: float = 1.0,
     steps: StepReport | None = None,
-    earlier: Result | None = None,
 ) -> Result:
-    """Everything that a view will ask of the fit, worked out here and not on its thread.
+    """Everything that a view will ask of the fit, worked out here and not on its thread."""
+    result = _drawn(fit, request, sharp, phase, fraction, steps)
+    extras = {name: compute(result.fit) for name, compute in request.extras.items()}
+    return replace(result, extras=extras)
 
-    An `earlier` result of the same model, as before a pan, spares the extras that it has already.
-    """
-    fit, known = fit.focused(request.pair), {}
-    if earlier and fit.model and (earlier.fit.model, earlier.fit.pair) == (fit.model, fit.pair):
-        fit = earlier.fit
-        known = {compute: earlier.extras[name] for name, compute in earlier.request.extras.items()}
+
+def _drawn(
+    fit: Fit,
+    request: Request,
+    sharp: bool,
+    phase: Phase,
+    fraction: float = 1.0,
+    steps: StepReport | None = None,
+) -> Result:
+    """The picture and the figures, without the extras."""
+    fit = fit.focused(request.pair)
     _ = fit.roles, fit.wrong, fit.conflict
-    drawn = surface(fit, request.frame, request.background, sharp, request.band)
-    extras = {
-        name: known[compute] if compute in known else compute(fit)
-        for name, compute in request.extras.items()
-    }
-    return Result(request, fit, phase, fraction, drawn, summarize(fit), extras, steps)
+    picture = surface(fit, request.frame, request.background, sharp, request.band)
+    return Result(request, fit, phase, fraction, picture, summarize(fit), {}, steps)
 
 
 class Live:
@@ -84,10 +90,41 @@ class Live:
 
     def _show(self, request: Request, sharp: bool) -> None:
         assert self._fit
-        self._shown = finished(
-            self._fit, self._latest(request), sharp, self._phase, earlier=self._shown
-        )
-        self._desk.publish(self._shown)
+        fit, request, earlier = self._fit.focused(request.pair), self._latest(request), self._shown
+        if self._phase == "training" and not fit.drawable:
+            return  # It gave way before it had a model. The last picture is better than none.
+        known = {}
+        if earlier and fit.model and (earlier.fit.model, earlier.fit.pair) == (fit.model, fit.pair):
+            fit = earlier.fit  # The same model, as after a pan, has the same extras.
+            known = {earlier.request.extras[name]: each for name, each in earlier.extras.items()}
+
+        def outdated() -> bool:
+            """A quick picture is finished during a drag, as otherwise none might ever be."""
+            newer = self._desk.waiting()
+            return newer is not None and (sharp or newer.scene.origin is not request.scene.origin)
+
+        with interrupts.stop_when(outdated):
+            self._shown = self._with_extras(_drawn(fit, request, sharp, self._phase), known)
+            self._desk.publish(self._shown)
+
+    def _with_extras(self, result: Result, known: Mapping[Extra, object]) -> Result:
+        """Some extras are fits of their own. A slow one lets the picture go ahead, and can stop."""
+        desk, started = self._desk, time.perf_counter()
+        extras: dict[str, object] = {}
+        announced = False
+
+        def unwanted() -> bool:
+            nonlocal announced
+            slow = time.perf_counter() - started > _FIRST_GLIMPSE
+            if slow and not announced:
+                announced = True
+                desk.publish(replace(result, phase="training", fraction=0.0, extras=dict(extras)))
+            return slow and (desk.stop_wanted() or desk.waiting() is not None)
+
+        for name, compute in result.request.extras.items():
+            with interrupts.stop_when(unwanted):
+                extras[name] = known[compute] if compute in known else compute(result.fit)
+        return replace(result, extras=extras)
 
     def _latest(self, request: Request) -> Request:
         """The user may have panned since."""
@@ -117,22 +154,30 @@ class Live:
                 and (newer.scene is not scene or newer.cursor is not None)
                 and now - started > patience
             )
-            if now > next_glimpse and not (left or stopped):
-                glimpse = Fit(scene, progress.model())
-                desk.publish(
-                    finished(glimpse, self._latest(request), False, "training", progress.fraction)
-                )
+            if progress.model and now > next_glimpse and not (left or stopped):
+                self._glimpse(request, progress.model(), progress.fraction)
                 next_glimpse = time.perf_counter() + max(0.1, 3 * (time.perf_counter() - now))
             return left or stopped
 
         fit = fit_scene(scene, self._starting_point(scene), watch, LIBSVM_TOL if rough else None)
         self._fit, self._memories = fit, fit.memories() or self._starting_point(scene)
         if stopped or not left:
-            loosened = fit.model is not None and fit.model.settings != scene.settings
+            loosened = fit.model is not None and fit.model.settings.tol != scene.settings.tol
             uncertified = (
                 loosened and fit.model is not None and fit.model.verdict.status != "not-separable"
             )
             self._phase = "refining" if uncertified and not stopped else "done"
+
+    def _glimpse(self, request: Request, model: Model, fraction: float) -> None:
+        """Show a slow fit as it stands."""
+        drawn = _drawn(
+            Fit(request.scene, model), self._latest(request), False, "training", fraction
+        )
+        extras = {}
+        for name, compute in request.extras.items():
+            with interrupts.stop_after(_PATIENCE):  # A slow extra would hold up the fit itself.
+                extras[name] = compute(drawn.fit)
+        self._desk.publish(replace(drawn, extras=extras))
 
     def _step(self, request: Request) -> None:
         assert request.cursor

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 # training: far from done. refining: solved to LIBSVM's tolerance, not yet certified.
 Phase: TypeAlias = Literal["training", "refining", "done"]
+Extra: TypeAlias = Callable[["Fit"], object]
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class Request:
     pair: tuple[int, int] | None = None
     band: bool = False
     cursor: Cursor | None = None  # show this moment of the solver's run, not its end
-    extras: Mapping[str, Callable[["Fit"], object]] = field(default_factory=dict)
+    extras: Mapping[str, Extra] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +47,7 @@ class Result:
     fraction: float
     surface: Surface | None
     summary: "Summary"
-    extras: Mapping[str, Any]
+    extras: Mapping[str, Any]  # It lacks those that were stopped.
     steps: "StepReport | None" = None
 
     @property

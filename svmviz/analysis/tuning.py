@@ -10,13 +10,14 @@ from functools import partial
 import numpy as np
 from sklearn.model_selection import KFold, StratifiedKFold
 
-from svmviz.analysis.fit import Fit, missing, training_data
+from svmviz.analysis.fit import fit_scene, missing, training_data
 from svmviz.analysis.summary import margin_width, r_squared, score
-from svmviz.arrays import Floats, Ints
+from svmviz.arrays import Ints
 from svmviz.errors import InputError
 from svmviz.numerals import class_label, percent, show
 from svmviz.scene import configure
 from svmviz.scene.scene import Scene
+from svmviz.svm import interrupts
 from svmviz.svm.model import Model
 from svmviz.svm.settings import LIBSVM_TOL, RANGES, Settings
 from svmviz.svm.threads import CORES
@@ -63,6 +64,16 @@ def _gammas(scene: Scene) -> list[float]:
     return [2.0 ** (power + shift) for power in range(-15, 4, 2)]
 
 
+class Curves:
+    """Figures against C (or ν) at one γ. They pass through the very settings in use."""
+
+    def __init__(self, settings: Settings, parameter: str, grid: list[float]) -> None:
+        self.settings = settings
+        own = getattr(settings, parameter)
+        self.values = sorted({*grid, own}) if math.isfinite(own) else grid
+        self.support, self.width, self.train, self.held_out = np.full((4, len(self.values)), np.nan)
+
+
 class Search:
     """`scores` has a row for each γ, and fills in as `run` goes. A cell with no model is −∞."""
 
@@ -77,10 +88,9 @@ class Search:
         self.gammas = _gammas(scene)
         self.scores = np.full((len(self.gammas), len(self.values)), np.nan)
         self.supports = np.zeros_like(self.scores)  # support vectors, over all the folds' machines
-        # At `curve_gamma`: support vectors, margin width, training score, cross-validated score.
-        self.curves = np.full((4, len(self.values)), np.nan)
-        self.curve_gamma = scene.settings.gamma
+        self.curves = Curves(scene.settings, self.parameter, self.values)
         self.cancelled = False
+        self._told: Callable[[], object] = lambda: None
         self.may_run = threading.Event()  # Clear it to pause, so that a drag has the cores.
         self.may_run.set()
 
@@ -88,28 +98,34 @@ class Search:
         self.cancelled = True
         self.may_run.set()
 
-    def _watch(self, _: object = None) -> bool:
+    @property
+    def fraction(self) -> float:
+        """The share of the cells that are done."""
+        return np.count_nonzero(~np.isnan(self.scores)) / self.scores.size
+
+    def _should_stop(self) -> bool:
+        self._told()
         if not self.may_run.is_set():
             self.may_run.wait(1.0)
         return self.cancelled
 
-    def _along(self, gamma: float) -> list[Settings]:
+    def _along(self, gamma: float, values: list[float]) -> list[Settings]:
         base = replace(
             self.scene.settings, gamma=gamma, solver="auto", tol=LIBSVM_TOL, max_iter=None
         )
-        return [base.with_value(self.parameter, value) for value in self.values]
+        return [base.with_value(self.parameter, value) for value in values]
 
     def _models(self, along: list[Settings], rows: Ints) -> Iterator[Model | None]:
         """A fit of those rows for each setting, starting from the last."""
         data, memories = training_data(self.scene, rows), None
         for settings in along:
-            try:
-                model = train(settings, *data, memories=memories, watch=self._watch)
+            try:  # With a watcher it stays on this thread. The search uses every core already.
+                model = train(settings, *data, memories=memories, watch=lambda _: False)
             except InputError:
                 yield None
             else:
                 memories = remember(model)
-                yield model if model.usable else None
+                yield model if model.usable and not model.verdict.substitute else None
 
     def _fold_scores(
         self, along: list[Settings], kept: Ints, held: Ints
@@ -126,42 +142,50 @@ class Search:
             else:
                 yield r_squared(np.asarray(y, float), model.machines[0].function(x)), support
 
-    def _fill(
-        self, gamma: float, scores: Floats, supports: Floats, told: Callable[[], object]
-    ) -> None:
-        along = self._along(gamma)
+    def _cross_validate(self, along: list[Settings]) -> Iterator[list[tuple[float, int]]]:
+        """For each setting in turn, what each fold gives."""
         folds = [self._fold_scores(along, *fold) for fold in self.folds]
-        for column in range(len(along)):
-            found = [next(fold) for fold in folds if not self._watch()]
-            if self.cancelled:
-                return
-            total, supports[column] = map(sum, zip(*found, strict=True))
-            scores[column] = total / len(folds)
-            told()
+        for _ in along:
+            interrupts.check()
+            yield [next(fold) for fold in folds]
 
-    def trace(self, gamma: float, told: Callable[[], object] = lambda: None) -> None:
-        """Work out the curves anew, at that γ."""
-        scene, curves = self.scene, np.full_like(self.curves, np.nan)
-        self.curves, self.curve_gamma = curves, gamma
-        for column, model in enumerate(self._models(self._along(gamma), scene.training_rows)):
-            if self.cancelled or self.curves is not curves:  # Another γ may be wanted by now.
-                return
-            if model:
-                fit = Fit(scene, model)
-                curves[:3, column] = (
-                    len(model.support),
-                    margin_width(fit) or np.nan,
-                    score(fit, ~scene.points.test),
-                )
-        self._fill(gamma, curves[3], np.empty(len(self.values)), told)
+    def _fill_row(self, row: int) -> None:
+        with interrupts.stop_when(self._should_stop):
+            along = self._along(self.gammas[row], self.values)
+            for column, found in enumerate(self._cross_validate(along)):
+                total, self.supports[row, column] = map(sum, zip(*found, strict=True))
+                self.scores[row, column] = total / len(found)
+
+    def new_curves(self, settings: Settings) -> Curves:
+        """Empty curves through those settings. Work on the old ones ends."""
+        self.curves = Curves(settings, self.parameter, self.values)
+        return self.curves
+
+    def trace(self, curves: Curves) -> None:
+        """Fill in the curves, with the fits that the window itself would show."""
+        memories = None
+
+        def unwanted() -> bool:
+            return self._should_stop() or self.curves is not curves
+
+        with interrupts.stop_when(unwanted):
+            for column, value in enumerate(curves.values):
+                settings = curves.settings.with_value(self.parameter, value)
+                fit = fit_scene(replace(self.scene, settings=settings), memories)
+                memories = fit.memories()
+                if fit.model and fit.model.usable and not fit.model.verdict.substitute:
+                    curves.support[column] = len(fit.model.support)
+                    curves.width[column] = margin_width(fit) or np.nan
+                    curves.train[column] = score(fit, ~self.scene.points.test)
+            along = self._along(curves.settings.gamma, curves.values)
+            for column, found in enumerate(self._cross_validate(along)):
+                curves.held_out[column] = np.mean([held_out for held_out, _ in found])
 
     def run(self, told: Callable[[], object] = lambda: None, curves: bool = False) -> None:
-        """`told` is called, from any thread, after each cell."""
-        jobs = [partial(self.trace, self.curve_gamma, told)] if curves else []
-        jobs += [
-            partial(self._fill, self.gammas[row], self.scores[row], self.supports[row], told)
-            for row in reversed(range(len(self.gammas)))
-        ]
+        """`told` is called every few milliseconds, from any thread."""
+        self._told = told
+        jobs = [partial(self.trace, self.curves)] if curves else []
+        jobs += [partial(self._fill_row, row) for row in reversed(range(len(self.gammas)))]
         with ThreadPoolExecutor(CORES, thread_name_prefix="svmviz-tune") as pool:
             try:
                 for future in [pool.submit(job) for job in jobs]:

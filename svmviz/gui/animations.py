@@ -1,6 +1,6 @@
 """The frames of an animated figure."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -18,9 +18,10 @@ from svmviz.svm.settings import RANGES
 from svmviz.svm.train import Memories
 
 _FRAMES = 46
+_LONGEST_RUN = 20  # seconds. A longer run of the solver is animated only as far as it came.
 
 
-def sweep(shot: Shot, name: str) -> Iterator[Shot]:
+def sweep(shot: Shot, name: str, report: Callable[[float], object]) -> Iterator[Shot]:
     """Every pane follows the setting across its slider's range."""
     scene = panes.compared(shot.scene) if shot.view == "compare" else replace(shot.scene, rivals=())
     if name not in scene.settings.parameters:
@@ -28,6 +29,7 @@ def sweep(shot: Shot, name: str) -> Iterator[Shot]:
     scale = scale_for(name, scene)
     memories: dict[int, Memories | None] = {}
     for share in np.linspace(0, 1, _FRAMES):
+        report(float(share))
         value = scale.value_at(share)
         now = panes.with_panes(
             scene, tuple(each.with_value(name, value) for each in panes.all_settings(scene))
@@ -48,21 +50,23 @@ def sweep(shot: Shot, name: str) -> Iterator[Shot]:
         )
 
 
-def convergence(shot: Shot) -> Iterator[Shot]:
+def convergence(shot: Shot, report: Callable[[float], object]) -> Iterator[Shot]:
     """The first steps one by one, then ever longer strides."""
     cursor = shot.cursor or Cursor(
         "simplified" if shot.scene.settings.solver == "simplified" else "smo"
     )
     stepping = Stepping(shot.scene)
-    fit, report = stepping.at(cursor, seconds=20)
-    if report is None:
+    report(0.0)
+    fit, run = stepping.at(cursor, seconds=_LONGEST_RUN)
+    if run is None:
         raise InputError(
             f"{fit.refusal.text if fit.refusal else ''} A sweep can be animated instead."
         )
     steps = np.unique(
-        np.geomspace(1, max(report.length, 1), _FRAMES + 10).round().astype(int)
+        np.geomspace(1, max(run.length, 1), _FRAMES + 10).round().astype(int)
     ).tolist()
-    for step in [0, *steps]:
+    for done, step in enumerate([0, *steps]):
+        report(done / (len(steps) + 1))
         fit, now = stepping.at(replace(cursor, step=step), seconds=0)
         assert fit.model and now
         gap = fit.model.verdict.certificate.gap
@@ -71,5 +75,5 @@ def convergence(shot: Shot) -> Iterator[Shot]:
             shot,
             fits=shot.fits | {0: fit},
             steps=now,
-            title=f"SMO step {now.cursor.step:,} of {report.length:,}, relative gap {shown}",
+            title=f"SMO step {now.cursor.step:,} of {run.length:,}, relative gap {shown}",
         )

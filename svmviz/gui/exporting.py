@@ -132,7 +132,13 @@ class Exporter:
 
     def animation(self, sweep: str | None) -> None:
         if path := self._ask("Export the animation", {"GIF": ".gif"}):
-            self._run(path, partial(figure_files.export, self.shot(), path, self._size(800), sweep))
+
+            def report(share: float) -> None:
+                text = f"Writing {path.name}… {share:.0%}"
+                self._courier.post(partial(self._status.mention, text, lasting=True))
+
+            size = self._size(800)
+            self._run(path, partial(figure_files.export, self.shot(), path, size, sweep, report))
 
     def data(self, entry: str) -> None:
         kind, suffix = DATA_FORMATS[entry]

@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -69,9 +69,16 @@ def gif(frames: Iterator[Shot], size: tuple[int, int], pause: bool = True) -> by
 
 
 def export(
-    shot: Shot, path: Path, size: tuple[int, int] | None = None, sweep: str | None = None
+    shot: Shot,
+    path: Path,
+    size: tuple[int, int] | None = None,
+    sweep: str | None = None,
+    report: Callable[[float], object] = lambda share: None,
 ) -> None:
-    """The suffix picks the format. A .gif is the solver converging, or the sweep named."""
+    """The suffix picks the format. A .gif is the solver converging, or the sweep named.
+
+    `report` is told the share of an animation's frames that are done.
+    """
     suffix, writers = path.suffix.lower(), {".png": _png, ".svg": _svg, ".pdf": _pdf}
     if suffix not in (*writers, ".gif"):
         raise InputError(
@@ -86,7 +93,10 @@ def export(
     if suffix == ".gif":
         from svmviz.gui import animations
 
-        data = gif(animations.sweep(shot, sweep) if sweep else animations.convergence(shot), size)
+        frames = (
+            animations.sweep(shot, sweep, report) if sweep else animations.convergence(shot, report)
+        )
+        data = gif(frames, size)
     else:
         buffer = QBuffer()
         buffer.open(QBuffer.OpenModeFlag.WriteOnly)

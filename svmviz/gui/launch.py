@@ -4,6 +4,7 @@ import argparse
 import ctypes
 import os
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -87,11 +88,13 @@ def open_window(source: str | None, options: Options) -> int:
     return run(application, saved, source, question, options)
 
 
-def render(fit: "Fit", view: View | None, arguments: argparse.Namespace) -> None:
+def render(
+    fit: "Fit", view: View | None, arguments: argparse.Namespace, report: Callable[[float], object]
+) -> None:
     # Windows always has a desktop, and its offscreen platform has no fonts.
     start_qt(None if sys.platform == "win32" else "offscreen")
     from svmviz.gui import figure_files, figures, theme
 
     look = theme.DARK if arguments.dark else theme.LIGHT
     shot = figures.Shot(fit.scene, look, view, arguments.view, fits={0: fit})
-    figure_files.export(shot, arguments.output, arguments.size, arguments.sweep)
+    figure_files.export(shot, arguments.output, arguments.size, arguments.sweep, report)

@@ -244,7 +244,7 @@ class Stage(QWidget):
             return
         if pane.result and self.mode == "3-D":
             self.relief.display(pane.result)
-            veil(self.relief.turntable, pane.picture.stale)
+            veil(self.relief.turntable, pane.picture.stale or "relief" not in pane.result.extras)
         self.answered.emit()
         if (
             not self._started

@@ -4,9 +4,12 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from svmviz.errors import Remedy
-from svmviz.scene.configure import standardized, with_settings
+from svmviz.scene.configure import auto_gamma, standardized, with_auto_gamma, with_settings
 from svmviz.scene.scales import largest_nu
 from svmviz.scene.scene import Scene
+
+_C_STEP = 1000  # One click on Lower C should usually be enough.
+_LARGE_UNITS = 30  # Data whose coordinates reach further than this gains from standardizing.
 
 
 class Mend(NamedTuple):
@@ -34,4 +37,21 @@ MENDS: dict[Remedy, Mend] = {
     ),
     "lower-nu": Mend("Lower ν", lambda scene: with_settings(scene, nu=largest_nu(scene))),
     "raise-nu": Mend("Raise ν", _higher_nu),
+    "lower-gamma": Mend("Lower γ", with_auto_gamma),
+    "lower-c": Mend("Lower C", lambda scene: with_settings(scene, C=scene.settings.C / _C_STEP)),
 }
+
+
+def remedy_for_precision(scene: Scene) -> Remedy | None:
+    """The one change that helps most where rounding stands in the way of a certificate."""
+    settings = scene.settings
+    if settings.hard:
+        return "soft-margin"
+    if settings.type == "nu-svc":
+        return "raise-nu"
+    far_from_origin = abs(scene.inputs(scene.training_xy)).max() > _LARGE_UNITS
+    if scene.scaling is None and settings.kernel != "rbf" and far_from_origin:
+        return "standardize"
+    if settings.kernel == "poly" and settings.gamma > auto_gamma(scene):
+        return "lower-gamma"
+    return "lower-c" if "C" in settings.parameters else None

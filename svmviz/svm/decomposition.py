@@ -78,11 +78,12 @@ class Decomposition:
         self.flush()
         self._shrunk.clear()
         if self._peak > 30 * self.state.rounding():
-            self.state.refresh()
+            self.state.restart_at(self.state.beta)
             self._peak = 0.0
 
     def release(self) -> None:
         """Give back the caches, so that many machines need no more memory than one."""
+        self._shrunk.clear()
         self._cached = None
         self._factor.release()
         self._rows.release()
@@ -103,8 +104,8 @@ class Decomposition:
                 if len(kept) < 0.4 * block.size:
                     self._shrunk.append((block, kept, shrunk := block.part(kept)))
                     yield from self._improve(shrunk, max(tol, 1e-3 * violation), patience=200)
-                    self._shrunk.pop()
                     block.assign(kept, shrunk.beta)
+                    self._shrunk.pop()
                     continue
             yield from self._round(block, tol, violation)
 
@@ -118,8 +119,8 @@ class Decomposition:
             self._shrunk.append((block, chosen, part := block.part(chosen)))
             while not self._slice(part, max(tol, share * violation)):
                 yield violation
-            self._shrunk.pop()
             block.assign(chosen, part.beta)
+            self._shrunk.pop()
         yield violation
 
     def _plan(self, block: Block) -> tuple[Ints, float] | None:

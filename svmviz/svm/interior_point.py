@@ -11,12 +11,16 @@ from scipy import linalg
 
 from svmviz.arrays import EPS, Floats
 from svmviz.errors import InputError
-from svmviz.svm import smo
+from svmviz.svm import interrupts, smo
 from svmviz.svm.certificate import certify
 from svmviz.svm.state import Iteration, State
 
 MAX_ENTRIES = 25_000_000  # in the factor: 200 MB
 DEFAULT_ITERATIONS = 100
+_WORK_BETWEEN_CHECKS = (
+    1_000_000_000  # multiplications in a matrix product, a few hundredths of a second
+)
+_CHOLESKY_BLOCK = 128  # columns that are factored between two checks for Stop
 
 
 def _factor(state: State) -> Generator[float, None, Floats]:
@@ -41,19 +45,43 @@ def _factor(state: State) -> Generator[float, None, Floats]:
         rows[rank] = (row - rows[:rank, pivot] @ rows[:rank]) / np.sqrt(left[pivot])
         left -= rows[rank] ** 2
         left[pivot] = 0.0
-        if rank % 16 == 15:
-            yield 0.0
+        yield 0.0
     return rows[:rank]
+
+
+def _core_matrix(factor: Floats, diagonal: Floats) -> Floats:
+    """I + factor·diag⁻¹·factorᵀ, summed over a few columns at a time."""
+    rank = len(factor)
+    core = np.zeros((rank, rank), order="F")
+    width = max(1, _WORK_BETWEEN_CHECKS // max(rank, _CHOLESKY_BLOCK) ** 2)
+    for start in range(0, len(diagonal) if rank else 0, width):
+        interrupts.check()
+        scaled = factor[:, start : start + width] / np.sqrt(diagonal[start : start + width])
+        core = linalg.blas.dsyrk(1.0, scaled.T, 1.0, core, trans=True, lower=True, overwrite_c=True)
+    core[np.diag_indices_from(core)] += 1.0 + 1e-15 * core.diagonal()
+    return core
+
+
+def _cholesky(matrix: Floats) -> Floats:
+    """Turn the lower triangle into its factor. One call to LAPACK could not be interrupted."""
+    for start in range(0, len(matrix), _CHOLESKY_BLOCK):
+        interrupts.check()
+        stop = start + _CHOLESKY_BLOCK
+        panel = matrix[start:, start:stop]
+        panel -= matrix[start:, :start] @ matrix[start:stop, :start].T
+        corner, below = panel[:_CHOLESKY_BLOCK], panel[_CHOLESKY_BLOCK:]
+        corner[:] = np.linalg.cholesky(corner)
+        if len(below):
+            below[:] = linalg.solve_triangular(corner, below.T, lower=True, check_finite=False).T
+    return matrix
 
 
 def _newton_solver(factor: Floats, diagonal: Floats) -> Callable[[Floats], Floats]:
     """Solves (diag + factorᵀ·factor)·x = v for each row v."""
-    scaled = factor / np.sqrt(diagonal)
-    core = scaled @ scaled.T
-    core[np.diag_indices_from(core)] += 1.0 + 1e-15 * core.diagonal()
-    lower = np.linalg.cholesky(core)
+    lower = _cholesky(_core_matrix(factor, diagonal))
 
     def woodbury(v: Floats) -> Floats:
+        interrupts.check()
         inner = linalg.cho_solve((lower, True), factor @ (v / diagonal).T, check_finite=False)
         x: Floats = (v - inner.T @ factor) / diagonal
         return x
@@ -176,7 +204,7 @@ def follow(state: State, tol: float | None, iterations: int) -> Iterator[float]:
         if close or (state.problem.settings.hard and now.dual * EPS * largest > 1e-4):
             break
         if iteration == iterations:
-            state.refresh()
+            state.restart_at(state.beta)
             return
         history = [*history[-1:], (path.gaps, path.multipliers)]
         try:
@@ -184,5 +212,4 @@ def follow(state: State, tol: float | None, iterations: int) -> Iterator[float]:
                 path.step()
         except (np.linalg.LinAlgError, FloatingPointError):
             break  # Rounding has ended the path. The polish and the certificate judge the rest.
-    state.beta[:] = state.repair(path.rounded(history[0]))
-    state.refresh()
+    state.restart_at(state.repair(path.rounded(history[0])))

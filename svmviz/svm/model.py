@@ -76,7 +76,9 @@ class Machine:
     def scale(self) -> float:
         """ν-SVC finds its margin at some height ρ; dividing by it puts the margin at ±1."""
         unit = self.verdict.certificate.unit
-        return 1 / unit if self.settings.type == "nu-svc" and unit > 0 else 1.0
+        if self.settings.type != "nu-svc" or not self.verdict.usable:
+            return 1.0
+        return 1 / unit
 
     @cached_property
     def coefficients(self) -> Floats:
@@ -137,7 +139,7 @@ class Machine:
     def precision(self) -> float:
         """Values of f that differ by less than this cannot be told apart."""
         now = self.verdict.certificate
-        return self.scale * max(
+        return abs(self.scale) * max(
             1e-9 * abs(now.unit), 4 * now.rounding, min(now.violation, 1e-3 * abs(now.unit))
         )
 
@@ -155,7 +157,7 @@ class Machine:
         """By point, whether it lies on the margin although its α is 0."""
         if not self.verdict.solved or self.verdict.certificate.flat:
             return np.zeros(len(self.rows), bool)
-        close = min(self.precision, 1e-7 * self.scale * abs(self.verdict.certificate.unit))
+        close = min(self.precision, 1e-7 * abs(self.scale * self.verdict.certificate.unit))
         return (self.coefficients == 0) & (np.abs(self.overshoot) <= close)  # type: ignore[no-any-return]
 
     @cached_property

@@ -31,10 +31,14 @@ def _c_svc(settings: Settings, y: Floats, weights: Floats) -> Variables:
     return Variables(np.arange(len(y)), y, y, settings.C * weights, len(y), (0.0,))
 
 
+def largest_nu(y: Floats, weights: Floats) -> float:
+    """In ν-SVC each class must carry half of Σα = νn, with no α above its weight."""
+    return 1 - abs(float(weights @ y)) / float(weights.sum())
+
+
 def _nu_svc(settings: Settings, y: Floats, weights: Floats) -> Variables:
-    # Each class must carry half of Σα = νn, with no α above its weight.
     total = float(weights.sum())
-    most = 1 - abs(float(weights @ y)) / total
+    most = largest_nu(y, weights)
     if settings.nu > most + 1e-14:
         shown = math.floor(most * 1e4 + 1e-9) / 1e4 or most
         raise InputError(
@@ -77,6 +81,8 @@ _SET_UP: dict[ModelType, Callable[[Settings, Floats, Floats], Variables]] = {
 class Problem:
     settings: Settings
     x: Floats  # the training points, one a row
+    y: Floats
+    weights: Floats
     space: Space
     points: Floats  # each variable's point in `space`, one a column
     diagonal: Floats
@@ -97,7 +103,11 @@ class Problem:
         space, points = Space.around(settings.kernel_function, x, settings.type != "one-class")
         if not settings.variables_are_points:
             points = points.take(variables.owner, axis=1)
-        return Problem(settings, x, space, points, space.diagonal(points), *variables, level)
+        diagonal = space.diagonal(points)
+        return Problem(settings, x, y, weights, space, points, diagonal, *variables, level)
+
+    def with_settings(self, settings: Settings) -> "Problem":
+        return Problem.of(settings, self.x, self.y, self.weights)
 
     @property
     def size(self) -> int:

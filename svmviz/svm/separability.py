@@ -3,6 +3,7 @@
 import numpy as np
 
 from svmviz.arrays import EPS, Floats, Ints
+from svmviz.svm import interrupts
 from svmviz.svm.kernels import Kernel
 from svmviz.svm.space import feature_count, features
 
@@ -11,7 +12,10 @@ _MAX_ENTRIES = 20_000_000
 
 def _coincident(x: Floats, y: Floats) -> Ints:
     """The points that share their spot with one of the other class."""
-    order = np.lexsort(x.T)
+    order = np.arange(len(x))
+    for column in x.T:  # This is np.lexsort, with a check for Stop after each column.
+        order = order[column[order].argsort(kind="stable")]
+        interrupts.check()
     spot = np.empty(len(x), np.int64)
     spot[order] = np.concatenate([[0], (np.diff(x[order], axis=0) != 0).any(axis=1).cumsum()])
     mixed = np.abs(np.bincount(spot, y)) < np.bincount(spot)
@@ -20,14 +24,13 @@ def _coincident(x: Floats, y: Floats) -> Ints:
 
 def _mixture(system: Floats) -> Floats:
     """Weights ≥ 0 that sum to 1 and bring each row of `system` as near to 0 as they can."""
-    from scipy.optimize import nnls  # Slow to import, and only a hard margin needs it.
+    from svmviz.svm.nonnegative import least_squares  # It loads LAPACK, which is slow.
 
+    interrupts.check()
     rows = np.vstack([system, np.ones(system.shape[1])])
-    try:
-        weights: Floats = nnls(rows, np.arange(len(rows)) == len(system), maxiter=50 * len(rows))[0]
-    except RuntimeError:  # No proof either way; the solver will tell.
-        return np.zeros(system.shape[1])
-    return weights
+    wanted = np.zeros(len(rows))
+    wanted[-1] = 1.0
+    return least_squares(rows, wanted)
 
 
 def _signed_features(kernel: Kernel, x: Floats, y: Floats, origin: Floats) -> Floats:
@@ -35,7 +38,13 @@ def _signed_features(kernel: Kernel, x: Floats, y: Floats, origin: Floats) -> Fl
     x = x - origin * (kernel.name == "linear" or kernel.coef0 > 0)
     spread = np.abs(x).max(axis=0)
     plain = Kernel(kernel.name, float(kernel.gamma > 0), kernel.degree, float(kernel.coef0 > 0))
-    return np.vstack([features(plain, (x / np.where(spread > 0, spread, 1.0)).T) * y, y])
+    interrupts.check()
+    columns = np.ascontiguousarray((x / np.where(spread > 0, spread, 1.0)).T)
+    unsigned = features(plain, columns)
+    interrupts.check()
+    signed = np.vstack([unsigned, np.ones(len(y))])
+    signed *= y
+    return signed
 
 
 def _hulls_meet(kernel: Kernel, x: Floats, y: Floats) -> Ints:

@@ -14,6 +14,7 @@ SolverName: TypeAlias = Literal["auto", "smo", "simplified", "qp"]
 Status: TypeAlias = Literal["optimal", "local", "stopped", "not-separable", "beyond-precision"]
 
 LIBSVM_TOL = 1e-3
+SMALLEST_C = 1e-30
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,9 @@ class Range:
 
 
 RANGES = {
-    "C": Range("C", lambda v: 1e-30 <= v <= 1e30 or v == math.inf, "from 1e-30 to 1e30, or inf"),
+    "C": Range(
+        "C", lambda v: SMALLEST_C <= v <= 1e30 or v == math.inf, "from 1e-30 to 1e30, or inf"
+    ),
     "gamma": Range("γ", lambda v: 0 <= v < math.inf, "0 or above"),
     "degree": Range(
         "The degree", lambda v: 0 <= v <= 100 and v == int(v), "a whole number up to 100"

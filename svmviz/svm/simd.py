@@ -11,7 +11,7 @@ _ROUNDER = 1.5 * 2.0**52  # Adding this rounds to an integer, which lands in the
 LOG2_E = 1 / math.log(2)
 _SERIES = [math.log(2) ** power / math.factorial(power) for power in range(12, 0, -1)]
 _TERM_PAIRS = tuple(zip(_SERIES[::2], _SERIES[1::2], strict=True))
-_INDEX = (1 << 20) - 1
+_LEAST_MASK = (1 << 20) - 1  # Values that agree in all higher bits tie, and the first one wins.
 NOTHING = -(1 << 63) + (1 << 52) - 1  # the ordinal of −∞
 
 
@@ -57,14 +57,23 @@ def from_ordinal(key: int) -> float:
 
 
 @compiled
-def ranked(value: float, index: int) -> int:
-    """An ordinal with `index` in its low bits, so that a maximum also says where it was."""
-    return (ordinal(value) & ~_INDEX) | (_INDEX - int(np.int64(index)))
+def index_mask(count: int) -> int:
+    """Enough low bits to hold any index below `count`."""
+    mask = _LEAST_MASK
+    while mask < count:
+        mask = 2 * mask + 1
+    return mask
 
 
 @compiled
-def index_of(rank: int) -> int:
-    return -1 if rank == NOTHING else _INDEX - (rank & _INDEX)
+def ranked(value: float, index: int, mask: int) -> int:
+    """An ordinal with `index` in its low bits, so that a maximum also says where it was."""
+    return (ordinal(value) & ~mask) | (mask - int(np.int64(index)))
+
+
+@compiled
+def index_of(rank: int, mask: int) -> int:
+    return -1 if rank == NOTHING else mask - (rank & mask)
 
 
 @compiled_sum

@@ -17,7 +17,7 @@ import numpy as np
 from svmviz.arrays import Floats, Ints
 from svmviz.svm.gram import cached_row, make_room
 from svmviz.svm.jit import compiled, compiled_long, compiled_sum
-from svmviz.svm.simd import NOTHING, from_ordinal, index_of, ordinal, ranked, span
+from svmviz.svm.simd import NOTHING, from_ordinal, index_mask, index_of, ordinal, ranked, span
 
 # The rows of `table`, which has a column for each variable.
 BETA, RESIDUAL, LOWER, UPPER, DIAGONAL = range(5)
@@ -26,12 +26,12 @@ BETA, RESIDUAL, LOWER, UPPER, DIAGONAL = range(5)
 @compiled
 def extremes(table: Floats, start: int, stop: int) -> tuple[int, float, float]:
     """Who can rise with the largest residual, that residual, and the smallest that can fall."""
-    best, lowest = NOTHING, NOTHING
+    best, lowest, mask = NOTHING, NOTHING, index_mask(stop)
     for k in span(start, stop):
         beta, residual = table[BETA, k], table[RESIDUAL, k]
-        best = max(best, ranked(residual if beta < table[UPPER, k] else -np.inf, k))
+        best = max(best, ranked(residual if beta < table[UPPER, k] else -np.inf, k, mask))
         lowest = max(lowest, ordinal(-residual if beta > table[LOWER, k] else -np.inf))
-    i = index_of(best)
+    i = index_of(best, mask)
     return i, table[RESIDUAL, i] if i >= 0 else -np.inf, -from_ordinal(lowest)
 
 
@@ -75,13 +75,13 @@ def best_partner(table: Floats, split: int, i: int, row_i: Floats) -> int:
     """The j whose step with i gains most. That gain is (rᵢ − rⱼ)² / 2η."""
     start, stop = (0, split) if i < split else (split, table.shape[1])
     residual_i, k_ii = table[RESIDUAL, i], table[DIAGONAL, i]
-    best = NOTHING
+    best, mask = NOTHING, index_mask(stop)
     for k in span(start, stop):
         slope = residual_i - table[RESIDUAL, k]
         gain = slope * slope / curvature(k_ii, table[DIAGONAL, k], row_i[k])
         helps = (table[BETA, k] > table[LOWER, k]) & (slope > 0.0)
-        best = max(best, ranked(gain if helps else -np.inf, k))
-    return index_of(best)
+        best = max(best, ranked(gain if helps else -np.inf, k, mask))
+    return index_of(best, mask)
 
 
 @compiled

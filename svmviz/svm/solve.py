@@ -7,12 +7,13 @@ from dataclasses import replace
 import numpy as np
 
 from svmviz.arrays import Ints
-from svmviz.svm import separability, simplified, working_set
+from svmviz.svm import separability, simplified, substitute, working_set
 from svmviz.svm.certificate import CERTIFIED_GAP, Certificate, certify, unit_of
 from svmviz.svm.decomposition import MOST_PIVOTED, Decomposition
 from svmviz.svm.settings import LIBSVM_TOL
 from svmviz.svm.state import State
-from svmviz.svm.verdict import Verdict, inseparable, judge
+from svmviz.svm.verdict import Verdict, inseparable, judge, substituted
+from svmviz.svm.warm import cold_start
 
 _EXACT = 1e-10  # a violation, relative to f's natural size, at which the stars are settled
 _PATCHED = 1000.0  # how much more rounding patched residuals may hold than fresh ones
@@ -34,9 +35,25 @@ class Solver:
         self._certificate: Certificate | None = None
         self._ended = False
         self._out_of_steps = False
+        self._verdict: Verdict | None = None  # once it is final
 
     def slices(self) -> Iterator[float]:
         """Yield a rough share of the work done, every few milliseconds."""
+        yield from self._solve()
+        verdict = self._verdict = self.verdict()
+        state = self.state
+        while verdict.status == "beyond-precision" and not verdict.usable:
+            settings = substitute.easier(state.problem, verdict.certificate.unit)
+            if settings is None:
+                return
+            attempt = Solver(cold_start(state.problem.with_settings(settings)))
+            yield from attempt._solve()
+            state, verdict = attempt.state, attempt.verdict()
+        if state is not self.state and verdict.usable:
+            self.state = state
+            self._verdict = substituted(verdict.certificate, self.settings, state.problem.settings)
+
+    def _solve(self) -> Iterator[float]:
         settings, state = self.settings, self.state
         if settings.hard:
             problem = state.problem
@@ -91,6 +108,8 @@ class Solver:
         if self.settings.type == "c-svc":
             return 1.0
         unit = unit_of(self.state)
+        if not self.settings.kernel_function.convex:  # ν-SVC's ρ can then be negative.
+            unit = abs(unit)
         return unit if self.settings.tol is None else min(unit, 1.0)
 
     def _reach(self, tol: float) -> Iterator[float]:
@@ -131,8 +150,7 @@ class Solver:
             if not now.optimal and (
                 now.gap <= CERTIFIED_GAP or now.violation > goal or now.violation <= 0
             ):
-                state.beta[:] = state.repair(state.beta) if now.worst_gap == 1 else state.beta
-                state.refresh()
+                state.restart_at(state.repair(state.beta) if now.worst_gap == 1 else state.beta)
                 now, fresh = certify(state), fresh + 1
             if now.optimal or fresh == 3 or (tries := tries + 1) == 40:
                 self._certificate = now
@@ -149,8 +167,7 @@ class Solver:
         if not np.abs(net).sum() < 1.9 * problem.totals[0] or state.steps >= self.rounds.limit:
             return
         closed = State.zero(replace(problem, split=problem.size, totals=(0.0,)))
-        closed.beta[:] = closed.repair(np.tile(net, 2))
-        closed.refresh()
+        closed.restart_at(closed.repair(np.tile(net, 2)))
         closed.steps, closed.log = state.steps, state.log
         trial = Solver(closed)
         yield from trial._polish()
@@ -161,8 +178,18 @@ class Solver:
         ):
             self.state, self._certificate = closed, trial._certificate
 
+    def merge_progress(self) -> None:
+        """Bring `state` up to date with the part of the problem that is being worked on."""
+        self.rounds.flush()
+
+    def stop(self) -> None:
+        """End the work, and drop the progress that has not been merged."""
+        self.rounds.release()
+
     def verdict(self) -> Verdict:
         """Where things stand. It may be asked between any two slices."""
+        if self._verdict:
+            return self._verdict
         self.rounds.flush()
         now, tol = self._certificate or certify(self.state, _PATCHED), self.settings.tol
         if len(self._conflict):

@@ -16,7 +16,7 @@ import numpy as np
 
 from svmviz.arrays import Floats, Ints
 from svmviz.errors import InputError
-from svmviz.svm import gram
+from svmviz.svm import gram, interrupts
 from svmviz.svm.kernels import Kernel
 from svmviz.svm.threads import share_range
 
@@ -24,6 +24,7 @@ _MAX_FEATURES = 66
 _MAX_KERNEL_VALUE = 1e100
 WIDE = 20
 _SAFE_EXPONENT = 16  # Below this γ‖x‖², expanding ‖x − z‖² costs K no more than a digit.
+_FEATURE_BLOCK = 2048  # points whose features are multiplied out within the processor's cache
 _TILE = 1 << 16  # kernel values held at once
 _KINDS = {"linear": gram.LINEAR, "poly": gram.POLY, "rbf": gram.RBF, "sigmoid": gram.SIGMOID}
 
@@ -53,9 +54,14 @@ def features(kernel: Kernel, columns: Floats) -> Floats:
     if kernel.coef0 > 0:
         factors = np.vstack([factors, np.full(columns.shape[1], math.sqrt(kernel.coef0))])
     terms, scales = _monomials(len(factors), kernel.degree)
-    out = scales.repeat(columns.shape[1]).reshape(len(scales), -1)
-    for factor in terms.T:
-        out *= factors.take(factor, 0)
+    out = np.empty((len(terms), columns.shape[1]))
+    for start in range(0, out.shape[1], _FEATURE_BLOCK):
+        if start:
+            interrupts.check()
+        block = out[:, start : start + _FEATURE_BLOCK]
+        block[:] = scales[:, None]
+        for factor in terms.T:
+            block *= factors[factor, start : start + _FEATURE_BLOCK]
     return out
 
 
@@ -72,13 +78,13 @@ def _refuse_extremes(kernel: Kernel, columns: Floats) -> None:
         largest = max(largest, 10 ** min(kernel.degree * math.log10(base), 300))
     elif kernel.name == "poly" and base > 0:
         largest = 10 ** max(kernel.degree * math.log10(base), -300)
+    polynomial = kernel.name == "poly"
     if reach and kernel.gamma + (kernel.name == "linear") and largest < 1 / _MAX_KERNEL_VALUE:
-        raise InputError(
-            "The kernel underflows on these points. Standardize the data.", "standardize"
-        )
+        advice = "Raise γ, or lower the degree." if polynomial else "They are too near to 0."
+        raise InputError(f"The kernel underflows on these points. {advice}", "standardize")
     if not largest < _MAX_KERNEL_VALUE:
-        remedy = "Lower the degree or γ, or standardize" if kernel.name == "poly" else "Standardize"
-        raise InputError(f"The kernel overflows on these points. {remedy} the data.", "standardize")
+        advice = "Lower the degree or γ." if polynomial else "They are too far from 0."
+        raise InputError(f"The kernel overflows on these points. {advice}", "standardize")
 
 
 @dataclass(frozen=True, eq=False)

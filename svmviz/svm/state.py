@@ -70,18 +70,12 @@ def _clip(table: Floats, beta: Floats, start: int, stop: int) -> tuple[float, fl
     return total + lost, size
 
 
-@compiled
-def _swap_in(table: Floats, beta: Floats) -> Floats:
-    """Set every variable, and return how far each fell."""
-    falls = np.empty(len(beta))
-    for k in range(len(beta)):
-        falls[k], table[smo.BETA, k] = table[smo.BETA, k] - beta[k], beta[k]
-    return falls
-
-
 @dataclass(eq=False)
 class Block:
-    """Some variables, packed together. `table` has the rows that `smo` names."""
+    """Some variables, packed together. `table` has the rows that `smo` names.
+
+    A kernel sum can be interrupted, so each change works out its sum first and writes afterwards.
+    """
 
     space: Space
     points: Floats
@@ -136,12 +130,12 @@ class Block:
 
     def assign(self, chosen: Ints, beta: Floats) -> None:
         """Set some variables, and patch every residual with the kernel rows of those that moved."""
-        fall = self.beta[chosen] - beta
+        self.add_terms(self.points.take(chosen, 1), self.beta[chosen] - beta)
         self.beta[chosen] = beta
-        self.add_terms(self.points.take(chosen, 1), fall)
 
     def assign_all(self, beta: Floats) -> None:
-        self.add_terms(self.points, _swap_in(self.table, beta))
+        self.add_terms(self.points, self.beta - beta)
+        self.beta[:] = beta
 
     @property
     def distinct(self) -> int:
@@ -151,14 +145,17 @@ class Block:
     def add_terms(self, others: Floats, weights: Floats) -> None:
         """Add Σ weights·K(others, ·) to the residuals."""
         others, weights = terms(others, weights)
-        if not len(weights):
-            return
+        if len(weights):
+            self.residual[:] += self._kernel_sums(others, weights)
+
+    def _kernel_sums(self, others: Floats, weights: Floats) -> Floats:
+        """Σ weights·K(others, ·) at each variable."""
+        sums = np.zeros(self.distinct)
         if self.distinct == self.size:
-            self.space.add_sum(self.points, others, weights, self.residual)
-        else:
-            once = np.zeros(self.distinct)
-            self.space.add_sum(self.points[:, : self.distinct].copy(), others, weights, once)
-            self.residual.reshape(-1, self.distinct)[:] += once
+            self.space.add_sum(self.points, others, weights, sums)
+            return sums
+        self.space.add_sum(self.points[:, : self.distinct].copy(), others, weights, sums)
+        return np.tile(sums, self.size // self.distinct)
 
 
 @dataclass(eq=False)
@@ -185,10 +182,10 @@ class State(Block):
             self.steps, self.age, self.own_offsets, list(self.log),
         )  # fmt: skip
 
-    def refresh(self) -> None:
-        """Compute the residuals afresh, free of the rounding that patches gather."""
-        self.residual[:] = self.problem.target
-        self.add_terms(self.points, -self.beta)
+    def restart_at(self, beta: Floats) -> None:
+        """Set β, and compute the residuals afresh, free of the rounding that patches gather."""
+        self.residual[:] = self.problem.target - self._kernel_sums(*terms(self.points, beta))
+        self.beta[:] = beta
         self.age = 0
 
     def refresh_at(self, chosen: Ints) -> None:

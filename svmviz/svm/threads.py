@@ -1,16 +1,20 @@
 """Sharing compiled work between cores. numba's own `parallel=True` is unsafe beside threads."""
 
+import math
 import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from itertools import chain
 
+from svmviz.svm import interrupts
+
 CORES = min(
     8, len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 )
 _WORTH_A_THREAD = 2_000_000  # arithmetic operations, roughly
-_ALIGNMENT = 256
+_WORK_BETWEEN_CHECKS = 250_000_000  # operations on each core, some 20 ms, after which Stop is heard
+_ALIGNMENT = 256  # Compiled loops are fastest on whole blocks of this many points.
 
 
 @cache
@@ -21,12 +25,22 @@ def _pool(process: int) -> ThreadPoolExecutor:
 
 def share_range(task: Callable[[int, int], None], count: int, work_each: int) -> None:
     """Call task(start, stop) on pieces of range(count), in parallel if that pays."""
-    pieces = min(CORES, count * work_each // _WORTH_A_THREAD, count // _ALIGNMENT)
-    if pieces < 2:
+    cores = min(CORES, count * work_each // _WORTH_A_THREAD, count // _ALIGNMENT)
+    if cores < 2 and count * work_each <= _WORK_BETWEEN_CHECKS:
         task(0, count)
         return
-    size = -(-count // (pieces * _ALIGNMENT)) * _ALIGNMENT
+    cores = max(cores, 1)
+    size = min(math.ceil(count / cores), math.ceil(_WORK_BETWEEN_CHECKS / work_each))
+    if size > _ALIGNMENT:
+        size = math.ceil(size / _ALIGNMENT) * _ALIGNMENT
     spans = [(start, min(count, start + size)) for start in range(0, count, size)]
+    for first in range(0, len(spans), cores):
+        if first:
+            interrupts.check()
+        _run_side_by_side(task, spans[first : first + cores])
+
+
+def _run_side_by_side(task: Callable[[int, int], None], spans: list[tuple[int, int]]) -> None:
     futures = [_pool(os.getpid()).submit(task, *span) for span in spans[1:]]
     task(*spans[0])
     for future, span in zip(futures, spans[1:], strict=True):

@@ -8,27 +8,35 @@ from typing import TypeAlias
 import numpy as np
 
 from svmviz.arrays import Floats, Ints
-from svmviz.svm import simplified
+from svmviz.svm import interrupts, simplified
+from svmviz.svm.certificate import certify
 from svmviz.svm.model import Machine, Model
 from svmviz.svm.problem import Problem
 from svmviz.svm.settings import Settings
 from svmviz.svm.solve import Solver
+from svmviz.svm.state import State
 from svmviz.svm.threads import exhaust_together
+from svmviz.svm.verdict import unstarted
 from svmviz.svm.warm import Memory, warm_start
 
 Memories: TypeAlias = Mapping[tuple[int, int], Memory]
 _TINY = 128  # points
+_LONG_SET_UP = 10_000  # variables, past which Stop is heard after each machine's set-up
+_TIME_TO_MERGE = 0.04  # seconds that a stopped fit may spend on keeping its latest progress
 # Smaller machines are mostly Python, and larger ones share their own sums between the cores.
 _SIDE_BY_SIDE = range(400, 4000)
 
 
 @dataclass(frozen=True)
 class Progress:
-    """What a watcher is told between two slices of a fit."""
+    """What a watcher is told during a fit."""
 
     fraction: float  # a rough share of the work done, which never falls
     steps: int
-    model: Callable[[], Model]  # builds the model as it stands
+    model: Callable[[], Model] | None  # builds the model as it stands, between two slices
+
+
+Watch: TypeAlias = Callable[[Progress], object]
 
 
 def _members(y: Floats | Ints) -> dict[int, Ints]:
@@ -85,6 +93,50 @@ def _contents(y: Floats | Ints, *columns: Floats | Ints | None) -> dict[int, byt
     }
 
 
+class _Training:
+    """The machines of one fit, each solved already or with its solver."""
+
+    def __init__(self, size: int, contents: Mapping[int, bytes], watch: Watch | None) -> None:
+        self._size, self._contents, self._watch = size, contents, watch
+        self.parts: list[tuple[Machine | Solver, tuple[int, int], Ints]] = []
+        self._fraction = 0.0
+        self._between_slices = False
+
+    @property
+    def solvers(self) -> list[Solver]:
+        return [part for part, _, _ in self.parts if isinstance(part, Solver)]
+
+    def stop_wanted(self) -> bool:
+        if self._watch is None:
+            return False
+        model = self.model if self._between_slices else None
+        self._between_slices = False
+        steps = sum(solver.state.steps for solver in self.solvers)
+        answer = self._watch(Progress(self._fraction, steps, model))
+        return answer is True or answer is np.True_
+
+    def solve(self) -> None:
+        solvers = self.solvers
+        suited = all(solver.state.size in _SIDE_BY_SIDE for solver in solvers)
+        if self._watch is None and len(solvers) > 1 and suited:
+            exhaust_together(solver.slices() for solver in solvers)
+            return
+        for done, solver in enumerate(solvers):
+            for share in solver.slices():
+                self._fraction = max(self._fraction, (done + share) / len(solvers))
+                self._between_slices = True
+                interrupts.check()
+
+    def model(self, final: bool = False) -> Model:
+        machines = []
+        for part, pair, rows in self.parts:
+            if isinstance(part, Solver):
+                verdict = part.verdict()
+                part = Machine(part.state if final else part.state.copy(), verdict, rows, pair)
+            machines.append(part)
+        return Model(tuple(machines), self._size, self._contents)
+
+
 def train(
     settings: Settings,
     x: Floats,
@@ -93,7 +145,7 @@ def train(
     *,
     ids: Ints | None = None,
     memories: Memories | None = None,
-    watch: Callable[[Progress], object] | None = None,
+    watch: Watch | None = None,
 ) -> Model:
     """Fit the rows of x.
 
@@ -103,38 +155,29 @@ def train(
     """
     duels = _duels(settings, y)
     contents = _contents(y, x, weights, ids) if ids is not None and len(duels) > 1 else {}
-    machines: list[Machine | Solver] = []
-    for pair, rows in duels:
-        memory = memories.get(pair) if memories else None
-        if memory and contents and memory.solves(settings, contents):  # The edit was elsewhere.
-            machines.append(memory.machine.on_rows(rows))
-        else:
+    training = _Training(len(x), contents, watch)
+    with interrupts.stop_when(training.stop_wanted) as condition:
+        for pair, rows in duels:
+            memory = memories.get(pair) if memories else None
+            if memory and contents and memory.solves(settings, contents):  # The edit was elsewhere.
+                training.parts.append((memory.machine.on_rows(rows), pair, rows))
+                continue
             problem = _problem(settings, x, y, weights, pair[1], rows)
             start = warm_start(problem, rows if ids is None else ids[rows], memory)
-            machines.append(Solver(start, len(x) <= _TINY))
-
-    def model(final: bool = False) -> Model:
-        found = []
-        for each, (pair, rows) in zip(machines, duels, strict=True):
-            if isinstance(each, Solver):
-                verdict = each.verdict()
-                each = Machine(each.state if final else each.state.copy(), verdict, rows, pair)
-            found.append(each)
-        return Model(tuple(found), len(x), contents)
-
-    solvers = [each for each in machines if isinstance(each, Solver)]
-    if not watch and len(solvers) > 1 and all(each.state.size in _SIDE_BY_SIDE for each in solvers):
-        exhaust_together(solver.slices() for solver in solvers)
-        return model(final=True)
-    fraction, steps = 0.0, 0
-    for done, solver in enumerate(solvers):
-        for share in solver.slices():
-            fraction = max(fraction, (done + share) / len(solvers))
-            answer = watch and watch(Progress(fraction, steps + solver.state.steps, model))
-            if answer is True or answer is np.True_:
-                return model(final=True)
-        steps += solver.state.steps
-    return model(final=True)
+            training.parts.append((Solver(start, len(x) <= _TINY), pair, rows))
+            if problem.size > _LONG_SET_UP:
+                interrupts.check()
+        training.solve()
+    if condition.interrupted:
+        with interrupts.stop_after(_TIME_TO_MERGE):
+            for solver in training.solvers:
+                solver.merge_progress()
+        for solver in training.solvers:
+            solver.stop()
+    for pair, rows in duels[len(training.parts) :]:
+        state = State.zero(_problem(settings, x, y, weights, pair[1], rows))
+        training.parts.append((Machine(state, unstarted(certify(state)), rows, pair), pair, rows))
+    return training.model(final=True)
 
 
 def remember(model: Model, ids: Ints | None = None) -> Memories:

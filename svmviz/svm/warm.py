@@ -38,13 +38,12 @@ def cold_start(problem: Problem) -> State:
     """β = 0 where that is feasible. Otherwise each group fills up from its keenest variables."""
     state = State.zero(problem)
     if problem.settings.type == "nu-svr":
-        state.beta[:] = state.repair(state.beta)
+        state.restart_at(state.repair(state.beta))
     elif any(problem.totals):  # All are equally keen, so the first will do.
+        beta = np.zeros(problem.size)
         for group, total in zip(problem.groups, problem.totals, strict=True):
-            _fill(state.beta[group], problem.bound[group], total)
-    else:
-        return state
-    state.refresh()
+            _fill(beta[group], problem.bound[group], total)
+        state.restart_at(beta)
     return state
 
 
@@ -173,6 +172,5 @@ def warm_start(problem: Problem, ids: Ints, memory: Memory | None) -> State:
         state.assign_all(state.repair(wanted))
         if state.rounding() * 16 >= growth * old.rounding():
             return state
-    state.beta[:] = state.repair(wanted)
-    state.refresh()
+    state.restart_at(state.repair(wanted))
     return state

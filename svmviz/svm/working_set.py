@@ -4,7 +4,7 @@ import numpy as np
 
 from svmviz.arrays import Floats, Ints
 from svmviz.svm.jit import compiled
-from svmviz.svm.simd import NOTHING, from_ordinal, index_of, ordinal, ranked, span
+from svmviz.svm.simd import NOTHING, from_ordinal, index_mask, index_of, ordinal, ranked, span
 from svmviz.svm.smo import BETA, LOWER, RESIDUAL, UPPER, extremes, offset
 
 _FREE_NEIGHBOURS, _MOST_NEIGHBOURS, _STRANGERS = 180, 2000, 100
@@ -61,6 +61,7 @@ def choose(table: Floats, split: int, wanted: int, most_free: int, seed: int) ->
     """
     n = table.shape[1]
     chosen, scores = np.empty(n, np.int64), np.empty(n)
+    mask = index_mask(n)
     with_free = count_free(table) <= most_free
     for k in range(n):
         chosen[k] = with_free & _is_free(table, k)
@@ -85,8 +86,8 @@ def choose(table: Floats, split: int, wanted: int, most_free: int, seed: int) ->
             for k in span(start, stop):
                 chosen[k] |= scores[k] > cutoff
                 can = table[BETA, k] != table[bound, k]
-                first = max(first, ranked(sign * table[RESIDUAL, k] if can else -np.inf, k))
-            chosen[index_of(first)] = 1
+                first = max(first, ranked(sign * table[RESIDUAL, k] if can else -np.inf, k, mask))
+            chosen[index_of(first, mask)] = 1
     return _marked(chosen)
 
 
@@ -117,14 +118,14 @@ def unsettled(table: Floats, split: int) -> Ints:
 @compiled
 def _most_pulled(table: Floats, split: int) -> int:
     """The variable that can move and whose residual is furthest from its group's offset."""
-    best = NOTHING
+    best, mask = NOTHING, index_mask(table.shape[1])
     for start, stop in ((0, split), (split, table.shape[1])):
         level = offset(table, start, stop)[0]
         for k in span(start, stop):
             pull = table[RESIDUAL, k] - level
             can = table[BETA, k] != (table[UPPER, k] if pull > 0.0 else table[LOWER, k])
-            best = max(best, ranked(abs(pull) if can else 0.0, k))
-    return index_of(best)
+            best = max(best, ranked(abs(pull) if can else 0.0, k, mask))
+    return index_of(best, mask)
 
 
 def neighbourhood(points: Floats, table: Floats, split: int, seed: int) -> Ints:

@@ -114,12 +114,12 @@ def test_the_search_scores_as_grid_search_does_on_the_same_folds():
     )
     assert search.scores == approx(expected, abs=0.0051)
     assert search.scores[search.best] == approx(search.scores.max())
-    assert search.curves[0, 0] > search.curves[0, -1]
+    assert search.curves.support[0] > search.curves.support[-1]
 
 
 def test_the_search_fills_in_and_can_be_cancelled():
     search = Search(built("moons"))
-    search.run(search.cancel)
+    search.run(lambda: search.fraction and search.cancel())
     assert 0 < np.count_nonzero(~np.isnan(search.scores)) < 20
 
 

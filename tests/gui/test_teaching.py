@@ -9,9 +9,11 @@ from pytest import approx
 
 from svmviz.analysis.drawing import OVERLAYS
 from svmviz.formats import lesson_file
+from svmviz.gui import dialogs
 from svmviz.gui.drawer.drawer import TABS
 from svmviz.gui.lesson_bar import BUILT_IN
 from svmviz.scene import configure, edits, panes
+from svmviz.svm import interrupts
 from tests.gui.user import CTRL, RIGHT, SHIFT
 from tests.support import built
 
@@ -167,7 +169,9 @@ def test_tuning_applies_a_cell_and_goes_stale(user):
         tab.map, Qt.MouseButton.LeftButton, pos=tab.map.cell(*tab.map.best).center().toPoint()
     )
     assert (
-        user.scene.settings.gamma == tab.search.gammas[tab.search.best[0]] == tab.search.curve_gamma
+        user.scene.settings.gamma
+        == tab.search.gammas[tab.search.best[0]]
+        == tab.search.curves.settings.gamma
     )
     assert tab.map.current == tab.map.best and not tab.map.stale
     user.click((3, 0), keys=SHIFT)
@@ -214,7 +218,7 @@ def test_the_error_curve_leaves_out_settings_with_no_model(user):
     user.load(built("imbalanced", type="nu-svc", nu=0.1))
     tab = user.tab("tune")
     user.wait(lambda: tab.search and not tab.running and not tab.curves._due)
-    assert np.isneginf(tab.search.curves[3]).any()
+    assert np.isneginf(tab.search.curves.held_out).any()
     assert tab.curves.charts[2].plot.viewRange()[1][1] < 1.2
 
 
@@ -306,3 +310,26 @@ def test_a_pan_does_not_work_out_the_extras_again(user):
     user.canvas.zoom(2)
     user.settle()
     assert len(calls) == 1
+
+
+def test_stop_ends_a_slow_fit_behind_an_overlay(user):
+    def endless(fit):
+        while True:
+            interrupts.check()
+
+    user.stage.want("endless", endless)
+    user.wait(lambda: user.window.status.offers_stop)
+    user.press(user.window.status.stop)
+    result = user.settle()
+    assert result.phase == "done" and result.surface and "endless" not in result.extras
+
+
+def test_a_gif_export_shows_its_progress(user, tmp_path, monkeypatch):
+    said = []
+    monkeypatch.setattr(dialogs, "ask_save_path", lambda *_: tmp_path / "steps.gif")
+    monkeypatch.setattr(user.window.status, "mention", lambda text, **_: said.append(text))
+    user.load(built("five-points"))
+    user.window.exporter.animation(None)
+    user.wait(lambda: said[-1].startswith("Saved"))
+    shares = [int(text.split()[-1][:-1]) for text in said if text.endswith("%")]
+    assert shares[0] == 0 and shares == sorted(shares) and shares[-1] >= 50

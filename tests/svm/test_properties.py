@@ -55,7 +55,8 @@ def usable(settings, x, y, weights=None):
     except InputError as error:
         assert str(error).startswith("ν can be")
         assume(False)
-    assume(settings.type != "nu-svc" or (machine.verdict.usable and machine.scale < 1e3))
+    has_margin = machine.verdict.usable and not machine.verdict.substitute and machine.scale < 1e3
+    assume(settings.type != "nu-svc" or has_margin)
     return machine
 
 

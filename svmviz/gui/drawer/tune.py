@@ -154,17 +154,12 @@ class TuneTab(Tab):
             self.message.setText(str(error))
 
     def _retrace(self) -> None:
-        """The curves belong to the γ in use, so they follow when it changes."""
-        search, gamma = self.search, self.document.shown.settings.gamma
-        if (
-            search
-            and self.isVisible()
-            and gamma != search.curve_gamma
-            and not (self.stale or search.cancelled)
-        ):
-            search.curve_gamma = gamma
+        """The curves pass through the settings in use, so they follow when those change."""
+        search, settings = self.search, self.document.shown.settings
+        wanted = search and self.isVisible() and not (self.stale or search.cancelled)
+        if search and wanted and settings != search.curves.settings:
             self._courier.run(
-                partial(search.trace, gamma),
+                partial(search.trace, search.new_curves(settings)),
                 lambda _: self._draw(),
                 partial(self._refuse, self._ticket),
             )

@@ -21,8 +21,9 @@ _NAMES = ("Support vectors", "Margin width", "Error rate")
 
 
 def _series(search: "Search") -> tuple[list[Series], ...]:
-    support, width, train, held = search.curves
-    along, at = partial(Series, search.values), f"at γ = {show(search.curve_gamma, 3)}"
+    curves = search.curves
+    support, width, train, held = curves.support, curves.width, curves.train, curves.held_out
+    along, at = partial(Series, curves.values), f"at γ = {show(curves.settings.gamma, 3)}"
     main, other = STYLES[4].colour, STYLES[2].colour
     return (
         [along(support, main, at * (len(search.gammas) > 1))],
@@ -83,7 +84,8 @@ class TuneCurves(QWidget):
             chart.title.setText(f"{names[place]} by {RANGES[search.parameter].symbol}")
             chart.mark(self._marked)
             if place == 2:  # Errors of 0 throughout would get an axis with negative ones.
-                errors = 1 - search.curves[2:]
+                errors = 1 - np.array([search.curves.train, search.curves.held_out])
                 chart.plot.setYRange(0, errors[np.isfinite(errors)].max(initial=0.02))
-            support, width = np.isfinite(search.curves[:2]).any(axis=1)
+            support = np.isfinite(search.curves.support).any()
+            width = np.isfinite(search.curves.width).any()
             chart.setVisible(bool(place != 1 or width or not support))  # Not every model has one.

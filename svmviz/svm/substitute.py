@@ -1,0 +1,31 @@
+"""Easier settings, whose model stands in where double precision cannot reach the one asked for.
+
+The rounding error in f grows with C and with the kernel's values, while the boundary settles down.
+So the model for the largest C that can be solved is usually a good picture of any larger one.
+"""
+
+import math
+from dataclasses import replace
+
+from svmviz.arrays import EPS
+from svmviz.svm.problem import Problem, largest_nu
+from svmviz.svm.settings import SMALLEST_C, Settings
+
+_TOLERABLE_ROUNDING = 1e-4  # in f, as a share of its natural size: far below a pixel
+_C_STEP = 100  # Each attempt lowers C at least this many times.
+_NU_STEP = 1.5  # and raises ν this many times
+
+
+def easier(problem: Problem, unit: float) -> Settings | None:
+    """The settings to try next, if any. `unit` is the natural size of f."""
+    settings = problem.settings
+    if settings.type == "nu-svc":
+        most = largest_nu(problem.sign, problem.bound)
+        nu = min(most, float(f"{_NU_STEP * settings.nu:.2g}"))
+        return replace(settings, nu=nu) if nu > settings.nu else None
+    if "C" not in settings.parameters:
+        return None
+    rounding_per_c = EPS * float(abs(problem.diagonal).sum())
+    safe = 10.0 ** math.floor(math.log10(_TOLERABLE_ROUNDING * unit / rounding_per_c))
+    cost = min(safe, settings.C / _C_STEP)
+    return replace(settings, C=cost) if cost >= SMALLEST_C else None
