@@ -7,7 +7,7 @@ from svmviz.errors import NotSeparableError
 if TYPE_CHECKING:
     from svmviz.svm.estimators import SVC, SVR, NuSVC, NuSVR, OneClassSVM
 
-__version__ = "0.1.0.dev0"
+__version__ = "0.2.0.dev0"
 __all__ = ["SVC", "SVR", "NotSeparableError", "NuSVC", "NuSVR", "OneClassSVM"]
 
 
