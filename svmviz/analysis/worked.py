@@ -66,7 +66,12 @@ _SYMBOLS = {
 
 
 def _with_symbols(message: str) -> str:
-    return message.replace("ν", r"$\nu$").replace("γ", r"$\gamma$")
+    return (
+        message.replace("ρ", r"$\rho$")
+        .replace("−", "$-$")
+        .replace("ν", r"$\nu$")
+        .replace("γ", r"$\gamma$")
+    )
 
 
 def _given(numbers: Numbers) -> Callable[[float], str]:

@@ -198,8 +198,10 @@ def _kkt(fit: Fit, numbers: Numbers) -> list[Block]:
     elif settings.type == "one-class":
         measure, edge = "f(x_i)", "0"
     safe, unsafe = (r"\le", r"\ge") if settings.regresses else (r"\ge", r"\le")
+    if machine.scale < 0:  # Dividing by a negative ρ turns each inequality round.
+        safe, unsafe, x = unsafe, safe, -x
     relation = np.where(alphas == 0, safe, np.where(machine.at_bound, unsafe, "="))
-    tolerance = max(close, 1e-5 * machine.scale * abs(machine.verdict.certificate.unit))
+    tolerance = max(close, 1e-5 * abs(machine.scale * machine.verdict.certificate.unit))
     holds = np.where(
         alphas == 0,
         x <= tolerance,

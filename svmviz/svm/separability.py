@@ -23,28 +23,30 @@ def _coincident(x: Floats, y: Floats) -> Ints:
 
 
 def _mixture(system: Floats) -> Floats:
-    """Weights ≥ 0 that sum to 1 and bring each row of `system` as near to 0 as they can."""
+    """Weights ≥ 0 that bring each row of `system` as near to 0 as they can, and the last to 1."""
     from svmviz.svm.nonnegative import least_squares  # It loads LAPACK, which is slow.
 
-    interrupts.check()
-    rows = np.vstack([system, np.ones(system.shape[1])])
-    wanted = np.zeros(len(rows))
+    wanted = np.zeros(len(system))
     wanted[-1] = 1.0
-    return least_squares(rows, wanted)
+    return least_squares(system, wanted)
 
 
 def _signed_features(kernel: Kernel, x: Floats, y: Floats, origin: Floats) -> Floats:
-    """Separability depends neither on an axis's scale nor, given the lower terms, on the origin."""
+    """y·φ(x) with a row for each feature, then y, and then a row of ones for the weights' sum.
+
+    Separability depends neither on an axis's scale nor, given the lower terms, on the origin.
+    """
     x = x - origin * (kernel.name == "linear" or kernel.coef0 > 0)
     spread = np.abs(x).max(axis=0)
     plain = Kernel(kernel.name, float(kernel.gamma > 0), kernel.degree, float(kernel.coef0 > 0))
     interrupts.check()
-    columns = np.ascontiguousarray((x / np.where(spread > 0, spread, 1.0)).T)
-    unsigned = features(plain, columns)
-    interrupts.check()
-    signed = np.vstack([unsigned, np.ones(len(y))])
-    signed *= y
-    return signed
+    unsigned = features(plain, np.ascontiguousarray((x / np.where(spread > 0, spread, 1.0)).T))
+    system = np.empty((len(unsigned) + 2, len(y)))
+    for row, feature in zip(system, unsigned, strict=False):
+        np.multiply(feature, y, out=row)
+        interrupts.check()
+    system[-2], system[-1] = y, 1.0
+    return system
 
 
 def _hulls_meet(kernel: Kernel, x: Floats, y: Floats) -> Ints:
@@ -55,9 +57,9 @@ def _hulls_meet(kernel: Kernel, x: Floats, y: Floats) -> Ints:
         return few
     # A far outlier can shrink the deciding terms to nothing. So the few are tried again alone,
     # with each feature measured against its own terms.
-    system = _signed_features(kernel, x[few], y[few], x[rough.argmax()])
+    system = _signed_features(kernel, x[few], y[few], x[rough.argmax()])[:-1]
     sizes = np.maximum(np.abs(system) @ rough[few], 1e-100)
-    for found in (rough[few], _mixture(system / sizes[:, None])):
+    for found in (rough[few], _mixture(np.vstack([system / sizes[:, None], np.ones(len(few))]))):
         weights = np.where(found > 1e-14, found, 0.0)
         if (
             weights.sum() > 0.5

@@ -17,6 +17,8 @@ from svmviz.analysis.fit import fit_scene
 from svmviz.analysis.summary import summarize
 from svmviz.analysis.surface import surface, values_on
 from svmviz.analysis.tuning import Search
+from svmviz.analysis.worked import worked_solution
+from svmviz.formats.typeset import as_markdown
 from svmviz.scene import configure, switches
 from svmviz.scene.remedies import MENDS
 from svmviz.scene.scales import scale_for
@@ -99,6 +101,7 @@ def test_sigmoid_nu_svc_with_a_negative_rho_classifies_as_libsvm_does(gamma):
     peer = NuSVC(kernel="sigmoid", gamma=gamma, coef0=1.0).fit(scene.points.xy, scene.places)
     assert fit.model.verdict.status == "local" and "ρ is negative" in fit.notice.text
     assert fit.predicted.tolist() == peer.predict(scene.points.xy).tolist() == scene.places.tolist()
+    assert "They hold at all 120 points" in as_markdown(worked_solution(fit))
 
 
 def test_w_and_the_margin_width_are_in_the_same_units():

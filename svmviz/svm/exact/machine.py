@@ -85,8 +85,8 @@ def _machine_of(machine: Machine, solution: Solution) -> ExactMachine:
     state, problem = machine.state.copy(), machine.state.problem
     # A bound such as 0.1 · 3 is not the float nearest to 3/10, and α must equal it to be on it.
     at_bound = [abs(b) == cap for b, cap in zip(solution.beta, solution.dual.bound, strict=True)]
-    state.beta[:] = np.where(at_bound, problem.sign * problem.bound, np.array(solution.beta, float))
+    beta = np.where(at_bound, problem.sign * problem.bound, np.array(solution.beta, float))
     state.own_offsets = ()
-    state.refresh()
+    state.restart_at(beta)
     verdict = replace(machine.verdict, certificate=certify(state))
     return ExactMachine(state, verdict, machine.rows, machine.pair, solution=solution)
