@@ -8,10 +8,11 @@ from sklearn import svm
 
 from benchmarks.measure import heading, line, ms, seconds
 from svmviz.analysis.fit import fit_scene
-from svmviz.scene import configure, datasets
+from svmviz.scene.datasets import catalog
+from svmviz.scene.settings import configure
 
 warnings.simplefilter("ignore")
-base = datasets.build("moons", 2000, 0.35, seed=3)
+base = catalog.build("moons", 2000, 0.35, seed=3)
 fit_scene(configure.with_settings(base, C=1e4))
 kernels = [{"kernel": "linear"}] + [
     {"kernel": kernel, "gamma": gamma, "degree": degree, "coef0": float(kernel == "poly")}

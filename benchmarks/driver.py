@@ -12,18 +12,20 @@ from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 
-from svmviz.analysis.drawing import Role
+from svmviz.analysis.picture.drawing import Role
 from svmviz.analysis.warm_up import warm_up
-from svmviz.gui import background, session
+from svmviz.gui import session
+from svmviz.gui.common import jobs
 from svmviz.gui.launch import start_qt
-from svmviz.scene import configure, datasets
+from svmviz.scene.datasets import catalog
 from svmviz.scene.scene import Saved, Scene
+from svmviz.scene.settings import configure
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 
 
 def two_lines(count: int, **settings: object) -> Scene:
-    scene = datasets.build("two-lines", count)
+    scene = catalog.build("two-lines", count)
     if "type" in settings:
         scene = configure.with_type(scene, settings.pop("type"))
     return configure.with_settings(scene, **settings)
@@ -34,7 +36,7 @@ class Driver:
         warm_up()  # The window would compile in the background, and disturb the first timings.
         self.app = start_qt()
         self.window = session.start(Saved(two_lines(100)))
-        self.stage, self.document = self.window.stage, self.window.document
+        self.area, self.document = self.window.area, self.window.document
         self.random = np.random.default_rng(7)
         self._tick = QTimer(interval=20)
         self._tick.start()
@@ -45,7 +47,7 @@ class Driver:
 
     @property
     def canvas(self):
-        return self.stage.panes[0].canvas
+        return self.area.panes[0].canvas
 
     def until(self, done: Callable[[], object]) -> None:
         while not done():
@@ -56,7 +58,7 @@ class Driver:
         self.until(lambda: time.perf_counter() > end)
 
     def settle(self) -> None:
-        self.until(lambda: self.stage.settled)
+        self.until(lambda: self.area.settled)
         self.pause(0.02)
 
     def load(self, scene: Scene) -> None:
@@ -70,7 +72,7 @@ class Driver:
             return False
         if (
             result.request.frame != pane.canvas.port.frame
-            or result.request.cursor != pane.wishes.cursor
+            or result.request.cursor != pane.request.cursor
         ):
             return False
         if result.fit.machine and not result.steps:
@@ -80,7 +82,7 @@ class Driver:
         return True
 
     def frame(self, act: Callable[[], object]) -> float:
-        for pane in self.stage.panes:
+        for pane in self.area.panes:
             if pane not in self._painted:
                 self._painted[pane] = None
                 pane.canvas.painted.connect(
@@ -88,7 +90,7 @@ class Driver:
                 )
         start = time.perf_counter()
         act()
-        self.until(lambda: all(map(self._shown, self.stage.panes)))
+        self.until(lambda: all(map(self._shown, self.area.panes)))
         QGuiApplication.sync()  # until the X server has it
         return time.perf_counter() - start
 
@@ -137,7 +139,7 @@ class Driver:
         return statistics.median(times)
 
     def drag_support(self, count: int = 40) -> float:
-        fit = self.stage.panes[0].result.fit
+        fit = self.area.panes[0].result.fit
         rows = (fit.roles >= Role.FREE).nonzero()[0]
         row = rows[
             np.hypot(*(fit.scene.points.xy[rows] - fit.scene.points.xy.mean(axis=0)).T).argmin()
@@ -146,4 +148,4 @@ class Driver:
 
     def close(self) -> None:
         self.window.shut_down()
-        background.all_ended()
+        jobs.all_ended()

@@ -10,14 +10,16 @@ from pathlib import Path
 import pandas as pd
 
 from benchmarks.measure import heading, in_turns, line, ms
-from svmviz.analysis.drawing import Frame
+from svmviz.analysis.explain.worked import worked_solution
 from svmviz.analysis.fit import Fit, fit_scene
 from svmviz.analysis.live import finished
+from svmviz.analysis.picture.drawing import Frame
 from svmviz.analysis.requests import Request
-from svmviz.analysis.worked import worked_solution
-from svmviz.formats import exports, scene_file
+from svmviz.formats.exports import point_files
+from svmviz.formats.scenes import scene_file
 from svmviz.formats.source import Options, open_source
-from svmviz.scene import datasets, edits
+from svmviz.scene import edits
+from svmviz.scene.datasets import catalog
 from svmviz.scene.history import Step
 from svmviz.scene.scene import Saved
 
@@ -25,7 +27,7 @@ folder = Path(tempfile.mkdtemp())
 
 
 def table(count: int, labels: tuple[str, str], **dialect: str) -> str:
-    points, path = datasets.build("two-lines", count).points, folder / f"{count}.csv"
+    points, path = catalog.build("two-lines", count).points, folder / f"{count}.csv"
     frame = pd.DataFrame(
         {"x": points.xy[:, 0], "y": points.xy[:, 1], "class": [labels[k] for k in points.labels]}
     )
@@ -56,7 +58,7 @@ for title, labels, dialect in (
 
 
 def steps(count: int) -> dict[str, Callable[[], object]]:
-    scene, path = datasets.build("two-lines", count), table(count, ("0", "1"))
+    scene, path = catalog.build("two-lines", count), table(count, ("0", "1"))
     fit, saved = fit_scene(scene), scene_file.encode(Saved(scene))
     request = Request(scene, Frame(-6, 7, -4, 8, 1000, 700), "#ffffff")
 
@@ -72,7 +74,7 @@ def steps(count: int) -> dict[str, Callable[[], object]]:
         "Import": lambda: open_source(path, Options()),
         "Save": lambda: scene_file.encode(Saved(scene)),
         "Open": lambda: scene_file.decode(saved),
-        "Export CSV": lambda: exports.points_csv(fit),
+        "Export CSV": lambda: point_files.points_csv(fit),
         "The fit, certified": lambda: fit_scene(scene),
         "`svmviz fit FILE`": lambda: command("fit", path),
         "`svmviz render FILE`": lambda: command("render", path, "-o", str(folder / "figure.png")),

@@ -8,7 +8,7 @@ from sklearn import datasets, svm
 
 import svmviz
 from benchmarks.measure import heading, line, typical
-from svmviz.scene.datasets import build
+from svmviz.scene.datasets.catalog import build
 
 try:
     from sklearnex import svm as intel

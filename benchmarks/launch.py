@@ -37,11 +37,11 @@ def probed(*arguments):
     window = start(*arguments)
     def painted():
         beats.append(time.time())
-        if window.stage.result:
+        if window.area.result:
             stall = max([b - a for a, b in zip(beats, beats[1:])] or [0])
             print(beats[-1], beats[0], stall, flush=True)
             os._exit(0)
-    window.stage.active.canvas.painted.connect(painted)
+    window.area.active.canvas.painted.connect(painted)
     pulse = QTimer(window, interval=10)
     pulse.timeout.connect(lambda: beats and beats.append(time.time()))
     pulse.start()

@@ -15,7 +15,7 @@ def peak() -> int:
 
 
 driver = Driver()
-heading("Memory", "After", "Peak of the process")
+heading("WarmStart", "After", "Peak of the process")
 line("Starting", f"{peak()} MB")
 for count in (10_000, 20_000, 100_000):
     driver.load(two_lines(count))

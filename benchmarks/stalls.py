@@ -10,12 +10,13 @@ from PySide6.QtCore import Qt, QTimer
 
 from benchmarks.driver import Driver, two_lines
 from benchmarks.measure import heading, line, ms
-from svmviz.formats import disk, exports
-from svmviz.gui import figure_files
-from svmviz.scene.configure import with_settings
+from svmviz.formats import disk
+from svmviz.formats.exports import point_files
+from svmviz.gui.export import figure_files
+from svmviz.scene.settings.configure import with_settings
 
 driver = Driver()
-window, stage, document = driver.window, driver.stage, driver.document
+window, area, document = driver.window, driver.area, driver.document
 folder = Path(tempfile.mkdtemp())
 driver.load(two_lines(20_000))
 plain = driver.drag_support()
@@ -27,7 +28,7 @@ def report(title: str, start, done) -> None:
     pulse.timeout.connect(lambda: beats.append(time.perf_counter()))
     pulse.start()
     start()
-    driver.until(lambda: len(beats) > 3 and done() and stage.settled)
+    driver.until(lambda: len(beats) > 3 and done() and area.settled)
     pulse.stop()
     longest = max(b - a for a, b in pairwise(beats))
     line(title, ms(beats[-1] - beats[0]), ms(longest), f"{longest / plain:.1f}")
@@ -35,7 +36,7 @@ def report(title: str, start, done) -> None:
 
 def job(title: str, work) -> None:
     finished = []
-    report(title, lambda: window.courier.run(work, finished.append, print), lambda: finished)
+    report(title, lambda: window.runner.run(work, finished.append, print), lambda: finished)
 
 
 heading(
@@ -45,12 +46,13 @@ for title, changes in (("Train, C = 1e6", {"C": 1e6}), ("Train, QP", {"solver": 
     report(title, partial(document.edit, title, partial(with_settings, **changes)), lambda: True)
     driver.load(two_lines(20_000))
 job(
-    "Export CSV", lambda: disk.write_bytes(folder / "all.csv", exports.points_csv(stage.result.fit))
+    "Export CSV",
+    lambda: disk.write_bytes(folder / "all.csv", point_files.points_csv(area.result.fit)),
 )
 for suffix in ("png", "svg", "pdf", "gif"):
     job(
         f"Export {suffix.upper()}",
-        partial(figure_files.export, window.exporter.shot(), folder / f"figure.{suffix}"),
+        partial(figure_files.export, window.exporter.content(), folder / f"figure.{suffix}"),
     )
 report(
     "Save", partial(window.files.save_to, folder / "scene.svmviz"), lambda: not window.files.saving
@@ -61,12 +63,14 @@ report(
     lambda: not window.files.reading,
 )
 (folder / "points.csv").write_text(
-    exports.points_table(document.scene, document.scene.training_rows)
+    point_files.points_table(document.scene, document.scene.training_rows)
 )
 report(
     "Import CSV",
     partial(window.files.open, folder / "points.csv"),
     lambda: not window.files.reading,
 )
-report("Tune", partial(window.drawer.open, "tune"), lambda: not window.drawer.tabs["tune"].running)
+report(
+    "Tune", partial(window.tab_pane.open, "tune"), lambda: not window.tab_pane.tabs["tune"].running
+)
 driver.close()

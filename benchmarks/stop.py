@@ -9,7 +9,8 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the svmviz command does
 from benchmarks.measure import heading, line, ms
 from svmviz.analysis.fit import fit_scene
 from svmviz.analysis.warm_up import warm_up
-from svmviz.scene import configure, datasets
+from svmviz.scene.datasets import catalog
+from svmviz.scene.settings import configure
 
 LONGEST = float(os.environ.get("SVMVIZ_FIT_SECONDS", 60))  # after which a fit is stopped
 POLYNOMIAL = {"kernel": "poly", "degree": 6, "coef0": 1.0}
@@ -41,8 +42,8 @@ def gaps(scene, seconds: float) -> tuple[float, float, str]:
 
 warm_up()
 for _, changes in CASES.values():  # Load what each needs, as the window has by then.
-    fit_scene(configure.with_settings(datasets.build("two-lines", 50), **changes))
-base = datasets.build("two-lines", 250_000)
+    fit_scene(configure.with_settings(catalog.build("two-lines", 50), **changes))
+base = catalog.build("two-lines", 250_000)
 heading("Stop at 250,000 points", "Fit", "Longest gap", "Ran for", "Status")
 for title, (kind, changes) in CASES.items():
     scene = configure.with_settings(configure.with_type(base, kind), **changes)

@@ -5,17 +5,17 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.svm import SVC
 
 from benchmarks.measure import heading, line, ms, typical
-from svmviz.analysis.tuning import Search
-from svmviz.scene import datasets
+from svmviz.analysis.scoring.tuning import Search
+from svmviz.scene.datasets import catalog
 
 heading("Tuning", "Data", "GridSearchCV", "Ours", "Ratio", "Largest difference in a score")
-small = datasets.build("moons", 600)
+small = catalog.build("moons", 600)
 Search(small).run()
 GridSearchCV(SVC(), {"C": [1, 2]}, n_jobs=-1).fit(
     small.points.xy, small.places
 )  # starts its workers
 for name, noise in (("two-lines", None), ("moons", 0.3), ("spirals", 0.25)):
-    scene = datasets.build(name, 1000, noise, seed=4)
+    scene = catalog.build(name, 1000, noise, seed=4)
     search = Search(scene)
     grid = GridSearchCV(
         SVC(), {"C": search.values, "gamma": search.gammas}, cv=search.folds, n_jobs=-1, refit=False

@@ -9,14 +9,14 @@ from PySide6.QtTest import QTest
 
 from benchmarks.driver import LEFT, Driver, two_lines
 from benchmarks.measure import heading, line, ms, seconds
-from svmviz.analysis.drawing import OVERLAYS
-from svmviz.gui.drawer.drawer import TABS
+from svmviz.analysis.picture.drawing import OVERLAYS
+from svmviz.gui.tabs.tab_pane import TABS
 from svmviz.scene import edits
 from svmviz.scene.scene import Scene
 
 SIZES = (500, 2000, 20_000)
 driver = Driver()
-stage, window = driver.stage, driver.window
+area, window = driver.area, driver.window
 
 
 def model(count: int, **settings: object) -> float:
@@ -36,7 +36,7 @@ def classes(count: int, many: int) -> float:
 
 def tool(count: int, name: str) -> float:
     driver.load(two_lines(count))
-    stage.set_tool(name)
+    area.set_tool(name)
     xy = driver.document.scene.points.xy
     if name == "Select":
         near = np.sort(np.hypot(*(xy - (0.5, 1.2)).T).argsort()[:50])
@@ -44,50 +44,50 @@ def tool(count: int, name: str) -> float:
         taken = driver.stroke(driver.pixel(xy[near[0]]))
     else:
         taken = driver.stroke(driver.pixel((0, 2.5)), radius=90)
-    stage.set_tool("Add")
+    area.set_tool("Add")
     return taken
 
 
 def tab(count: int, name: str, stay: bool = True) -> float:
     driver.load(two_lines(count))
-    window.drawer.open(name)
+    window.tab_pane.open(name)
     driver.pause(1.0)
     if name == "tune":
-        window.drawer.tabs[name].cancel()
+        window.tab_pane.tabs[name].cancel()
     if not stay:
-        window.drawer.open(None)
+        window.tab_pane.open(None)
     if name == "steps" and stay:
         driver.settle()
         taken = statistics.median(
-            driver.frame(partial(window.drawer.tabs[name].step_by, 1)) for _ in range(40)
+            driver.frame(partial(window.tab_pane.tabs[name].step_by, 1)) for _ in range(40)
         )
     else:
         driver.settle()
         taken = driver.drag_support()
-    window.drawer.open(None)
+    window.tab_pane.open(None)
     return taken
 
 
 def mode(count: int, name: str, kind: str = "height", turning: bool = False) -> float:
     driver.load(two_lines(count))
-    stage.set_mode(name)
-    stage.relief.choose(kind)
+    area.set_mode(name)
+    area.view3d.choose(kind)
     driver.pause(2.0 if kind == "lift" else 0.1)
     driver.settle()
-    table = stage.relief.turntable
+    table = area.view3d.canvas
     taken = (
         statistics.median(seconds(lambda: (table.turn(3, 0), table.repaint())) for _ in range(40))
         if turning
         else driver.drag_support()
     )
-    stage.set_mode("Plane")
+    area.set_mode("Plane")
     return taken
 
 
 def overlaid(count: int) -> float:
-    stage.set_overlays(frozenset(OVERLAYS) - {"line", "no-model", "no-legend"})
+    area.set_overlays(frozenset(OVERLAYS) - {"line", "no-model", "no-legend"})
     taken = model(count)
-    stage.set_overlays(frozenset())
+    area.set_overlays(frozenset())
     return taken
 
 
@@ -122,7 +122,7 @@ def view(count: int, how: str) -> float:
 
 
 def all_closed(count: int) -> float:
-    assert set(window.drawer.tabs) == set(TABS)
+    assert set(window.tab_pane.tabs) == set(TABS)
     return model(count)
 
 

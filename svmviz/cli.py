@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NoReturn
 from svmviz import __version__, console
 from svmviz.errors import InputError
 from svmviz.numerals import parse
-from svmviz.svm.kernels import KERNELS
+from svmviz.svm.kernels.base import KERNELS
 from svmviz.svm.settings import SOLVERS, TYPES
 
 if TYPE_CHECKING:
@@ -212,7 +212,7 @@ def _trained(scene: "Scene") -> "Fit":
 
 def _tune(scene: "Scene", arguments: argparse.Namespace) -> int:
     with console.progress("Tuning") as report:
-        from svmviz.analysis import tuning, tuning_report
+        from svmviz.analysis.scoring import tuning, tuning_report
 
         search = tuning.Search(scene, arguments.folds)
         search.run(lambda: report(search.fraction))
@@ -235,17 +235,17 @@ def _write_files(files: dict[Path, bytes], source: Path) -> None:
 
 
 def _export(scene: "Scene", source: Path, output: Path) -> int:
-    from svmviz.formats import exports
-    from svmviz.formats.script import sklearn_script
+    from svmviz.formats.exports import point_files
+    from svmviz.formats.exports.script import sklearn_script
 
     suffix = output.suffix.lower()
     if suffix == ".libsvm":  # It holds only points, so nothing is trained.
-        files = exports.libsvm_files(scene, output)
+        files = point_files.libsvm_files(scene, output)
         _write_files(files, source)
         for path in files.keys() - {output}:
             print(f"svmviz: The test points are in {path}.", file=sys.stderr)
         return 0
-    writers = {".csv": exports.points_csv, ".py": sklearn_script}
+    writers = {".csv": point_files.points_csv, ".py": sklearn_script}
     if suffix not in writers:
         raise InputError(
             f"The output must end in .csv, .libsvm or .py, not {suffix or output.name}."
@@ -289,10 +289,10 @@ def _run(command: str, arguments: argparse.Namespace) -> int:
         return _render(saved, arguments)
     fit = _trained(saved.scene)
     if command == "fit":
-        from svmviz.analysis import report
+        from svmviz.analysis.scoring import report
 
         if arguments.save:
-            from svmviz.formats import scene_file
+            from svmviz.formats.scenes import scene_file
 
             scene_file.save(arguments.save, saved)
         console.write(
@@ -301,8 +301,8 @@ def _run(command: str, arguments: argparse.Namespace) -> int:
             else report.as_text(fit)
         )
     else:
-        from svmviz.analysis.worked import worked_solution
-        from svmviz.formats.typeset import as_latex, as_markdown
+        from svmviz.analysis.explain.worked import worked_solution
+        from svmviz.formats.exports.typeset import as_latex, as_markdown
 
         console.write((as_latex if arguments.latex else as_markdown)(worked_solution(fit)))
     return _exit_status(fit)

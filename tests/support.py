@@ -5,8 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from svmviz.analysis.fit import fit_scene
-from svmviz.scene import configure, datasets, edits
+from svmviz.scene import edits
+from svmviz.scene.datasets import catalog
 from svmviz.scene.scene import Scene
+from svmviz.scene.settings import configure
 from svmviz.svm.settings import Settings
 
 
@@ -24,7 +26,7 @@ def fit_of(*classes, **settings):
 
 
 def built(name, count=None, noise=None, **settings):
-    scene = datasets.build(name, count, noise)
+    scene = catalog.build(name, count, noise)
     if "type" in settings:
         scene = configure.with_type(scene, settings.pop("type"))
     return configure.with_settings(scene, **settings)

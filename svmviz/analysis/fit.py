@@ -6,15 +6,15 @@ from functools import cached_property
 
 import numpy as np
 
-from svmviz.analysis.drawing import Notice, Role
+from svmviz.analysis.picture.drawing import Notice, Role
 from svmviz.arrays import Bools, Floats, Ints
 from svmviz.errors import InputError
 from svmviz.numerals import class_label
-from svmviz.scene.remedies import remedy_for_precision
 from svmviz.scene.scene import Scene
+from svmviz.scene.settings.remedies import remedy_for_precision
 from svmviz.svm.exact.machine import with_exact_solutions
 from svmviz.svm.model import Machine, Model
-from svmviz.svm.train import Memories, Progress, remember, train
+from svmviz.svm.train import Progress, WarmStarts, train, warm_starts_of
 
 
 def class_weights(scene: Scene, places: Ints) -> Floats:
@@ -88,9 +88,9 @@ class Fit:
     def rows_of(self, machine: Machine) -> Ints:
         return self.scene.training_rows[machine.rows]
 
-    def memories(self) -> Memories | None:
+    def warm_starts(self) -> WarmStarts | None:
         return (
-            remember(self.model, self.scene.points.ids[self.scene.training_rows])
+            warm_starts_of(self.model, self.scene.points.ids[self.scene.training_rows])
             if self.model
             else None
         )
@@ -202,7 +202,7 @@ def _suited_to(scene: Scene, notice: Notice) -> Notice:
 
 def fit_scene(
     scene: Scene,
-    memories: Memories | None = None,
+    warm_starts: WarmStarts | None = None,
     watch: Callable[[Progress], object] | None = None,
     tol: float | None = None,
 ) -> Fit:
@@ -216,7 +216,7 @@ def fit_scene(
     ids = scene.points.ids if len(rows) == len(scene.points) else scene.points.ids[rows]
     x, y, weights = training_data(scene, rows)
     try:
-        model = train(settings, x, y, weights, ids=ids, memories=memories, watch=watch)
+        model = train(settings, x, y, weights, ids=ids, warm_starts=warm_starts, watch=watch)
     except InputError as error:
         return Fit(scene, None, Notice(str(error), error.remedy))
     return Fit(scene, with_exact_solutions(model, y, weights))

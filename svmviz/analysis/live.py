@@ -5,24 +5,24 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Protocol
 
+from svmviz.analysis.explain.stepping import SceneSteps, StepReport
 from svmviz.analysis.fit import Fit, fit_scene
+from svmviz.analysis.picture.surface import surface
 from svmviz.analysis.requests import Extra, Phase, Request, Result
-from svmviz.analysis.stepping import Stepping, StepReport
-from svmviz.analysis.summary import summarize
-from svmviz.analysis.surface import surface
+from svmviz.analysis.scoring.summary import summarize
 from svmviz.scene.scene import Scene
 from svmviz.svm import interrupts
 from svmviz.svm.model import Model
 from svmviz.svm.settings import LIBSVM_TOL
-from svmviz.svm.train import Memories, Progress
+from svmviz.svm.train import Progress, WarmStarts
 
 _PATIENCE = 0.05  # seconds that a fit may go on while a newer scene waits
-_FIRST_GLIMPSE = 0.15  # seconds, after which a fit is slow enough to show as it goes
+_FIRST_PARTIAL_RESULT = 0.15  # seconds, after which a fit is slow enough to show as it goes
 _REST = 0.07  # seconds without a request that mean the motion has stopped
 _ALWAYS_EXACT = 500  # points, up to which the certificate costs next to nothing
 
 
-class Desk(Protocol):
+class Mailbox(Protocol):
     """The other side: where requests come from and results go."""
 
     def waiting(self, seconds: float = 0.0) -> Request | None:
@@ -63,13 +63,13 @@ def _drawn(
 
 
 class Live:
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
+    def __init__(self, mailbox: Mailbox) -> None:
+        self._mailbox = mailbox
         self._fit: Fit | None = None
         self._phase: Phase = "training"
-        self._memories: Memories | None = None
+        self._warm_starts: WarmStarts | None = None
         self._shown: Result | None = None
-        self._stepping: Stepping | None = None
+        self._stepping: SceneSteps | None = None
 
     def serve(self, request: Request) -> None:
         if request.cursor:
@@ -82,11 +82,11 @@ class Live:
         if self._phase == "training":
             self._train(request, rough=len(scene.points) > _ALWAYS_EXACT)
         self._show(request, sharp=False)
-        if self._desk.waiting(_REST):
+        if self._mailbox.waiting(_REST):
             return
         if self._phase != "done":
             self._train(request, rough=False)
-        self._show(request, sharp=not self._desk.waiting())
+        self._show(request, sharp=not self._mailbox.waiting())
 
     def _show(self, request: Request, sharp: bool) -> None:
         assert self._fit
@@ -100,26 +100,28 @@ class Live:
 
         def outdated() -> bool:
             """A quick picture is finished during a drag, as otherwise none might ever be."""
-            newer = self._desk.waiting()
+            newer = self._mailbox.waiting()
             return newer is not None and (sharp or newer.scene.origin is not request.scene.origin)
 
         with interrupts.stop_when(outdated):
             self._shown = self._with_extras(_drawn(fit, request, sharp, self._phase), known)
-            self._desk.publish(self._shown)
+            self._mailbox.publish(self._shown)
 
     def _with_extras(self, result: Result, known: Mapping[Extra, object]) -> Result:
         """Some extras are fits of their own. A slow one lets the picture go ahead, and can stop."""
-        desk, started = self._desk, time.perf_counter()
+        mailbox, started = self._mailbox, time.perf_counter()
         extras: dict[str, object] = {}
         announced = False
 
         def unwanted() -> bool:
             nonlocal announced
-            slow = time.perf_counter() - started > _FIRST_GLIMPSE
+            slow = time.perf_counter() - started > _FIRST_PARTIAL_RESULT
             if slow and not announced:
                 announced = True
-                desk.publish(replace(result, phase="training", fraction=0.0, extras=dict(extras)))
-            return slow and (desk.stop_wanted() or desk.waiting() is not None)
+                mailbox.publish(
+                    replace(result, phase="training", fraction=0.0, extras=dict(extras))
+                )
+            return slow and (mailbox.stop_wanted() or mailbox.waiting() is not None)
 
         for name, compute in result.request.extras.items():
             with interrupts.stop_when(unwanted):
@@ -128,39 +130,41 @@ class Live:
 
     def _latest(self, request: Request) -> Request:
         """The user may have panned since."""
-        newer = self._desk.waiting()
+        newer = self._mailbox.waiting()
         return (
             replace(request, frame=newer.frame)
             if newer and newer.scene.origin is request.scene.origin
             else request
         )
 
-    def _starting_point(self, scene: Scene) -> Memories | None:
+    def _starting_point(self, scene: Scene) -> WarmStarts | None:
         related = self._fit is not None and self._fit.scene.origin is scene.origin
-        return self._memories if related else None
+        return self._warm_starts if related else None
 
     def _train(self, request: Request, rough: bool) -> None:
-        desk, scene = self._desk, request.scene
+        mailbox, scene = self._mailbox, request.scene
         started = time.perf_counter()
-        next_glimpse, left, stopped = started + _FIRST_GLIMPSE, False, False
+        next_partial_result, left, stopped = started + _FIRST_PARTIAL_RESULT, False, False
         patience = _PATIENCE if self._phase == "training" else 0.0
 
         def watch(progress: Progress) -> bool:
-            nonlocal next_glimpse, left, stopped
-            now, newer = time.perf_counter(), desk.waiting()
-            stopped = desk.stop_wanted()
+            nonlocal next_partial_result, left, stopped
+            now, newer = time.perf_counter(), mailbox.waiting()
+            stopped = mailbox.stop_wanted()
             left = (
                 newer is not None
                 and (newer.scene is not scene or newer.cursor is not None)
                 and now - started > patience
             )
-            if progress.model and now > next_glimpse and not (left or stopped):
-                self._glimpse(request, progress.model(), progress.fraction)
-                next_glimpse = time.perf_counter() + max(0.1, 3 * (time.perf_counter() - now))
+            if progress.model and now > next_partial_result and not (left or stopped):
+                self._show_partial_result(request, progress.model(), progress.fraction)
+                next_partial_result = time.perf_counter() + max(
+                    0.1, 3 * (time.perf_counter() - now)
+                )
             return left or stopped
 
         fit = fit_scene(scene, self._starting_point(scene), watch, LIBSVM_TOL if rough else None)
-        self._fit, self._memories = fit, fit.memories() or self._starting_point(scene)
+        self._fit, self._warm_starts = fit, fit.warm_starts() or self._starting_point(scene)
         if stopped or not left:
             loosened = fit.model is not None and fit.model.settings.tol != scene.settings.tol
             uncertified = (
@@ -168,7 +172,7 @@ class Live:
             )
             self._phase = "refining" if uncertified and not stopped else "done"
 
-    def _glimpse(self, request: Request, model: Model, fraction: float) -> None:
+    def _show_partial_result(self, request: Request, model: Model, fraction: float) -> None:
         """Show a slow fit as it stands."""
         drawn = _drawn(
             Fit(request.scene, model), self._latest(request), False, "training", fraction
@@ -177,20 +181,20 @@ class Live:
         for name, compute in request.extras.items():
             with interrupts.stop_after(_PATIENCE):  # A slow extra would hold up the fit itself.
                 extras[name] = compute(drawn.fit)
-        self._desk.publish(replace(drawn, extras=extras))
+        self._mailbox.publish(replace(drawn, extras=extras))
 
     def _step(self, request: Request) -> None:
         assert request.cursor
         if self._stepping is None or self._stepping.scene is not request.scene:
-            self._stepping = Stepping(request.scene)
+            self._stepping = SceneSteps(request.scene)
         seconds = 0.004
         while True:
             fit, report = self._stepping.at(request.cursor, seconds)
             behind = (
                 report is not None and not report.ended and report.cursor.step < request.cursor.step
             )
-            stopped = self._desk.stop_wanted()
-            self._desk.publish(
+            stopped = self._mailbox.stop_wanted()
+            self._mailbox.publish(
                 finished(
                     fit,
                     request,
@@ -200,8 +204,8 @@ class Live:
                     report,
                 )
             )
-            if stopped or not (report and report.exploring) or self._desk.waiting():
+            if stopped or not (report and report.exploring) or self._mailbox.waiting():
                 break
             seconds = 0.04
-        if not self._desk.waiting(_REST):
-            self._desk.publish(finished(fit, request, steps=report))
+        if not self._mailbox.waiting(_REST):
+            self._mailbox.publish(finished(fit, request, steps=report))

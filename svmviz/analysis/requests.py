@@ -4,13 +4,13 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
-from svmviz.analysis.drawing import Frame, Notice, Surface
+from svmviz.analysis.picture.drawing import Frame, Notice, Surface
 from svmviz.scene.scene import Scene
 
 if TYPE_CHECKING:
+    from svmviz.analysis.explain.stepping import StepReport
     from svmviz.analysis.fit import Fit
-    from svmviz.analysis.stepping import StepReport
-    from svmviz.analysis.summary import Summary
+    from svmviz.analysis.scoring.summary import Summary
 
 # training: far from done. refining: solved to LIBSVM's tolerance, not yet certified.
 Phase: TypeAlias = Literal["training", "refining", "done"]

@@ -8,12 +8,14 @@ from typing import Any, Literal
 
 from svmviz.errors import InputError
 from svmviz.formats import disk
-from svmviz.formats.columns import Reading, complete, to_scene
-from svmviz.formats.table import Column, Table
+from svmviz.formats.tables.columns import Reading, complete, to_scene
+from svmviz.formats.tables.table import Column, Table
 from svmviz.numerals import parse
-from svmviz.scene import configure, datasets, edits
+from svmviz.scene import edits
+from svmviz.scene.datasets import catalog
 from svmviz.scene.projection import projected
 from svmviz.scene.scene import Saved, Scene, Split
+from svmviz.scene.settings import configure
 from svmviz.svm.settings import ModelType
 
 SCENE_SUFFIX = ".svmviz"
@@ -144,13 +146,13 @@ def configured(scene: Scene, options: Options) -> Scene:
 def open_file(path: Path, options: Options) -> Saved:
     """The readers are imported here, because pandas and pydantic would double the launch time."""
     if is_scene(path):
-        from svmviz.formats import scene_file
+        from svmviz.formats.scenes import scene_file
 
         saved = scene_file.load(path)
         scene = _repicked(saved.scene, options)
         return saved if scene is saved.scene else Saved(scene)
     data = disk.read_bytes(path)
-    from svmviz.formats.readers import read_tables
+    from svmviz.formats.tables.readers import read_tables
 
     return Saved(
         from_tables(
@@ -160,16 +162,16 @@ def open_file(path: Path, options: Options) -> Saved:
 
 
 def open_source(source: str, options: Options) -> Saved:
-    if source in datasets.DATASETS:
+    if source in catalog.DATASETS:
         saved = Saved(
-            _repicked(datasets.build(source, options.points, options.noise, options.seed), options)
+            _repicked(catalog.build(source, options.points, options.noise, options.seed), options)
         )
     elif not os.path.exists(source):  # noqa: PTH110 (Path.exists raises on a name too long)
-        close = difflib.get_close_matches(source, datasets.DATASETS, 1)
+        close = difflib.get_close_matches(source, catalog.DATASETS, 1)
         hint = (
             f"Did you mean {close[0]}?"
             if close
-            else f"The built-in ones are: {', '.join(datasets.DATASETS)}."
+            else f"The built-in ones are: {', '.join(catalog.DATASETS)}."
         )
         raise InputError(f"There is no file or dataset called {source}. {hint}")
     else:
@@ -177,7 +179,7 @@ def open_source(source: str, options: Options) -> Saved:
         given = {"count": options.points, "noise": options.noise, "seed": options.seed}
         if changes := {name: value for name, value in given.items() if value is not None}:
             recipe = saved.scene.recipe
-            if recipe is None or not datasets.is_adjustable(recipe.name):
+            if recipe is None or not catalog.is_adjustable(recipe.name):
                 raise InputError("--points, --noise and --seed apply only to a generated dataset.")
-            saved = Saved(datasets.resampled(saved.scene, replace(recipe, **changes)))  # type: ignore[arg-type]
+            saved = Saved(catalog.resampled(saved.scene, replace(recipe, **changes)))  # type: ignore[arg-type]
     return replace(saved, scene=configured(saved.scene, options))

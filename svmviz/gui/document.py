@@ -9,10 +9,10 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from svmviz.arrays import Ints
 from svmviz.errors import InputError
-from svmviz.gui.ledger import Ledger, Work
 from svmviz.scene.history import History, same_content
-from svmviz.scene.panes import seen_from
 from svmviz.scene.scene import Saved, Scene
+from svmviz.scene.settings.panes import seen_from
+from svmviz.scene.work import UnsavedWork, Work
 
 Edit: TypeAlias = Callable[[Scene], Scene]
 NO_IDS: Ints = np.empty(0, np.int64)
@@ -36,7 +36,7 @@ class Document(QObject):
         self.selection = NO_IDS
         self.pane = 0  # whose settings the panel edits
         self.brush = self.scene.classes[0].key  # the class that a click adds
-        self.ledger = Ledger(saved, path)
+        self.unsaved_work = UnsavedWork(saved, path)
         self._gesture: tuple[str, Scene] | None = None
         self._pause = QTimer(self, singleShot=True, interval=500)
         self._pause.timeout.connect(self.end)
@@ -120,7 +120,7 @@ class Document(QObject):
             self.opening.emit()
         self.loading.emit()
         self.begin(f"Open {saved.scene.title}")
-        self.ledger.open(saved, path, recovered, throwaway)
+        self.unsaved_work.open(saved, path, recovered, throwaway)
         self._set(saved.scene)
         self.replaced.emit(saved.view)
         self.end()
@@ -137,7 +137,7 @@ class Document(QObject):
         before, self.scene = self.scene, scene
         if self.brush not in [category.key for category in scene.classes]:
             self.brush = scene.classes[0].key
-        self.pane = min(self.pane, len(scene.rivals))
+        self.pane = min(self.pane, len(scene.compare_settings))
         if len(self.selection) and scene.points.ids is not before.points.ids:
             related = scene.origin is before.origin
             self.select(
@@ -146,18 +146,20 @@ class Document(QObject):
         self.changed.emit()
 
     def _settle(self) -> None:
-        last = self.ledger.work
-        self.ledger.follow(self.scene)
-        if self.ledger.work is not last and self.history is self._own_history:
-            self.ledger.prune(self.history)  # Not after a swap, while the user's own is set aside.
+        last = self.unsaved_work.work
+        self.unsaved_work.follow(self.scene)
+        if self.unsaved_work.work is not last and self.history is self._own_history:
+            self.unsaved_work.prune(
+                self.history
+            )  # Not after a swap, while the user's own is set aside.
         self.settled.emit()
 
     def mark_saved(self, work: Work, scene: Scene, path: Path, digest: str) -> None:
-        self.ledger.saved(work, scene, path, digest)
+        self.unsaved_work.saved(work, scene, path, digest)
         self.settled.emit()
 
     def mark_file_changed(self, work: Work) -> None:
-        self.ledger.file_changed(work)
+        self.unsaved_work.file_changed(work)
         self.settled.emit()
 
     def select(self, ids: Ints) -> None:

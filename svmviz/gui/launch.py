@@ -71,7 +71,7 @@ def start_qt(platform: str | None = None) -> "QApplication":
 
 def complain(text: str) -> None:
     start_qt()
-    from svmviz.gui.dialogs import tell
+    from svmviz.gui.common.dialogs import tell
 
     tell(text)
 
@@ -93,8 +93,9 @@ def render(
 ) -> None:
     # Windows always has a desktop, and its offscreen platform has no fonts.
     start_qt(None if sys.platform == "win32" else "offscreen")
-    from svmviz.gui import figure_files, figures, theme
+    from svmviz.gui.common import theme
+    from svmviz.gui.export import figure_files, figures
 
     look = theme.DARK if arguments.dark else theme.LIGHT
-    shot = figures.Shot(fit.scene, look, view, arguments.view, fits={0: fit})
-    figure_files.export(shot, arguments.output, arguments.size, arguments.sweep, report)
+    content = figures.FigureContent(fit.scene, look, view, arguments.view, fits={0: fit})
+    figure_files.export(content, arguments.output, arguments.size, arguments.sweep, report)

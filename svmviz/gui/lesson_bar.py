@@ -9,16 +9,25 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QBoxLayout, QFrame, QMenu
 
-from svmviz.gui import dialogs
-from svmviz.gui.background import Courier
-from svmviz.gui.drawer.drawer import Drawer
-from svmviz.gui.stage import Stage
-from svmviz.gui.widgets import STRETCH, button, column, enable, label, literal, row, yielding
+from svmviz.gui.common import dialogs
+from svmviz.gui.common.jobs import JobRunner
+from svmviz.gui.common.widgets import (
+    STRETCH,
+    button,
+    column,
+    enable,
+    label,
+    literal,
+    row,
+    shrinkable,
+)
+from svmviz.gui.plot.plot_area import PlotArea
+from svmviz.gui.tabs.tab_pane import TabPane
 from svmviz.scene.history import History
 from svmviz.scene.scene import Saved, Scene
 
 if TYPE_CHECKING:
-    from svmviz.formats.lesson_file import Lesson
+    from svmviz.formats.scenes.lesson_file import Lesson
 
 BUILT_IN = sorted((Path(__file__).parents[1] / "scene" / "lessons").glob("*.toml"))
 _ANY_WIDTH = 2**24 - 1
@@ -34,7 +43,7 @@ class _Aside:
 
 
 def _load(path: Path) -> "Lesson":
-    from svmviz.formats import lesson_file
+    from svmviz.formats.scenes import lesson_file
 
     return lesson_file.load(path)
 
@@ -42,18 +51,18 @@ def _load(path: Path) -> "Lesson":
 class LessonBar(QFrame):
     playing = Signal(bool)
 
-    def __init__(self, stage: Stage, drawer: Drawer, courier: Courier) -> None:
+    def __init__(self, area: PlotArea, tab_pane: TabPane, runner: JobRunner) -> None:
         super().__init__()
         self.setObjectName("message")
-        self._stage = stage
-        self._document = stage.document
-        self._drawer = drawer
-        self._courier = courier
+        self._area = area
+        self._document = area.document
+        self._tab_pane = tab_pane
+        self._runner = runner
         self.lesson: Lesson | None = None
         self.place = 0
         self._scene: Scene | None = None
         self._aside: _Aside | None = None
-        self.title = yielding(label(role="title"))
+        self.title = shrinkable(label(role="title"))
         self.caption = label(role="caption", wrap=True)
         self.task = label(role="muted", wrap=True)
         self.back = button(
@@ -102,21 +111,21 @@ class LessonBar(QFrame):
             self.open(path)
 
     def open(self, path: Path) -> None:
-        self._courier.run(
+        self._runner.run(
             partial(_load, path),
             self.start,
             lambda error: self._document.refused.emit(f"{path.name}: {error}"),
         )
 
     def start(self, lesson: "Lesson") -> None:
-        document, stage = self._document, self._stage
+        document, area = self._document, self._area
         document.end()
         self._aside = self._aside or _Aside(
-            Saved(document.scene, stage.view),
+            Saved(document.scene, area.view),
             document.history,
-            stage.mode,
-            stage.overlays,
-            self._drawer.name,
+            area.mode,
+            area.overlays,
+            self._tab_pane.name,
         )
         self.lesson = lesson
         self.show()
@@ -134,7 +143,7 @@ class LessonBar(QFrame):
 
     def _go(self, place: int) -> None:
         assert self.lesson
-        stage, steps, step = self._stage, self.lesson.steps, self.lesson.steps[place]
+        area, steps, step = self._area, self.lesson.steps, self.lesson.steps[place]
         last, self._scene = self._scene, step.scene
         same_data = last is not None and (last.origin, last.scaling) == (
             step.scene.origin,
@@ -147,26 +156,26 @@ class LessonBar(QFrame):
         self.task.setVisible(bool(step.task))
         enable(self.back, place > 0)
         self.next.setText("Next" if place + 1 < len(steps) else "Done")
-        self._drawer.open(None)
+        self._tab_pane.open(None)
         self._document.swap(
-            Saved(replace(step.scene, origin=object()), stage.view if same_data else None),
+            Saved(replace(step.scene, origin=object()), area.view if same_data else None),
             History(),
         )
-        stage.set_picture(step.view)
-        stage.set_overlays(step.overlays)
-        stage.focus_pair(step.pair)
+        area.set_picture(step.view)
+        area.set_overlays(step.overlays)
+        area.focus_pair(step.pair)
         self._document.select(step.scene.points.ids[step.rows])
-        self._drawer.open(step.tab)
+        self._tab_pane.open(step.tab)
         if step.tab == "steps":
-            self._drawer.tabs["steps"].go_to(step.solver_step)  # type: ignore[attr-defined]
+            self._tab_pane.tabs["steps"].go_to(step.solver_step)  # type: ignore[attr-defined]
 
     def finish(self) -> None:
         if aside := self._aside:
             self.lesson = self._aside = None
             self.hide()
             self.playing.emit(False)
-            self._drawer.open(None)
+            self._tab_pane.open(None)
             self._document.swap(aside.saved, aside.history)
-            self._stage.set_mode(aside.mode)
-            self._stage.set_overlays(aside.overlays)
-            self._drawer.open(aside.tab)
+            self._area.set_mode(aside.mode)
+            self._area.set_overlays(aside.overlays)
+            self._tab_pane.open(aside.tab)

@@ -10,13 +10,13 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QDialog, QMenu, QMessageBox, QTextBrowser
 
 from svmviz import __version__
-from svmviz.analysis.drawing import OVERLAYS
-from svmviz.gui import files
-from svmviz.gui.drawer.drawer import TABS
-from svmviz.gui.exporting import DATA_FORMATS
+from svmviz.analysis.picture.drawing import OVERLAYS
+from svmviz.gui.common.widgets import column, literal
+from svmviz.gui.export.exporter import DATA_FORMATS
+from svmviz.gui.files import actions
+from svmviz.gui.plot.plot_area import MODES
 from svmviz.gui.plot.tools import TOOLS
-from svmviz.gui.stage import MODES
-from svmviz.gui.widgets import column, literal
+from svmviz.gui.tabs.tab_pane import TABS
 from svmviz.scene import edits
 
 if TYPE_CHECKING:
@@ -119,7 +119,7 @@ class Menus:
 
     def _list_recent(self, menu: QMenu) -> None:
         menu.clear()
-        for path in files.recent():
+        for path in actions.recent():
             menu.addAction(
                 literal(f"{path.name}  ({path.parent})"), partial(self._window.files.open, path)
             )
@@ -153,58 +153,58 @@ class Menus:
         add(menu, "Rename the current class…", lambda: chips.rename(document.brush))
         add(menu, "Remove the current class", lambda: chips.remove(document.brush))
         menu.addSeparator()
-        tools, stage = menu.addMenu("Tool"), window.stage
+        tools, area = menu.addMenu("Tool"), window.area
         for name, tool in TOOLS.items():
             add(
                 tools,
                 name,
-                partial(stage.set_tool, name),
+                partial(area.set_tool, name),
                 tool.key,
-                ticked=partial(lambda name: stage.tool == name, name),
+                ticked=partial(lambda name: area.tool == name, name),
             )
-        add(tools, "Smaller radius", partial(stage.resize_brush, 0.8), "[")
-        add(tools, "Larger radius", partial(stage.resize_brush, 1.25), "]")
+        add(tools, "Smaller radius", partial(area.resize_brush, 0.8), "[")
+        add(tools, "Larger radius", partial(area.resize_brush, 1.25), "]")
         add(
             menu,
             "Snap to grid",
-            lambda: stage.set_snap(not stage.snap),
+            lambda: area.set_snap(not area.snap),
             "G",
-            ticked=lambda: stage.snap,
+            ticked=lambda: area.snap,
         )
 
     def _view(self, menu: QMenu) -> None:
-        window, stage, add = self._window, self._window.stage, self._add
+        window, area, add = self._window, self._window.area, self._add
         for k, mode in enumerate(MODES):
             add(
                 menu,
                 mode,
-                partial(stage.set_mode, mode),
+                partial(area.set_mode, mode),
                 f"Ctrl+{k + 1}",
-                ticked=partial(lambda mode: stage.mode == mode, mode),
+                ticked=partial(lambda mode: area.mode == mode, mode),
             )
-        drawer = menu.addMenu("Drawer")
+        tab_pane = menu.addMenu("TabPane")
         for k, (name, (title, _)) in enumerate(TABS.items()):
             add(
-                drawer,
+                tab_pane,
                 title,
-                partial(window.drawer.toggle_by_key, name),
+                partial(window.tab_pane.toggle_by_key, name),
                 f"Ctrl+{k + 4}",
-                ticked=partial(lambda name: window.drawer.name == name, name),
+                ticked=partial(lambda name: window.tab_pane.name == name, name),
             )
         menu.addSeparator()
         for name, text in OVERLAYS.items():
-            toggle = partial(lambda name: stage.set_overlays(stage.overlays ^ {name}), name)
+            toggle = partial(lambda name: area.set_overlays(area.overlays ^ {name}), name)
             add(
                 menu,
                 text,
                 toggle,
                 *{"line": ["Y"], "band": ["B"], "no-model": ["H"]}.get(name, []),
-                ticked=partial(lambda name: name in stage.overlays, name),
+                ticked=partial(lambda name: name in area.overlays, name),
             )
         menu.addSeparator()
-        add(menu, "Fit to data", partial(stage.show_region, None), "F")
-        add(menu, "Zoom in", lambda: stage.active.canvas.zoom(1.3), Standard.ZoomIn, "+", "=")
-        add(menu, "Zoom out", lambda: stage.active.canvas.zoom(1 / 1.3), Standard.ZoomOut, "-")
+        add(menu, "Fit to data", partial(area.show_region, None), "F")
+        add(menu, "Zoom in", lambda: area.active.canvas.zoom(1.3), Standard.ZoomIn, "+", "=")
+        add(menu, "Zoom out", lambda: area.active.canvas.zoom(1 / 1.3), Standard.ZoomOut, "-")
         menu.addSeparator()
         themes = menu.addMenu("Colours")
         for name in ("System", "Light", "Dark"):

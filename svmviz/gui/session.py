@@ -17,7 +17,8 @@ from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from svmviz.formats.source import ChoiceNeededError, Options, is_scene, open_file
-from svmviz.gui import background, files, folders
+from svmviz.gui.common import folders, jobs
+from svmviz.gui.files import actions
 from svmviz.gui.window import Window
 from svmviz.scene.scene import Saved
 
@@ -107,9 +108,9 @@ def run(
     if question and source:
         window.files.ask_columns(question, options, Path(source), partial(open_file, Path(source)))
     elif source and Path(source).is_file():
-        files.add_recent(Path(source))
+        actions.add_recent(Path(source))
     status = application.exec()
-    if not background.all_ended():  # numba cannot be interrupted while it compiles.
+    if not jobs.all_ended():  # numba cannot be interrupted while it compiles.
         logging.shutdown()
         os._exit(status)
     return status

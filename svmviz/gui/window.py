@@ -12,13 +12,15 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QBoxLayout, QMainWindow, QScrollArea, QSplitter
 
-from svmviz.gui import focus_ring, folders
-from svmviz.gui.background import Courier
-from svmviz.gui.clipboard import Clipboard
+from svmviz.gui.common import focus_ring, folders
+from svmviz.gui.common.jobs import JobRunner
+from svmviz.gui.common.theme import Theme, icon
+from svmviz.gui.common.widgets import STRETCH, column, holder, row, rule
 from svmviz.gui.document import NO_IDS, Document
-from svmviz.gui.drawer.drawer import Drawer
-from svmviz.gui.exporting import Exporter
-from svmviz.gui.files import Files
+from svmviz.gui.export.exporter import Exporter
+from svmviz.gui.files.actions import Files
+from svmviz.gui.files.clipboard import Clipboard
+from svmviz.gui.files.recovery import Recovery
 from svmviz.gui.lesson_bar import LessonBar
 from svmviz.gui.menus import Menus
 from svmviz.gui.panels.data_bar import DataBar
@@ -28,10 +30,8 @@ from svmviz.gui.panels.model_panel import ModelPanel
 from svmviz.gui.panels.result_panel import ResultPanel
 from svmviz.gui.panels.status_bar import StatusBar
 from svmviz.gui.panels.toolbar import Toolbar
-from svmviz.gui.recovery import Recovery
-from svmviz.gui.stage import Stage
-from svmviz.gui.theme import Theme, icon
-from svmviz.gui.widgets import STRETCH, column, holder, row, rule
+from svmviz.gui.plot.plot_area import PlotArea
+from svmviz.gui.tabs.tab_pane import TabPane
 from svmviz.scene.scene import Saved
 
 _SIDE, _DRAWER, _LESSON = 304, 265, 340
@@ -48,21 +48,21 @@ class Window(QMainWindow):
         self.presenting = False
         self.theme = Theme(self)
         self.document = Document(saved, path, self)
-        self.stage = Stage(self.document, self.theme)
-        self.courier = Courier(self)
+        self.area = PlotArea(self.document, self.theme)
+        self.runner = JobRunner(self)
         self.messages, self.offer = MessageBar(), MessageBar()
-        self.status = StatusBar(self.stage)
-        self.drawer = Drawer(self.stage)
-        self.files = Files(self, self.stage, self.courier, self.messages)
-        self.exporter = Exporter(self, self.stage, self.courier, self.messages, self.status)
-        self.clipboard = Clipboard(self.stage, self.drawer, self.files)
-        self.recovery = Recovery(self.stage, self.courier)
-        self.lessons = LessonBar(self.stage, self.drawer, self.courier)
+        self.status = StatusBar(self.area)
+        self.tab_pane = TabPane(self.area)
+        self.files = Files(self, self.area, self.runner, self.messages)
+        self.exporter = Exporter(self, self.area, self.runner, self.messages, self.status)
+        self.clipboard = Clipboard(self.area, self.tab_pane, self.files)
+        self.recovery = Recovery(self.area, self.runner)
+        self.lessons = LessonBar(self.area, self.tab_pane, self.runner)
         self.toolbar = Toolbar(
-            self.stage, self.open_gallery, self.lessons.menu, self.toggle_presenting
+            self.area, self.open_gallery, self.lessons.menu, self.toggle_presenting
         )
-        self.data_bar = DataBar(self.stage, self.courier)
-        self.model, self.result = ModelPanel(self.document), ResultPanel(self.stage)
+        self.data_bar = DataBar(self.area, self.runner)
+        self.model, self.result = ModelPanel(self.document), ResultPanel(self.area)
         self.gallery: Gallery | None = None
         self.menus = Menus(self)
         self._lay_out()
@@ -72,10 +72,10 @@ class Window(QMainWindow):
         self.document.changed.connect(self.messages.drop_refusal)
         self.recovery.warned.connect(self.messages.warn)
         self.failed.connect(self.messages.warn)
-        self.stage.rearranged.connect(self.model.refresh)
-        self.stage.rearranged.connect(self._place_lesson)
+        self.area.rearranged.connect(self.model.refresh)
+        self.area.rearranged.connect(self._place_lesson)
         self.theme.changed.connect(self._place_lesson)
-        self.drawer.opened.connect(
+        self.tab_pane.opened.connect(
             lambda: self._split.setSizes([self._split.height() - _DRAWER, _DRAWER])
         )
         QApplication.setWindowIcon(icon("app"))
@@ -84,8 +84,8 @@ class Window(QMainWindow):
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
             self._take_first_size()
         self._retitle()
-        self.stage.show_region(saved.view)
-        self.stage.active.canvas.setFocus()
+        self.area.show_region(saved.view)
+        self.area.active.canvas.setFocus()
         self._offer_recovery()
 
     def _take_first_size(self) -> None:
@@ -96,9 +96,9 @@ class Window(QMainWindow):
 
     def _lay_out(self) -> None:
         self._split = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
-        self._top = column(self.lessons, self.stage, gap=0, grow=1)
+        self._top = column(self.lessons, self.area, gap=0, grow=1)
         self._split.addWidget(holder(self._top))
-        self._split.addWidget(self.drawer)
+        self._split.addWidget(self.tab_pane)
         self._split.setStretchFactor(0, 1)
         self._side = QScrollArea(widgetResizable=True)
         self._side.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -110,7 +110,7 @@ class Window(QMainWindow):
             )
         )
         self._side.setFixedWidth(_SIDE)
-        middle = column(self.data_bar, rule(), self._split, rule(), self.drawer.bar, gap=0)
+        middle = column(self.data_bar, rule(), self._split, rule(), self.tab_pane.bar, gap=0)
         middle.setStretchFactor(self._split, 1)
         whole = column(
             self.toolbar,
@@ -126,7 +126,7 @@ class Window(QMainWindow):
     def _place_lesson(self) -> None:
         """Above a drawer on a short screen the plot has width to spare, but no height."""
         scale = self.theme.look.scale**0.5
-        beside = self.drawer.name is not None and self.height() < 850 * scale
+        beside = self.tab_pane.name is not None and self.height() < 850 * scale
         way = QBoxLayout.Direction
         self._top.setDirection(way.LeftToRight if beside else way.TopToBottom)
         self.lessons.stand(round(_LESSON * scale) if beside else None)
@@ -140,10 +140,10 @@ class Window(QMainWindow):
         self._place_lesson()
 
     def _retitle(self) -> None:
-        work = self.document.ledger.work
+        work = self.document.unsaved_work.work
         name = work.path.name if work.path else self.document.scene.title
         self.setWindowTitle(name.replace("[*]", "[*][*]") + "[*] – svmviz")
-        self.setWindowModified(self.document.ledger.is_unsaved(work))
+        self.setWindowModified(self.document.unsaved_work.is_unsaved(work))
 
     def _offer_recovery(self) -> None:
         if self.recovery.claim_orphans():
@@ -154,7 +154,7 @@ class Window(QMainWindow):
 
     def open_gallery(self) -> None:
         others = {"Empty plot": self.files.new, "Open a file…": self.files.ask_to_open}
-        self.gallery = self.gallery or Gallery(self, self.courier, self.files.open_dataset, others)
+        self.gallery = self.gallery or Gallery(self, self.runner, self.files.open_dataset, others)
         self.gallery.drop_from(self.toolbar.dataset, self.theme.look)
 
     def toggle_presenting(self) -> None:
@@ -166,7 +166,7 @@ class Window(QMainWindow):
             part.setVisible(not on)
         self.toolbar.set_presenting(on)
         self.model.present(on)
-        self.result.figures.brief = on
+        self.result.statistics.brief = on
         if on:
             self.theme.enlarge(_PRESENTING_SCALE)
         full, state = Qt.WindowState.WindowFullScreen, self.windowState()
@@ -182,11 +182,11 @@ class Window(QMainWindow):
 
     def escape(self) -> None:
         """Back out of the innermost thing."""
-        canvas = self.stage.active.canvas
+        canvas = self.area.active.canvas
         if canvas.drag:
             canvas.finish_drag(keep=False)
         elif self.status.offers_stop:
-            self.stage.stop()
+            self.area.stop()
         elif len(self.document.selection):
             self.document.select(NO_IDS)
         elif self.messages.isVisible():
@@ -206,7 +206,7 @@ class Window(QMainWindow):
         self.clipboard.open(event.mimeData())
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.courier.closed:
+        if self.runner.closed:
             return
         if not (self.exporter.may_close() and self.files.may_close()):
             event.ignore()
@@ -218,7 +218,7 @@ class Window(QMainWindow):
         self.shut_down()
 
     def shut_down(self) -> None:
-        self.drawer.shut_down()
-        self.stage.shut_down()
+        self.tab_pane.shut_down()
+        self.area.shut_down()
         self.recovery.close()
-        self.courier.close()
+        self.runner.close()

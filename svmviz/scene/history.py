@@ -13,7 +13,7 @@ MAX_BYTES = 150_000_000  # Past this, the oldest steps are forgotten.
 
 
 @dataclass(frozen=True, eq=False)
-class Step:
+class UndoStep:
     """How to get from one scene to another."""
 
     name: str
@@ -23,7 +23,7 @@ class Step:
     nbytes: int
 
     @staticmethod
-    def between(name: str, start: Scene, target: Scene) -> "Step":
+    def between(name: str, start: Scene, target: Scene) -> "UndoStep":
         restore = target.points.take(target.points.unlike(start.points))
         drop = start.points.ids[~target.points.locate(start.points.ids)[1]]
         size = restore.nbytes + drop.nbytes
@@ -31,7 +31,7 @@ class Step:
             start.features and start.features.values is target.features.values
         ):
             size += target.features.values.nbytes
-        return Step(name, replace(target, points=NO_POINTS), drop, restore, size)
+        return UndoStep(name, replace(target, points=NO_POINTS), drop, restore, size)
 
     def apply(self, scene: Scene) -> Scene:
         if not len(self.drop) and not len(self.restore):
@@ -48,12 +48,12 @@ def same_content(a: Scene, b: Scene) -> bool:
 
 class History:
     def __init__(self) -> None:
-        self.past: deque[Step] = deque()
-        self.future: deque[Step] = deque()
+        self.past: deque[UndoStep] = deque()
+        self.future: deque[UndoStep] = deque()
 
     def record(self, name: str, before: Scene, after: Scene) -> None:
         self.future.clear()
-        self.past.append(Step.between(name, after, before))
+        self.past.append(UndoStep.between(name, after, before))
         total = sum(step.nbytes for step in self.past)
         while total > MAX_BYTES and len(self.past) > 1:
             total -= self.past.popleft().nbytes
@@ -65,10 +65,10 @@ class History:
         return _travel(scene, self.future, self.past)
 
 
-def _travel(scene: Scene, source: deque[Step], sink: deque[Step]) -> Scene:
+def _travel(scene: Scene, source: deque[UndoStep], sink: deque[UndoStep]) -> Scene:
     if not source:
         return scene
     step = source.pop()
     reached = step.apply(scene)
-    sink.append(Step.between(step.name, reached, scene))
+    sink.append(UndoStep.between(step.name, reached, scene))
     return reached

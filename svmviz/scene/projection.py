@@ -7,10 +7,10 @@ import numpy as np
 
 from svmviz.arrays import Floats, Ints
 from svmviz.errors import InputError
-from svmviz.scene import configure
 from svmviz.scene.edits import check_coordinates
 from svmviz.scene.points import Points
 from svmviz.scene.scene import REMOVED, Features, Scene
+from svmviz.scene.settings import configure
 
 
 def _principal_components(values: Floats) -> tuple[Floats, tuple[str, str]]:

@@ -72,7 +72,7 @@ class Scene:
     points: Points = NO_POINTS
     classes: tuple[Category, ...] = SIGNS  # of two, the last is positive
     settings: Settings = field(default_factory=Settings)
-    rivals: tuple[Settings, ...] = ()  # of the other panes in the Compare view
+    compare_settings: tuple[Settings, ...] = ()  # of the other panes in the Compare view
     auto_gamma: float | None = None  # as last worked out; a pane with another γ has chosen it
     balanced: bool = False  # weigh each class by the inverse of its size
     scaling: Scaling | None = None  # fixed when asked for; edits leave it alone

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmviz.arrays import EPS, Floats
-from svmviz.svm import smo
-from svmviz.svm.jit import compiled_sum
-from svmviz.svm.simd import span
-from svmviz.svm.state import State
+from svmviz.svm.numerics.jit import compiled_sum
+from svmviz.svm.numerics.simd import span
+from svmviz.svm.solvers import smo
+from svmviz.svm.solvers.state import State
 
 CERTIFIED_GAP = 1e-6
 

@@ -8,9 +8,9 @@ from functools import cached_property
 import numpy as np
 
 from svmviz.arrays import Bools, Floats, Ints
+from svmviz.svm.kernels.space import Space
 from svmviz.svm.settings import Settings, Status
-from svmviz.svm.space import Space
-from svmviz.svm.state import State, terms
+from svmviz.svm.solvers.state import State, terms
 from svmviz.svm.verdict import Verdict
 from svmviz.svm.voting import elect
 

@@ -14,8 +14,8 @@ import numpy as np
 
 from svmviz.arrays import Floats, Ints
 from svmviz.errors import InputError
+from svmviz.svm.kernels.space import Space
 from svmviz.svm.settings import ModelType, Settings
-from svmviz.svm.space import Space
 
 
 class Variables(NamedTuple):

@@ -7,7 +7,7 @@ from numbers import Real
 from typing import Any, Literal, TypeAlias
 
 from svmviz.errors import InputError
-from svmviz.svm.kernels import KERNELS, Kernel, KernelName
+from svmviz.svm.kernels.base import KERNELS, Kernel, KernelName
 
 ModelType: TypeAlias = Literal["c-svc", "nu-svc", "one-class", "svr", "nu-svr"]
 SolverName: TypeAlias = Literal["auto", "smo", "simplified", "qp"]

@@ -8,18 +8,19 @@ from typing import TypeAlias
 import numpy as np
 
 from svmviz.arrays import Floats, Ints
-from svmviz.svm import interrupts, simplified
+from svmviz.svm import interrupts
 from svmviz.svm.certificate import certify
 from svmviz.svm.model import Machine, Model
+from svmviz.svm.numerics.threads import exhaust_together
 from svmviz.svm.problem import Problem
 from svmviz.svm.settings import Settings
-from svmviz.svm.solve import Solver
-from svmviz.svm.state import State
-from svmviz.svm.threads import exhaust_together
+from svmviz.svm.solvers import simplified
+from svmviz.svm.solvers.solve import Solver
+from svmviz.svm.solvers.state import State
+from svmviz.svm.solvers.warm_start import WarmStart, warm_start
 from svmviz.svm.verdict import unstarted
-from svmviz.svm.warm import Memory, warm_start
 
-Memories: TypeAlias = Mapping[tuple[int, int], Memory]
+WarmStarts: TypeAlias = Mapping[tuple[int, int], WarmStart]
 _TINY = 128  # points
 _LONG_SET_UP = 10_000  # variables, past which Stop is heard after each machine's set-up
 _TIME_TO_MERGE = 0.04  # seconds that a stopped fit may spend on keeping its latest progress
@@ -44,7 +45,7 @@ def _members(y: Floats | Ints) -> dict[int, Ints]:
     return {each: (y == each).nonzero()[0] for each in np.bincount(y).nonzero()[0].tolist()}
 
 
-def _duels(settings: Settings, y: Floats | Ints) -> list[tuple[tuple[int, int], Ints]]:
+def _class_pairs(settings: Settings, y: Floats | Ints) -> list[tuple[tuple[int, int], Ints]]:
     """Each machine's pair of classes, and its rows."""
     settings.check_combination()
     if settings.solver == "simplified":
@@ -80,7 +81,7 @@ def problems(
     """Each machine's pair of classes, rows and dual problem."""
     return [
         (pair, rows, _problem(settings, x, y, weights, pair[1], rows))
-        for pair, rows in _duels(settings, y)
+        for pair, rows in _class_pairs(settings, y)
     ]
 
 
@@ -144,26 +145,28 @@ def train(
     weights: Floats | None = None,
     *,
     ids: Ints | None = None,
-    memories: Memories | None = None,
+    warm_starts: WarmStarts | None = None,
     watch: Watch | None = None,
 ) -> Model:
     """Fit the rows of x.
 
     For a classifier y numbers the classes from 0, with at least two present. `weights` multiply
-    each point's C and must be positive. `ids` (rising) and `memories` (from `remember`) give a warm
-    start. `watch` is called every few milliseconds, and stops the fit by returning True.
+    each point's C and must be positive. `ids` (rising) and `warm_starts` (from `warm_starts_of`)
+    give a warm start. `watch` is called every few milliseconds. Returning True stops the fit.
     """
-    duels = _duels(settings, y)
-    contents = _contents(y, x, weights, ids) if ids is not None and len(duels) > 1 else {}
+    pairs = _class_pairs(settings, y)
+    contents = _contents(y, x, weights, ids) if ids is not None and len(pairs) > 1 else {}
     training = _Training(len(x), contents, watch)
     with interrupts.stop_when(training.stop_wanted) as condition:
-        for pair, rows in duels:
-            memory = memories.get(pair) if memories else None
-            if memory and contents and memory.solves(settings, contents):  # The edit was elsewhere.
-                training.parts.append((memory.machine.on_rows(rows), pair, rows))
+        for pair, rows in pairs:
+            earlier = warm_starts.get(pair) if warm_starts else None
+            if (
+                earlier and contents and earlier.solves(settings, contents)
+            ):  # The edit was elsewhere.
+                training.parts.append((earlier.machine.on_rows(rows), pair, rows))
                 continue
             problem = _problem(settings, x, y, weights, pair[1], rows)
-            start = warm_start(problem, rows if ids is None else ids[rows], memory)
+            start = warm_start(problem, rows if ids is None else ids[rows], earlier)
             training.parts.append((Solver(start, len(x) <= _TINY), pair, rows))
             if problem.size > _LONG_SET_UP:
                 interrupts.check()
@@ -174,16 +177,16 @@ def train(
                 solver.merge_progress()
         for solver in training.solvers:
             solver.stop()
-    for pair, rows in duels[len(training.parts) :]:
+    for pair, rows in pairs[len(training.parts) :]:
         state = State.zero(_problem(settings, x, y, weights, pair[1], rows))
         training.parts.append((Machine(state, unstarted(certify(state)), rows, pair), pair, rows))
     return training.model(final=True)
 
 
-def remember(model: Model, ids: Ints | None = None) -> Memories:
+def warm_starts_of(model: Model, ids: Ints | None = None) -> WarmStarts:
     """What the next fit can start from."""
     return {
-        machine.pair: Memory(
+        machine.pair: WarmStart(
             machine, machine.rows if ids is None else ids[machine.rows], model.contents
         )
         for machine in model.machines

@@ -8,7 +8,7 @@ from svmviz.arrays import EPS, Ints
 from svmviz.numerals import show
 from svmviz.svm.certificate import Certificate
 from svmviz.svm.settings import Settings, Status
-from svmviz.svm.state import State
+from svmviz.svm.solvers.state import State
 
 _STOPPED = "The solver stopped before it reached the optimum."
 _NOT_CONVEX = "This kernel is not convex, so a better solution may exist."

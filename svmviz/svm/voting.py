@@ -3,7 +3,7 @@
 import numpy as np
 
 from svmviz.arrays import Floats, Ints
-from svmviz.svm.jit import compiled, compiled_long
+from svmviz.svm.numerics.jit import compiled, compiled_long
 
 _BLOCK = 256
 

@@ -14,15 +14,15 @@ import pytest
 from pytest import approx
 from scipy.optimize import linprog
 
+from svmviz.analysis.explain.prose import Formula, Grid
+from svmviz.analysis.explain.worked import worked_solution
 from svmviz.analysis.fit import fit_scene
-from svmviz.analysis.prose import Formula, Grid
-from svmviz.analysis.report import as_json
-from svmviz.analysis.summary import linear_form
-from svmviz.analysis.worked import worked_solution
+from svmviz.analysis.scoring.report import as_json
+from svmviz.analysis.scoring.summary import linear_form
 from svmviz.cli import main
-from svmviz.formats.tex_html import math_html
-from svmviz.formats.typeset import as_markdown
-from svmviz.scene import configure
+from svmviz.formats.exports.tex_html import math_html
+from svmviz.formats.exports.typeset import as_markdown
+from svmviz.scene.settings import configure
 from svmviz.svm.exact.dual import Dual
 from svmviz.svm.exact.machine import ExactMachine
 from svmviz.svm.exact.rational import NotExactError
@@ -108,7 +108,7 @@ def test_alpha_is_the_same_from_any_start_and_order_and_no_sparser_one_exists(se
     scene = scene_of(points[:3], points[3:], C=10)
     fit = fit_scene(scene)
     earlier = fit_scene(configure.with_settings(scene, C=3.0, solver="qp"))
-    assert fit_scene(scene, earlier.memories()).alphas.tolist() == fit.alphas.tolist()
+    assert fit_scene(scene, earlier.warm_starts()).alphas.tolist() == fit.alphas.tolist()
     assert fit_scene(reversed_rows(scene)).alphas[::-1].tolist() == fit.alphas.tolist()
     # Another α is optimal just if it is feasible and has the same w and Σα.
     y = fit.machine.targets

@@ -8,15 +8,16 @@ from sklearn.metrics import confusion_matrix, roc_auc_score
 from sklearn.model_selection import GridSearchCV
 from sklearn.svm import SVC
 
-from svmviz.analysis import inspection
+from svmviz.analysis.explain.worked import worked_solution
 from svmviz.analysis.fit import fit_scene
-from svmviz.analysis.quality import quality
-from svmviz.analysis.tuning import Search
-from svmviz.analysis.worked import worked_solution
+from svmviz.analysis.picture import inspection
+from svmviz.analysis.scoring.quality import quality
+from svmviz.analysis.scoring.tuning import Search
 from svmviz.errors import InputError
-from svmviz.formats.typeset import as_latex, as_markdown
-from svmviz.scene import configure, edits
+from svmviz.formats.exports.typeset import as_latex, as_markdown
+from svmviz.scene import edits
 from svmviz.scene.scene import Split
+from svmviz.scene.settings import configure
 from svmviz.svm.settings import TYPES
 from tests.support import built, fit_of
 

@@ -6,16 +6,16 @@ import numpy as np
 import pytest
 from pytest import approx
 
+from svmviz.analysis.explain.stepping import SceneSteps
 from svmviz.analysis.fit import fit_scene
 from svmviz.analysis.requests import Cursor
-from svmviz.analysis.stepping import Stepping
-from svmviz.analysis.summary import linear_form
-from svmviz.svm.stepper import Stepper
+from svmviz.analysis.scoring.summary import linear_form
+from svmviz.svm.solvers.stepper import Stepper
 from tests.support import built
 
 
 def test_two_updates_on_five_points():
-    stepping = Stepping(built("five-points"))
+    stepping = SceneSteps(built("five-points"))
     # From α = 0 and b = 0, E = −y. Point 3 (0, 0) is the first +; its nearest − is point 2 (0, 2).
     # η = 0 + 4 − 2·0 = 4, and α₂ = 0 + (−1)(−1 − 1)/4 = 1/2 = α₃. So w = (0, −1) and b = 1.
     fit, report = stepping.at(Cursor(step=1), seconds=5)
@@ -42,7 +42,7 @@ def test_two_updates_on_five_points():
 def test_a_chosen_pair_is_clipped_to_the_box(variant):
     # Points 1 (1, 3), − and 5 (2, 2), +: η = 10 + 8 − 2·8 = 2, so α₅ = (1 + 1)/2 = 1, above C =
     # 0.6.
-    stepping = Stepping(built("five-points", C=0.6))
+    stepping = SceneSteps(built("five-points", C=0.6))
     step = stepping.at(Cursor(variant, 1, ((0, 0, 4),)), seconds=5)[1].update
     assert step.chosen
     assert (step.eta, step.unclipped, *step.limits, *step.new) == approx((2, 1, 0, 0.6, 0.6, 0.6))
@@ -54,7 +54,7 @@ def test_a_chosen_pair_is_clipped_to_the_box(variant):
 @pytest.mark.parametrize("variant", ["smo", "simplified"])
 @pytest.mark.parametrize("kind", ["c-svc", "nu-svc", "one-class", "svr", "nu-svr"])
 def test_going_back_is_exact_and_the_dual_never_falls(variant, kind):
-    stepping = Stepping(built("two-lines", type=kind))
+    stepping = SceneSteps(built("two-lines", type=kind))
     stepping.at(Cursor(variant), seconds=20)
     forward = [stepping.at(Cursor(variant, step))[0].machine for step in range(40)]
     for step in (33, 2, 17, 16, 0):
@@ -66,7 +66,7 @@ def test_going_back_is_exact_and_the_dual_never_falls(variant, kind):
 
 def test_the_last_step_is_the_real_solvers_result():
     scene = built("two-lines", solver="simplified")
-    end = Stepping(scene).at(Cursor("simplified", 10**9), seconds=20)[0]
+    end = SceneSteps(scene).at(Cursor("simplified", 10**9), seconds=20)[0]
     assert (end.alphas == fit_scene(scene).alphas).all()
 
 

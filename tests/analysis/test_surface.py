@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from svmviz.analysis import geometry, relief
-from svmviz.analysis.drawing import Frame
 from svmviz.analysis.fit import fit_scene
-from svmviz.analysis.grid import on_grid
-from svmviz.analysis.summary import line_equation, linear_form
-from svmviz.analysis.surface import surface
+from svmviz.analysis.picture import geometry, view3d
+from svmviz.analysis.picture.drawing import Frame
+from svmviz.analysis.picture.grid import on_grid
+from svmviz.analysis.picture.surface import surface
+from svmviz.analysis.scoring.summary import line_equation, linear_form
 from svmviz.scene import edits
 from tests.support import built, fit_of, kernel_matrix, scene_of
 
@@ -114,10 +114,10 @@ def test_a_learners_line_is_rated_beside_the_best():
     assert geometry.ruler(fit, FRAME).width == approx(2**0.5)
 
 
-@pytest.mark.parametrize("name", relief.MAPS)
+@pytest.mark.parametrize("name", view3d.MAPS)
 def test_the_lifted_plane_separates_the_circles(name):
     fit = fit_scene(built("circles"))
-    lifted = relief.lift(fit, name)
+    lifted = view3d.lift(fit, name)
     sides = (lifted.places - lifted.planes[0][1][0]) @ lifted.normal > 0
     assert (sides == fit.scene.places).all() and "no errors" in lifted.caption
     assert (lifted.strokes[0].line - lifted.planes[0][1][0]) @ lifted.normal == approx(0, abs=0.01)

@@ -11,18 +11,18 @@ from hypothesis import strategies as st
 from pytest import approx
 from sklearn.svm import NuSVC
 
-from svmviz.analysis import report
-from svmviz.analysis.drawing import Frame
+from svmviz.analysis.explain.worked import worked_solution
 from svmviz.analysis.fit import fit_scene
-from svmviz.analysis.summary import summarize
-from svmviz.analysis.surface import surface, values_on
-from svmviz.analysis.tuning import Search
-from svmviz.analysis.worked import worked_solution
-from svmviz.formats.typeset import as_markdown
-from svmviz.scene import configure, switches
-from svmviz.scene.remedies import MENDS
-from svmviz.scene.scales import scale_for
-from svmviz.svm.kernels import KERNELS
+from svmviz.analysis.picture.drawing import Frame
+from svmviz.analysis.picture.surface import surface, values_on
+from svmviz.analysis.scoring import report
+from svmviz.analysis.scoring.summary import summarize
+from svmviz.analysis.scoring.tuning import Search
+from svmviz.formats.exports.typeset import as_markdown
+from svmviz.scene.settings import configure, switches
+from svmviz.scene.settings.remedies import REMEDIES
+from svmviz.scene.settings.scales import scale_for
+from svmviz.svm.kernels.base import KERNELS
 from tests.support import built, scene_of
 
 
@@ -77,7 +77,7 @@ def test_a_stand_in_model_says_so_and_its_remedy_helps():
     assert report.as_json(fit)["train_accuracy"] > 0.9
     assert "this is the model for C =" in fit.notice.text and "Lower γ" in fit.notice.text
     assert "tandardiz" not in fit.notice.text
-    assert fit_scene(MENDS[fit.notice.remedy].apply(fit.scene)).model.verdict.status == "optimal"
+    assert fit_scene(REMEDIES[fit.notice.remedy].apply(fit.scene)).model.verdict.status == "optimal"
 
 
 def test_a_nu_too_small_to_resolve_still_has_a_picture():

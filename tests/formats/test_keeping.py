@@ -17,13 +17,16 @@ from pytest import approx
 
 from svmviz.analysis.fit import fit_scene
 from svmviz.errors import InputError
-from svmviz.formats import exports, scene_file
-from svmviz.formats.pasting import split_cells, write_cells
+from svmviz.formats.exports import point_files
+from svmviz.formats.scenes import scene_file
 from svmviz.formats.source import Options, open_source
-from svmviz.formats.spreadsheet import as_cell
-from svmviz.scene import configure, datasets, edits, panes
+from svmviz.formats.tables.pasting import split_cells, write_cells
+from svmviz.formats.tables.spreadsheet import as_cell
+from svmviz.scene import edits
+from svmviz.scene.datasets import catalog
 from svmviz.scene.history import same_content
 from svmviz.scene.scene import Saved, Split
+from svmviz.scene.settings import configure, panes
 from tests.support import built, scene_of
 
 FIXTURE = Path(__file__).with_name("version-1.svmviz")
@@ -61,7 +64,11 @@ def test_version_1_opens_whole():
     assert [(c.key, c.name, c.weight) for c in scene.classes] == [(0, "Käfer", 1), (1, "moth", 2.5)]
     assert scene.points.ids.tolist() == [0, 1, 3, 4] and scene.points.xy[0].tolist() == [1.5, -0.25]
     assert scene.points.test.sum() == 2 and scene.skipped == 1 and scene.scaling
-    assert scene.settings.hard and scene.rivals[0].kernel == "rbf" and saved.view == (-1, 6, -2, 7)
+    assert (
+        scene.settings.hard
+        and scene.compare_settings[0].kernel == "rbf"
+        and saved.view == (-1, 6, -2, 7)
+    )
     assert scene.features.names == ("length", "width", "mass") and np.isnan(
         scene.features.values[2, 0]
     )
@@ -133,13 +140,13 @@ def test_a_failed_save_keeps_the_old_file(tmp_path, monkeypatch):
 
 def test_names_stay_text_in_a_spreadsheet_and_come_back(tmp_path):
     fit = fit_scene(hostile(built("five-points")))
-    (tmp_path / "out.csv").write_bytes(data := exports.points_csv(fit))
+    (tmp_path / "out.csv").write_bytes(data := point_files.points_csv(fit))
     table = list(csv.reader(io.StringIO(data.decode("utf-8-sig"))))
     assert table[0][0] == "'@sum(1)" and table[1][2] == "'" + HOSTILE[0]
     assert [float(row[3]) for row in table[1:]] == approx(fit.alphas)
     assert as_cell("-1") == "-1" and as_cell("-1+cmd") == "'-1+cmd"
     plain = fit_scene(edits.rename_class(built("moons"), 0, HOSTILE[0]))
-    (tmp_path / "out.csv").write_bytes(exports.points_csv(plain))
+    (tmp_path / "out.csv").write_bytes(point_files.points_csv(plain))
     back = open_source(str(tmp_path / "out.csv"), Options(x="x", y="y", label="class")).scene
     assert (
         HOSTILE[0] in [c.name for c in back.classes]
@@ -149,14 +156,14 @@ def test_names_stay_text_in_a_spreadsheet_and_come_back(tmp_path):
 
 def test_libsvm_export_reads_back(tmp_path):
     scene = built("three-classes")
-    [(path, data)] = exports.libsvm_files(scene, tmp_path / "out").items()
+    [(path, data)] = point_files.libsvm_files(scene, tmp_path / "out").items()
     path.write_bytes(data)
     back = open_source(str(tmp_path / "out"), Options()).scene
     assert (back.points.xy == scene.points.xy).all() and (back.places == scene.places).all()
 
 
 def test_pasted_cells_overwrite_then_add():
-    scene = datasets.build("five-points")
+    scene = catalog.build("five-points")
     scene = write_cells(
         scene,
         scene.points.ids[4:],

@@ -7,16 +7,16 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from svmviz.analysis import geometry, relief
-from svmviz.analysis.drawing import Role
+from svmviz.analysis.explain.stepping import SceneSteps
 from svmviz.analysis.fit import fit_scene
+from svmviz.analysis.picture import geometry, view3d
+from svmviz.analysis.picture.drawing import Role
 from svmviz.analysis.requests import Cursor
-from svmviz.analysis.stepping import Stepping
-from svmviz.analysis.summary import line_equation, linear_form, score
+from svmviz.analysis.scoring.summary import line_equation, linear_form, score
 from svmviz.errors import InputError
-from svmviz.formats import lesson_file
+from svmviz.formats.scenes import lesson_file
 from svmviz.gui.lesson_bar import BUILT_IN
-from svmviz.scene import panes
+from svmviz.scene.settings import panes
 
 
 @cache
@@ -63,14 +63,14 @@ CLAIMS = {
     (4, 3): lambda f: [f.scene.settings.C, f.machine.margin_width],
     (5, 1): lambda f: [f.scene.settings.C, stars(f)],
     (5, 2): lambda f: [
-        value for k in (1, 2) for value in (stars(fit(5, 2, k)), f.scene.rivals[k - 1].C)
+        value for k in (1, 2) for value in (stars(fit(5, 2, k)), f.scene.compare_settings[k - 1].C)
     ],
     (5, 3): lambda f: [f.scene.settings.C, accuracy(f)],
     (6, 1): lambda f: [
-        Stepping(f.scene).at(Cursor())[0].alphas.max(),
-        len(Stepping(f.scene).at(Cursor())[1].violators),
+        SceneSteps(f.scene).at(Cursor())[0].alphas.max(),
+        len(SceneSteps(f.scene).at(Cursor())[1].violators),
     ],
-    (6, 2): lambda f: [Stepping(f.scene).at(Cursor(step=1), 5)[0].machine.coefficients.sum()],
+    (6, 2): lambda f: [SceneSteps(f.scene).at(Cursor(step=1), 5)[0].machine.coefficients.sum()],
     (7, 1): lambda f: [accuracy(f)],
     (7, 3): lambda f: [f.scene.settings.degree, accuracy(f)],
     (8, 2): lambda f: [f.scene.settings.gamma, accuracy(f), accuracy(f, test=True)],
@@ -103,11 +103,11 @@ def test_the_claims_made_in_words():
         0
     ].tolist() == [39]
     assert geometry.widest_margin(fit(5, 3)) > 0
-    assert "no errors" in relief.lift(fit(7, 2), "bowl").caption
+    assert "no errors" in view3d.lift(fit(7, 2), "bowl").caption
     low, middle, high = (accuracy(fit(8, 1, pane), test=True) for pane in range(3))
     assert low < middle > high
     assert step(10, 3).scene.classes[fit(10, 3).model.predict(np.array([[5.0, 5]]))[0]].name == "D"
-    assert Stepping(step(6, 3).scene).at(Cursor(), 5)[1].length > step(6, 3).solver_step
+    assert SceneSteps(step(6, 3).scene).at(Cursor(), 5)[1].length > step(6, 3).solver_step
 
 
 @pytest.mark.parametrize(
@@ -132,4 +132,8 @@ def test_a_comparison_leaves_the_next_step_alone(tmp_path):
         '[[step]]\ncaption = "b"\ngamma = "auto"\n'
     )
     scene = lesson_file.load(tmp_path / "mine.toml").steps[1].scene
-    assert (scene.settings.C, scene.settings.gamma, scene.rivals) == (3, scene.auto_gamma, ())
+    assert (scene.settings.C, scene.settings.gamma, scene.compare_settings) == (
+        3,
+        scene.auto_gamma,
+        (),
+    )

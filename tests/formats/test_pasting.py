@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from svmviz.errors import InputError
-from svmviz.formats.pasting import split_cells, write_cells
+from svmviz.formats.tables.pasting import split_cells, write_cells
 from svmviz.scene.scene import Scene
 from tests.support import built
 

@@ -8,9 +8,10 @@ import pytest
 from pytest import approx
 
 from svmviz.analysis.fit import fit_scene
-from svmviz.formats.script import sklearn_script
-from svmviz.scene import configure, edits
+from svmviz.formats.exports.script import sklearn_script
+from svmviz.scene import edits
 from svmviz.scene.scene import Split
+from svmviz.scene.settings import configure
 from tests.support import built, scene_of
 
 SAME, OTHER = "LIBSVM reached the same f", "LIBSVM did not reach"

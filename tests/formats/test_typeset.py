@@ -7,10 +7,10 @@ import subprocess
 import pytest
 from markdown_it import MarkdownIt
 
+from svmviz.analysis.explain.prose import Formula, Grid, Heading, Paragraph
+from svmviz.analysis.explain.worked import worked_solution
 from svmviz.analysis.fit import fit_scene
-from svmviz.analysis.prose import Formula, Grid, Heading, Paragraph
-from svmviz.analysis.worked import worked_solution
-from svmviz.formats.typeset import as_latex, as_markdown
+from svmviz.formats.exports.typeset import as_latex, as_markdown
 from svmviz.scene import edits
 from tests.support import built
 

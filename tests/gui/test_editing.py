@@ -5,13 +5,14 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 from pytest import approx
 
-from svmviz.analysis.drawing import Role
-from svmviz.gui import theme
+from svmviz.analysis.picture.drawing import Role
+from svmviz.gui.common import theme
 from svmviz.gui.plot.picture import Picture
 from svmviz.gui.plot.plot import Plot
 from svmviz.gui.plot.point_layer import PointLayer
-from svmviz.scene import configure, datasets
+from svmviz.scene.datasets import catalog
 from svmviz.scene.history import same_content
+from svmviz.scene.settings import configure
 from tests.gui.user import CTRL, LEFT, RIGHT, SHIFT
 from tests.support import built, scene_of
 
@@ -20,7 +21,7 @@ Key = Qt.Key
 
 def test_it_opens_trained_and_paints_each_side_in_its_classs_colour(user):
     assert user.window.status.status.text() == "Optimal"
-    assert [figure.value for figure in user.window.result.figures.summary.headline] == [
+    assert [figure.value for figure in user.window.result.statistics.summary.headline] == [
         "100%",
         "39",
         "0.435",
@@ -106,7 +107,7 @@ def test_deleting_the_last_of_a_class_leaves_a_hint_and_no_surface(user):
 def test_a_failed_hard_margin_offers_a_soft_one(user):
     user.load(built("xor", kernel="linear"))
     user.press(user.window.model.hard)
-    banner = user.stage.active.banner
+    banner = user.area.active.banner
     assert len(user.fit.conflict) and banner.isVisible()
     user.press(banner.remedy)
     assert user.fit.model.verdict.status == "optimal" and not banner.isVisible()
@@ -116,7 +117,7 @@ def test_the_generator(user):
     bar = user.window.data_bar.generator
     user.enter(bar.count, "40")
     user.press(bar.resample)
-    assert (user.scene.points.xy == datasets.build("two-lines", 40, seed=2).points.xy).all()
+    assert (user.scene.points.xy == catalog.build("two-lines", 40, seed=2).points.xy).all()
     user.enter(bar.count, "1")
     assert bar.complaint.isVisible() and len(user.scene.points) == 40
 
@@ -203,7 +204,7 @@ def test_a_third_class_gets_regions_and_each_pair_its_margins(user):
 
 
 def test_the_axis_comes_to_rest_where_its_width_decides_its_labels(qtbot):
-    plot, resizes = Plot(Picture(datasets.build("five-points"), theme.LIGHT)), []
+    plot, resizes = Plot(Picture(catalog.build("five-points"), theme.LIGHT)), []
     qtbot.addWidget(plot)
     plot.resize(480, 500)
     plot.show()
@@ -249,18 +250,18 @@ def test_a_slow_fit_shows_progress_is_veiled_and_can_be_stopped(user):
     status = user.window.status
     assert not status.busy.isVisible() and status.status.text() == "Training…"
     user.wait(status.stop.isVisible)
-    user.wait(lambda: user.stage.active.current)
-    assert user.stage.result.phase == "training" and user.stage.result.surface
+    user.wait(lambda: user.area.active.current)
+    assert user.area.result.phase == "training" and user.area.result.surface
     user.press(status.stop)
     assert user.fit.model.verdict.status == "stopped" and not status.busy.isVisible()
-    user.press(user.stage.active.banner.remedy)
+    user.press(user.area.active.banner.remedy)
     assert user.fit.model.verdict.status == "optimal"
 
 
 def test_a_picture_of_older_data_is_veiled(user):
-    user.stage.active.trainer.submit = lambda request: None
+    user.area.active.trainer.submit = lambda request: None
     clear = user.colour((0.9, -0.6))
     user.click((6, 0))
     user.wait(lambda: user.canvas.picture.stale)
     assert user.colour((0.9, -0.6)).lightness() > clear.lightness() + 5
-    assert user.window.status.status.text() == "Training…" and user.window.result.figures.stale
+    assert user.window.status.status.text() == "Training…" and user.window.result.statistics.stale

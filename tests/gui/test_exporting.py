@@ -6,9 +6,11 @@ from xml.etree import ElementTree
 import pytest
 from PySide6.QtWidgets import QMessageBox
 
-from svmviz.gui import dialogs, figure_files, figures, theme
-from svmviz.scene import configure, edits
+from svmviz.gui.common import dialogs, theme
+from svmviz.gui.export import figure_files, figures
+from svmviz.scene import edits
 from svmviz.scene.scene import Split
+from svmviz.scene.settings import configure
 from tests.support import built
 
 
@@ -17,7 +19,9 @@ def test_an_svg_is_well_formed_with_control_characters_in_names(qapp, tmp_path, 
     odd = "\x00\x01\x0b\x1b\ufffe\uffff<&"
     scene = edits.rename_class(built("moons", 20), 0, "cat" + odd)
     scene = replace(scene, axes=("across" + odd, "up" + odd), title="title" + odd)
-    figure_files.export(figures.Shot(scene, theme.LIGHT, None, view), tmp_path / "figure.svg")
+    figure_files.export(
+        figures.FigureContent(scene, theme.LIGHT, None, view), tmp_path / "figure.svg"
+    )
     assert "across" in "".join(ElementTree.parse(tmp_path / "figure.svg").getroot().itertext())
 
 

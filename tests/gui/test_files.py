@@ -12,9 +12,12 @@ from PySide6.QtCore import QLocale, QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QGuiApplication
 
 from svmviz.analysis.fit import fit_scene
-from svmviz.formats import exports, lesson_file, scene_file
-from svmviz.gui import background, dialogs, files, folders, session
-from svmviz.gui.import_dialog import ImportDialog
+from svmviz.formats.exports import point_files
+from svmviz.formats.scenes import lesson_file, scene_file
+from svmviz.gui import session
+from svmviz.gui.common import dialogs, folders, jobs
+from svmviz.gui.files import actions
+from svmviz.gui.files.import_dialog import ImportDialog
 from svmviz.gui.lesson_bar import BUILT_IN
 from svmviz.scene.history import same_content
 from tests.gui.user import CTRL, LEFT, PLAIN, SHIFT, User
@@ -50,7 +53,7 @@ def test_save_and_open_under_another_locale(user, path):
         user.settle()
     finally:
         QLocale.setDefault(QLocale("en_US"))
-    assert not user.window.isWindowModified() and files.recent() == [path]
+    assert not user.window.isWindowModified() and actions.recent() == [path]
     user.load(built("moons"))
     user.window.files.open(path)
     assert user.fit.scene.points.xy[-1].tolist() == [1.5, -0.25] and user.canvas.region == region
@@ -134,10 +137,10 @@ def test_an_unexpected_error_is_logged_and_shown(user, monkeypatch):
     monkeypatch.setattr(sys, "excepthook", sys.excepthook)
     monkeypatch.setattr(threading, "excepthook", threading.excepthook)
     session.report_errors_in(user.window)
-    user.stage.want("broken", lambda fit: 1 / 0)
+    user.area.want("broken", lambda fit: 1 / 0)
     user.wait(user.window.messages.isVisible)
     assert "ZeroDivisionError" in (folders.state() / "svmviz.log").read_text()
-    user.stage.want("broken", None)
+    user.area.want("broken", None)
     user.click((6, 0))
     assert len(user.fit.scene.points) == 101
 
@@ -157,14 +160,17 @@ import numpy as np, os, sys, time
 from pathlib import Path
 from PySide6.QtCore import QTimer
 from svmviz import cli
-from svmviz.gui import folders, session
-from svmviz.scene import configure, datasets, edits
+from svmviz.gui import session
+from svmviz.gui.common import folders
+from svmviz.scene import edits
+from svmviz.scene.datasets import catalog
+from svmviz.scene.settings import configure
 start = session.start
 def act(window):
 {textwrap.indent(textwrap.dedent(code), "    ")}
 def started(*arguments):
     window = start(*arguments)
-    window.stage.ready.connect(lambda: QTimer.singleShot(0, lambda: act(window)))
+    window.area.ready.connect(lambda: QTimer.singleShot(0, lambda: act(window)))
     return window
 session.start = started
 sys.exit(cli.main([]))
@@ -176,10 +182,10 @@ sys.exit(cli.main([]))
 
 def test_closing_in_mid_fit_exits_cleanly():
     process = child("""
-        slow = datasets.build("moons", 9000, 0.4)
+        slow = catalog.build("moons", 9000, 0.4)
         slow = configure.with_settings(slow, C=1e6, solver="smo", max_iter=10**12)
         window.document.edit("Slow", lambda _: slow)
-        window.stage.progress.connect(lambda _: window.close())
+        window.area.progress.connect(lambda _: window.close())
     """)
     assert (
         process.communicate(timeout=120)[1].replace(
@@ -222,7 +228,7 @@ def test_work_comes_back_after_two_windows_are_killed_one_in_mid_save(qtbot, tmp
     assert user.window.offer.isVisible()
     user.window.recovery.restore()
     user.wait(lambda: user.window.isWindowModified())
-    works = user.document.ledger.unsaved()
+    works = user.document.unsaved_work.unsaved()
     assert sorted(len(work.latest.points) for work in works) == [101, 102]
     assert same_content(works[0].latest, user.fit.scene)
     assert not user.window.recovery.claim_orphans()
@@ -240,10 +246,10 @@ def test_a_cancelled_close_forgets_nothing(user, path, answers):
     answers += [Answer.Discard, Answer.Cancel]
     assert not user.window.close()
     user.click((0.3, 0.2), keys=SHIFT)
-    assert len(user.document.ledger.unsaved()) == 3
+    assert len(user.document.unsaved_work.unsaved()) == 3
     user.document.undo()
     user.document.undo()
-    assert user.scene.title == "Circles" and user.document.ledger.work.path is None
+    assert user.scene.title == "Circles" and user.document.unsaved_work.work.path is None
 
 
 def test_a_new_sample_of_a_saved_scene_is_asked_about_once(user, path):
@@ -253,7 +259,7 @@ def test_a_new_sample_of_a_saved_scene_is_asked_about_once(user, path):
         user.press(user.window.data_bar.generator.resample)
     sample = user.scene
     user.load(built("moons"))
-    assert [work.latest for work in user.document.ledger.unsaved()] == [sample]
+    assert [work.latest for work in user.document.unsaved_work.unsaved()] == [sample]
 
 
 def test_a_failed_exports_warning_goes_with_the_next_export(user, monkeypatch, tmp_path):
@@ -276,7 +282,7 @@ def test_closing_waits_for_an_export(user, monkeypatch, tmp_path):
 
 def test_an_export_during_the_steps_holds_the_finished_model(user, monkeypatch, tmp_path):
     monkeypatch.setattr(dialogs, "ask_save_path", lambda *_: tmp_path / "points.csv")
-    optimum = exports.points_csv(fit_scene(user.scene))
+    optimum = point_files.points_csv(fit_scene(user.scene))
     user.tab("steps")
     user.window.exporter.data("Points as CSV…")
     user.wait((tmp_path / "points.csv").exists)
@@ -296,7 +302,7 @@ def test_an_error_on_any_thread_is_shown(user, monkeypatch):
     monkeypatch.setattr(sys, "excepthook", sys.excepthook)
     monkeypatch.setattr(threading, "excepthook", threading.excepthook)
     session.report_errors_in(user.window)
-    background.start_thread(lambda: 1 / 0)
+    jobs.start_thread(lambda: 1 / 0)
     user.wait(lambda: "ZeroDivisionError" in user.window.messages.text.text())
 
 
@@ -317,6 +323,6 @@ def test_closing_never_saves_an_earlier_version_over_a_later(user, path, answers
 def test_a_cancelled_close_returns_to_compare(user, answers):
     user.click((6, 0))
     user.load(built("moons"))
-    user.stage.set_mode("Compare")
+    user.area.set_mode("Compare")
     answers.append(Answer.Cancel)
-    assert not user.window.close() and len(user.stage.panes) == 2
+    assert not user.window.close() and len(user.area.panes) == 2

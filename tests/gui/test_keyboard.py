@@ -46,7 +46,7 @@ def test_a_stray_letter_makes_no_point_and_its_message_passes(user):
 def test_page_down_scrolls_when_no_lesson_plays(user):
     user.load(built("five-points"))
     user.key(Key.Key_6, CTRL)
-    bar = user.window.drawer.tabs["worked"].view.verticalScrollBar()
+    bar = user.window.tab_pane.tabs["worked"].view.verticalScrollBar()
     user.wait(bar.maximum)
     user.key(Key.Key_PageDown)
     assert bar.value() > 0
@@ -63,6 +63,6 @@ def test_tab_rings_the_chips_in_their_order(user):
 
 def test_a_hidden_answer_leaves_the_table_blank(user):
     tab = user.tab("points")
-    user.wait(lambda: tab.model.figures is not None)
+    user.wait(lambda: tab.model.model_values is not None)
     user.key(Key.Key_H)
-    user.wait(lambda: tab.model.figures is None)
+    user.wait(lambda: tab.model.model_values is None)

@@ -11,10 +11,10 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from svmviz.formats import scene_file
+from svmviz.formats.scenes import scene_file
 from svmviz.formats.source import Options, open_source
-from svmviz.gui import dialogs, folders
-from svmviz.gui.dialogs import Answer, ChangedFileAnswer
+from svmviz.gui.common import dialogs, folders
+from svmviz.gui.common.dialogs import Answer, ChangedFileAnswer
 from svmviz.gui.window import Window
 from svmviz.scene import edits
 from svmviz.scene.scene import Saved
@@ -207,7 +207,7 @@ def test_a_whole_copy_opens_whatever_became_of_the_other_files(
     (victim,) = dead_folder.glob(pattern)
     DAMAGE[damage](victim)
     with restarted(qtbot) as user:
-        assert user.document.ledger.work.path == (None if pattern == "*.home" else path)
+        assert user.document.unsaved_work.work.path == (None if pattern == "*.home" else path)
         user.wait(lambda: not dead_folder.exists())
 
 

@@ -10,14 +10,14 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_as_test
 from PySide6.QtCore import QCoreApplication, QEvent, Qt
 
-from svmviz.analysis.drawing import OVERLAYS
-from svmviz.formats import lesson_file
-from svmviz.gui.drawer.drawer import TABS
+from svmviz.analysis.picture.drawing import OVERLAYS
+from svmviz.formats.scenes import lesson_file
 from svmviz.gui.lesson_bar import BUILT_IN
 from svmviz.gui.plot.tools import TOOLS
-from svmviz.scene import datasets
+from svmviz.gui.tabs.tab_pane import TABS
+from svmviz.scene.datasets import catalog
 from svmviz.scene.scene import Saved
-from svmviz.svm.kernels import KERNELS
+from svmviz.svm.kernels.base import KERNELS
 from svmviz.svm.settings import TYPES
 from tests.gui.user import CTRL, LEFT, RIGHT, User
 
@@ -39,9 +39,9 @@ def test_the_window_always_ends_where_a_cold_fit_does(qtbot, tmp_path):
         def __init__(self):
             super().__init__()
             self.user = User(qtbot)
-            self.window, self.stage, self.document = (
+            self.window, self.area, self.document = (
                 self.user.window,
-                self.user.stage,
+                self.user.area,
                 self.user.document,
             )
 
@@ -78,7 +78,7 @@ def test_the_window_always_ends_where_a_cold_fit_does(qtbot, tmp_path):
 
         @rule(name=choice(TOOLS))
         def tool(self, name):
-            self.stage.set_tool(name)
+            self.area.set_tool(name)
 
         @rule(
             name=choice(
@@ -153,9 +153,9 @@ def test_the_window_always_ends_where_a_cold_fit_does(qtbot, tmp_path):
             bar, pair = self.window.data_bar, self.window.result.pair
             if which == 0:
                 bar.share.chosen.emit(share)
-            elif which == 1 and self.stage.mode == "Compare":
+            elif which == 1 and self.area.mode == "Compare":
                 bar.presets.menu().actions()[preset].trigger()
-                self.stage.activate(pane % len(self.stage.panes))
+                self.area.activate(pane % len(self.area.panes))
             elif which == 2 and bar.generator.resample.isVisible():
                 bar.generator.resample.click()
             elif pair.isVisible():
@@ -166,15 +166,15 @@ def test_the_window_always_ends_where_a_cold_fit_does(qtbot, tmp_path):
             name=choice([None, *TABS]), steps=st.integers(0, 30), picture=choice(["height", "lift"])
         )
         def drawer(self, name, steps, picture):
-            self.window.drawer.open(name)
+            self.window.tab_pane.open(name)
             if name == "steps":
-                self.window.drawer.tabs[name].step_by(steps)
-            self.stage.relief.choose(picture)
+                self.window.tab_pane.tabs[name].step_by(steps)
+            self.area.view3d.choose(picture)
 
-        @rule(name=choice(datasets.DATASETS), many=st.booleans())
+        @rule(name=choice(catalog.DATASETS), many=st.booleans())
         def dataset(self, name, many):
             self.document.load(
-                Saved(datasets.build(name, 700 if many and datasets.is_adjustable(name) else None))
+                Saved(catalog.build(name, 700 if many and catalog.is_adjustable(name) else None))
             )
 
         @rule(path=choice([None, *BUILT_IN]))

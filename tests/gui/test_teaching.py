@@ -7,12 +7,13 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QPushButton, QSlider
 from pytest import approx
 
-from svmviz.analysis.drawing import OVERLAYS
-from svmviz.formats import lesson_file
-from svmviz.gui import dialogs
-from svmviz.gui.drawer.drawer import TABS
+from svmviz.analysis.picture.drawing import OVERLAYS
+from svmviz.formats.scenes import lesson_file
+from svmviz.gui.common import dialogs
 from svmviz.gui.lesson_bar import BUILT_IN
-from svmviz.scene import configure, edits, panes
+from svmviz.gui.tabs.tab_pane import TABS
+from svmviz.scene import edits
+from svmviz.scene.settings import configure, panes
 from svmviz.svm import interrupts
 from tests.gui.user import CTRL, RIGHT, SHIFT
 from tests.support import built
@@ -91,7 +92,7 @@ def test_the_worked_solution_follows_edits_and_copies(user):
 def test_closed_tabs_ask_nothing_of_the_worker(user):
     for name in TABS:
         user.tab(name)
-    user.window.drawer.open(None)
+    user.window.tab_pane.open(None)
     user.click((6, 0))
     request = user.settle().request
     assert not request.extras and request.cursor is None
@@ -100,7 +101,7 @@ def test_closed_tabs_ask_nothing_of_the_worker(user):
 def test_compare_links_its_panes_and_keeps_each_ones_settings(user):
     user.press(user.window.toolbar.modes.buttons["Compare"])
     user.settle()
-    left, right = user.stage.panes
+    left, right = user.area.panes
     assert [pane.result.fit.machine.dual_objective for pane in (left, right)] == approx(
         (12.606643, 7.381992)
     )
@@ -114,18 +115,18 @@ def test_compare_links_its_panes_and_keeps_each_ones_settings(user):
     for action in user.window.data_bar.presets.menu().actions()[: len(panes.PRESETS)]:
         action.trigger()
         user.check_against_a_cold_fit()
-        assert user.scene.settings == built("two-lines").settings and len(user.stage.panes) > 1
+        assert user.scene.settings == built("two-lines").settings and len(user.area.panes) > 1
 
 
 def test_four_panes_line_up_and_narrow_ones_shorten_their_titles(user):
     user.load(built("moons"))
-    user.stage.set_mode("Compare")
+    user.area.set_mode("Compare")
     user.settle()
     presets = user.window.data_bar.presets.menu().actions()
     presets[list(panes.PRESETS).index("Four kernels")].trigger()
     user.settle()
-    user.wait(lambda: len({pane.canvas.box.x() for pane in user.stage.panes}) == 1)
-    pane = user.stage.panes[0]
+    user.wait(lambda: len({pane.canvas.box.x() for pane in user.area.panes}) == 1)
+    pane = user.area.panes[0]
     assert pane.title.text().startswith("RBF kernel")
     pane.setFixedWidth(150)
     lines = pane.title.text().split("\n")
@@ -151,14 +152,14 @@ def test_news_of_an_export_leaves_the_plot_in_place(user):
 def test_3d_is_live_and_turns(user):
     user.press(user.window.toolbar.modes.buttons["3-D"])
     user.settle()
-    table = user.stage.relief.turntable
+    table = user.area.view3d.canvas
     first = table.grab().toImage()
     table.setFocus()
     user.key(Key.Key_Left)
     assert table.grab().toImage() != first
     user.click((3, -2))
     user.settle()
-    assert len(table.result.extras["relief"].places) == 101
+    assert len(table.result.extras["view3d"].places) == 101
 
 
 def test_tuning_applies_a_cell_and_goes_stale(user):
@@ -277,12 +278,12 @@ def test_train_and_test_scores_stand_side_by_side(user):
 
 def test_a_hidden_answer_shows_nowhere(user):
     user.load(built("moons", type="one-class"))
-    user.stage.set_mode("Compare")
-    user.stage.set_overlays(frozenset({"no-model"}))
+    user.area.set_mode("Compare")
+    user.area.set_overlays(frozenset({"no-model"}))
     user.settle()
     user.hover(user.scene.points.xy[0])
     user.wait(user.canvas.card.isVisible)
-    told = (user.canvas.card, user.window.status.place, user.stage.active.title)
+    told = (user.canvas.card, user.window.status.place, user.area.active.title)
     assert not any(word in each.text() for each in told for word in ("α", "f =", "%"))
     before = user.canvas.viewport().grab().toImage()
     user.enter(user.window.model.parameters["nu"].field, "0.1")
@@ -292,8 +293,8 @@ def test_a_hidden_answer_shows_nowhere(user):
 
 def test_a_new_pane_copies_the_chosen_one_and_auto_belongs_to_its_own(user):
     user.load(built("moons"))
-    user.stage.set_mode("Compare")
-    user.press(user.stage.panes[1].title)
+    user.area.set_mode("Compare")
+    user.press(user.area.panes[1].title)
     user.press(user.window.model.kernel.buttons["poly"])
     user.press(user.window.model.auto)
     user.window.data_bar.presets.menu().actions()[-2].trigger()
@@ -305,7 +306,7 @@ def test_a_new_pane_copies_the_chosen_one_and_auto_belongs_to_its_own(user):
 
 def test_a_pan_does_not_work_out_the_extras_again(user):
     calls = []
-    user.stage.want("counted", calls.append)
+    user.area.want("counted", calls.append)
     user.settle()
     user.canvas.zoom(2)
     user.settle()
@@ -317,7 +318,7 @@ def test_stop_ends_a_slow_fit_behind_an_overlay(user):
         while True:
             interrupts.check()
 
-    user.stage.want("endless", endless)
+    user.area.want("endless", endless)
     user.wait(lambda: user.window.status.offers_stop)
     user.press(user.window.status.stop)
     result = user.settle()

@@ -5,9 +5,9 @@ from PySide6.QtCore import QCoreApplication, QEvent, QPoint, Qt
 from PySide6.QtTest import QTest
 
 from svmviz.analysis.fit import fit_scene
-from svmviz.gui import background
+from svmviz.gui.common import jobs
 from svmviz.gui.window import Window
-from svmviz.scene import datasets
+from svmviz.scene.datasets import catalog
 from svmviz.scene.scene import Saved
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
@@ -21,8 +21,8 @@ CTRL, SHIFT, PLAIN = (
 class User:
     def __init__(self, qtbot):
         self.qtbot = qtbot
-        self.window = Window(Saved(datasets.build("two-lines")))
-        self.document, self.stage = self.window.document, self.window.stage
+        self.window = Window(Saved(catalog.build("two-lines")))
+        self.document, self.area = self.window.document, self.window.area
         self.window.setWindowState(Qt.WindowState.WindowNoState)  # The offscreen screen is small.
         self.window.resize(1280, 720)
         self.window.show()
@@ -32,14 +32,14 @@ class User:
 
     def leave(self):
         self.window.shut_down()
-        assert background.all_ended(120), "a thread has outlived its window"
+        assert jobs.all_ended(120), "a thread has outlived its window"
         self.window.hide()
         self.window.deleteLater()
         QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
     @property
     def canvas(self):
-        return self.stage.active.canvas
+        return self.area.active.canvas
 
     @property
     def scene(self):
@@ -55,9 +55,9 @@ class User:
     def settle(self):
         files, picker = self.window.files, self.window.data_bar.picker
         self.wait(
-            lambda: self.stage.settled and not (files.reading or files.saving or picker.wanted)
+            lambda: self.area.settled and not (files.reading or files.saving or picker.wanted)
         )
-        return self.stage.result
+        return self.area.result
 
     def load(self, scene):
         self.document.load(Saved(scene))
@@ -104,17 +104,17 @@ class User:
         return self.canvas.viewport().grab().toImage().pixelColor(self.pixel(xy))
 
     def tab(self, name):
-        self.press(self.window.drawer.buttons[name])
+        self.press(self.window.tab_pane.buttons[name])
         self.settle()
-        return self.window.drawer.tabs[name]
+        return self.window.tab_pane.tabs[name]
 
     def check_against_a_cold_fit(self):
         self.settle()
-        for pane in self.stage.panes:
+        for pane in self.area.panes:
             shown, cold = pane.result.fit, fit_scene(pane.picture.scene)
             if (
                 pane.result.steps
-                or pane.wishes.cursor
+                or pane.request.cursor
                 or not shown.scene.settings.kernel_function.convex
             ):
                 continue

@@ -9,10 +9,12 @@ from pytest import approx
 from sklearn.datasets import make_classification
 
 from svmviz import SVC, NuSVC, OneClassSVM
-from svmviz.analysis.drawing import Role
 from svmviz.analysis.fit import fit_scene
-from svmviz.analysis.summary import line_equation, linear_form, score
-from svmviz.scene import configure, datasets, edits
+from svmviz.analysis.picture.drawing import Role
+from svmviz.analysis.scoring.summary import line_equation, linear_form, score
+from svmviz.scene import edits
+from svmviz.scene.datasets import catalog
+from svmviz.scene.settings import configure
 from tests.support import built, checked_gap, f_at, fit_of, reversed_rows, scene_of
 
 XOR = [(0, 2), (2, 0)], [(0, 0), (2, 2)]
@@ -30,7 +32,7 @@ def solved(*classes, **settings):
 
 
 def test_two_lines_has_the_reference_points():
-    xy = datasets.build("two-lines").points.xy
+    xy = catalog.build("two-lines").points.xy
     assert xy[[0, -1]] == approx(np.array([(0.50213203, 0.02111114), (-0.03738171, 3.11209202)]))
 
 
@@ -159,7 +161,7 @@ def test_auto_gamma_on_one_spot(solver):
 
 @pytest.mark.parametrize(("factor", "shift"), [(1, (0, 1000)), (100, (0, 0))])
 def test_auto_gamma_gives_the_same_picture_in_other_units(factor, shift):
-    scene = datasets.build("moons")
+    scene = catalog.build("moons")
     moved = edits.move_points(scene, scene.points.ids, scene.points.xy * factor + shift)
     first, second = (fit_scene(configure.with_auto_gamma(each)) for each in (scene, moved))
     assert second.values == approx(first.values, abs=1e-7)
@@ -180,13 +182,13 @@ def test_tiny_multipliers_still_get_their_stars(solver):
 
 
 def test_only_support_vectors_matter():
-    fit = fit_scene(datasets.build("two-lines"))
+    fit = fit_scene(catalog.build("two-lines"))
     pruned = fit_scene(edits.remove_points(fit.scene, fit.scene.points.ids[fit.alphas == 0]))
     assert pruned.decide(fit.scene.points.xy) == approx(fit.values, abs=1e-9)
 
 
 def test_row_order_and_label_names_leave_the_regions_alone():
-    scene = datasets.build("two-lines")
+    scene = catalog.build("two-lines")
     xy, expected = scene.points.xy, fit_scene(scene).values
     assert fit_scene(reversed_rows(scene)).decide(xy) == approx(expected, abs=1e-9)
     for names in ((0, 1), (1, 2), ("no", "yes")):
@@ -243,7 +245,7 @@ def test_simplified_smo_stops_short_but_stays_feasible():
     assert fit.machine.coefficients.sum() == approx(0, abs=1e-12)
     assert fit.model.verdict.certificate.primal >= 7.381992
     finished = fit_scene(
-        replace(fit.scene, settings=replace(fit.scene.settings, solver="auto")), fit.memories()
+        replace(fit.scene, settings=replace(fit.scene.settings, solver="auto")), fit.warm_starts()
     )
     assert finished.machine.dual_objective == approx(7.381992)
 
@@ -285,7 +287,7 @@ def test_regression_on_one_x_stays_feasible(solver):
 
 @pytest.mark.parametrize("seed", range(1, 9))
 def test_rounding_in_a_shrunk_problem_does_not_keep_the_solver_going(seed):
-    scene = datasets.build("moons", 2000, 0.35, seed)
+    scene = catalog.build("moons", 2000, 0.35, seed)
     scene = configure.with_settings(scene, kernel="sigmoid", gamma=30.0, C=1e6, max_iter=20_000)
     machine = fit_scene(scene).machine
     assert machine.verdict.status == "local" and machine.state.steps < 10_000

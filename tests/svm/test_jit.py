@@ -6,7 +6,7 @@ import os
 import pytest
 from numba.core import caching
 
-from svmviz.svm import jit
+from svmviz.svm.numerics import jit
 
 
 def double(x):

@@ -12,11 +12,13 @@ from pytest import approx
 
 from svmviz.analysis.fit import fit_scene
 from svmviz.errors import InputError
-from svmviz.scene import configure, edits
-from svmviz.svm import interior_point, simd
-from svmviz.svm.decomposition import _is_narrow
+from svmviz.scene import edits
+from svmviz.scene.settings import configure
+from svmviz.svm.numerics import simd
 from svmviz.svm.settings import TYPES, Settings
-from svmviz.svm.state import State
+from svmviz.svm.solvers import interior_point
+from svmviz.svm.solvers.decomposition import _is_narrow
+from svmviz.svm.solvers.state import State
 from svmviz.svm.train import problems, train
 from tests.support import built, checked_gap, kernel_matrix
 
@@ -144,7 +146,7 @@ def test_a_warm_start_ends_where_a_cold_one_does(kind, kernel, changes, seed):
             scene = configure.with_settings(
                 scene, **{change: value.get(change, random.uniform(0.3, 2))}
             )
-        fit, cold = fit_scene(scene, fit.memories()), fit_scene(scene)
+        fit, cold = fit_scene(scene, fit.warm_starts()), fit_scene(scene)
         assume(cold.drawable and len(cold.model.support) > 2)
         assert fit.model.verdict.status == cold.model.verdict.status == "optimal"
         assert fit.machine.dual_objective == approx(cold.machine.dual_objective, rel=1e-7, abs=1e-9)
@@ -250,7 +252,7 @@ def test_our_exp_is_good_to_the_last_digits(x):
 def test_an_edit_retrains_only_the_machines_of_its_class():
     before = fit_scene(built("three-classes"))
     scene = edits.add_points(before.scene, np.zeros(2), 2)
-    after, cold = fit_scene(scene, before.memories()), fit_scene(scene)
+    after, cold = fit_scene(scene, before.warm_starts()), fit_scene(scene)
     pairs = zip(before.model.machines, after.model.machines, strict=True)
     assert [old.state is new.state for old, new in pairs] == [True, False, False]
     for ours, theirs in zip(after.model.machines, cold.model.machines, strict=True):

@@ -5,10 +5,13 @@ import pytest
 from pytest import approx
 from scipy.optimize import nnls
 
-from svmviz.analysis import geometry, relief
 from svmviz.analysis.fit import fit_scene
-from svmviz.svm import active_set, gram, interrupts, nonnegative, smo, threads
+from svmviz.analysis.picture import geometry, view3d
+from svmviz.svm import interrupts
+from svmviz.svm.kernels import gram
+from svmviz.svm.numerics import nonnegative, threads
 from svmviz.svm.settings import TYPES, Settings
+from svmviz.svm.solvers import active_set, smo
 from svmviz.svm.train import train
 from tests.support import built, kernel_matrix
 
@@ -74,7 +77,7 @@ def test_our_least_squares_agrees_with_scipy(shape):
     assert np.linalg.norm(matrix @ weights - wanted) == approx(nnls(matrix, wanted)[1], abs=1e-10)
 
 
-@pytest.mark.parametrize("extra", [geometry.widest_margin, lambda fit: relief.lift(fit, "bowl")])
+@pytest.mark.parametrize("extra", [geometry.widest_margin, lambda fit: view3d.lift(fit, "bowl")])
 def test_the_fits_behind_your_line_and_the_feature_map_stop(extra):
     fit = fit_scene(built("circles", 2000))
     with interrupts.stop_when(stop_at(1)) as condition:

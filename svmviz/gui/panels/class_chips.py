@@ -7,19 +7,19 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QInputDialog, QPushButton, QWidget
 
+from svmviz.gui.common.widgets import button, empty, literal, row
 from svmviz.gui.plot.markers import class_icon
+from svmviz.gui.plot.plot_area import PlotArea
 from svmviz.gui.plot.tools import TOOLS
-from svmviz.gui.stage import Stage
-from svmviz.gui.widgets import button, empty, literal, row
 from svmviz.numerals import class_label
 from svmviz.scene import edits
 from svmviz.scene.styles import MAX_CLASSES
 
 
 class ClassChips(QWidget):
-    def __init__(self, stage: Stage) -> None:
+    def __init__(self, area: PlotArea) -> None:
         super().__init__()
-        self.stage, self.document = stage, stage.document
+        self.area, self.document = area, area.document
         self.chips: dict[int, QPushButton] = {}
         self._classes: object = None
         self._row = row(gap=2)
@@ -31,7 +31,7 @@ class ClassChips(QWidget):
 
     def choose(self, key: int) -> None:
         self.document.choose_brush(key)
-        if TOOLS[self.stage.tool].selects:
+        if TOOLS[self.area.tool].selects:
             self.relabel(key)
 
     def choose_nth(self, place: int) -> None:

@@ -6,9 +6,9 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from svmviz.errors import InputError
-from svmviz.gui.background import Courier
-from svmviz.gui.stage import Stage
-from svmviz.gui.widgets import Choice, label, row
+from svmviz.gui.common.jobs import JobRunner
+from svmviz.gui.common.widgets import Choice, label, row
+from svmviz.gui.plot.plot_area import PlotArea
 from svmviz.scene.projection import Coordinates, coordinates, projected
 from svmviz.scene.scene import Features, Pick
 
@@ -17,9 +17,9 @@ _LEFT_BEHIND = "The points are made anew from the data. Undo brings back your ed
 
 
 class ColumnPicker(QWidget):
-    def __init__(self, stage: Stage, courier: Courier) -> None:
+    def __init__(self, area: PlotArea, runner: JobRunner) -> None:
         super().__init__()
-        self.stage, self.document, self._courier = stage, stage.document, courier
+        self.area, self.document, self._runner = area, area.document, runner
         self.wanted: Features | None = None  # while its coordinates are being worked out
         tip = "The column on the {} axis. The points are made anew from the data"
         self.columns = [Choice(f"{axis} column", tip.format(axis), role="small") for axis in "xy"]
@@ -50,22 +50,22 @@ class ColumnPicker(QWidget):
         self.wanted = wanted = None if pick == features.pick else replace(features, pick=pick)
         if wanted is None:
             return
-        self.stage.pointed.emit("Making the points anew…")
+        self.area.pointed.emit("Making the points anew…")
 
         def finish(outcome: Coordinates | InputError) -> None:
             if self.wanted is not wanted:
                 return
             self.wanted = None
-            self.stage.pointed.emit("")
+            self.area.pointed.emit("")
             if isinstance(outcome, InputError):
                 self.document.refused.emit(str(outcome))
             elif self.document.scene.features is features:
                 self.document.loading.emit()
-                edited = self.document.ledger.work.edited
+                edited = self.document.unsaved_work.work.edited
                 self.document.edit("Change columns", lambda now: projected(now, wanted, outcome))
-                self.stage.show_region(None)
+                self.area.show_region(None)
                 if edited:
                     self.document.refused.emit(_LEFT_BEHIND)
             self.display(self.document.scene.features)
 
-        self._courier.run(partial(coordinates, wanted), finish, finish)
+        self._runner.run(partial(coordinates, wanted), finish, finish)

@@ -4,14 +4,15 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QWidget
 
-from svmviz.gui.background import Courier
+from svmviz.gui.common.jobs import JobRunner
+from svmviz.gui.common.widgets import Choice, button, label, row, shrinkable
 from svmviz.gui.panels.column_picker import ColumnPicker
 from svmviz.gui.panels.generator_strip import GeneratorStrip
 from svmviz.gui.panels.pane_menu import PaneMenu
-from svmviz.gui.stage import Stage
-from svmviz.gui.widgets import Choice, button, label, row, yielding
-from svmviz.scene import configure, edits
+from svmviz.gui.plot.plot_area import PlotArea
+from svmviz.scene import edits
 from svmviz.scene.scene import Scene
+from svmviz.scene.settings import configure
 
 _SHARES = (0.0, 0.1, 0.2, 0.25, 0.3, 0.4, 0.5)
 
@@ -31,12 +32,12 @@ def _note(scene: Scene) -> str:
 
 
 class DataBar(QWidget):
-    def __init__(self, stage: Stage, courier: Courier) -> None:
+    def __init__(self, area: PlotArea, runner: JobRunner) -> None:
         super().__init__()
-        self.stage, self.document = stage, stage.document
+        self.area, self.document = area, area.document
         self._shown: object = None
-        self.generator, self.picker = GeneratorStrip(stage), ColumnPicker(stage, courier)
-        self.note = yielding(label(role="hint", wrap=True))
+        self.generator, self.picker = GeneratorStrip(area), ColumnPicker(area, runner)
+        self.note = shrinkable(label(role="hint", wrap=True))
         self.share = Choice(
             "Test share",
             "Hold out a share of each class. Those points are hollow, and never trained on",
@@ -45,7 +46,7 @@ class DataBar(QWidget):
         self.share.chosen.connect(self._split)
         self.presets = button("Panes", "Choose what to compare", role="menu")
         self.presets.setStyleSheet("padding-top: 2px; padding-bottom: 2px")
-        self.presets.setMenu(PaneMenu(stage, self))
+        self.presets.setMenu(PaneMenu(area, self))
         self.clear = button(
             "Clear", "Remove every point", lambda: self.document.edit("Clear", edits.clear), "small"
         )
@@ -63,7 +64,7 @@ class DataBar(QWidget):
             )
         )
         self.document.changed.connect(self.refresh)
-        stage.rearranged.connect(self.refresh)
+        area.rearranged.connect(self.refresh)
         self.refresh()
 
     def _split(self, share: float) -> None:
@@ -73,7 +74,7 @@ class DataBar(QWidget):
         )
 
     def refresh(self) -> None:
-        scene, comparing = self.document.scene, self.stage.mode == "Compare"
+        scene, comparing = self.document.scene, self.area.mode == "Compare"
         note = _note(scene)
         state = scene.recipe, scene.features, note, scene.split, comparing
         if state != self._shown:

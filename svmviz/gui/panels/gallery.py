@@ -7,11 +7,11 @@ from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtGui import QIcon, QImage, QPixmap
 from PySide6.QtWidgets import QFrame, QGridLayout, QToolButton, QWidget
 
-from svmviz.gui import figures
-from svmviz.gui.background import Courier, start_thread
-from svmviz.gui.theme import Look
-from svmviz.gui.widgets import STRETCH, button, column, described, row
-from svmviz.scene import datasets
+from svmviz.gui.common.jobs import JobRunner, start_thread
+from svmviz.gui.common.theme import Look
+from svmviz.gui.common.widgets import STRETCH, button, column, described, row
+from svmviz.gui.export import figures
+from svmviz.scene.datasets import catalog
 
 _THUMBNAIL = QSize(124, 88)
 _COLUMNS = 5
@@ -21,20 +21,20 @@ class Gallery(QFrame):
     def __init__(
         self,
         parent: QWidget,
-        courier: Courier,
+        runner: JobRunner,
         choose: Callable[[str], None],
         others: Mapping[str, Callable[[], object]],
     ) -> None:
         super().__init__(parent, Qt.WindowType.Popup)
         self.setObjectName("gallery")
-        self._courier = courier
+        self._runner = runner
         self._drawn_for: Look | None = None
         self.tiles: dict[str, QToolButton] = {}
         grid = QGridLayout()
         grid.setSpacing(2)
         blank = QPixmap(_THUMBNAIL)
         blank.fill(Qt.GlobalColor.transparent)
-        for k, (name, dataset) in enumerate(datasets.DATASETS.items()):
+        for k, (name, dataset) in enumerate(catalog.DATASETS.items()):
             tile = self.tiles[name] = described(
                 QToolButton(), dataset.title, f"Open {dataset.title}. On the command line: {name}"
             )
@@ -63,13 +63,13 @@ class Gallery(QFrame):
             start_thread(partial(self._draw, look, self.devicePixelRatioF()))
 
     def _draw(self, look: Look, ratio: float) -> None:
-        for name in datasets.DATASETS:
-            if not self._courier.closed:
-                self._courier.post(
+        for name in catalog.DATASETS:
+            if not self._runner.closed:
+                self._runner.post(
                     partial(
                         self._hang,
                         name,
-                        figures.thumbnail(datasets.build(name), look, _THUMBNAIL, ratio),
+                        figures.thumbnail(catalog.build(name), look, _THUMBNAIL, ratio),
                     )
                 )
 

@@ -5,17 +5,17 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from svmviz.gui.common.widgets import NumberField, Slider, button, label, row
 from svmviz.gui.document import Edit
-from svmviz.gui.stage import Stage
-from svmviz.gui.widgets import NumberField, Slider, button, label, row
-from svmviz.scene import datasets
+from svmviz.gui.plot.plot_area import PlotArea
+from svmviz.scene.datasets import catalog
 from svmviz.scene.scene import Recipe
 
 
 class GeneratorStrip(QWidget):
-    def __init__(self, stage: Stage) -> None:
+    def __init__(self, area: PlotArea) -> None:
         super().__init__()
-        self.stage, self.document = stage, stage.document
+        self.area, self.document = area, area.document
         self.complaint = label(role="error")
         self.count = NumberField(
             "Points",
@@ -66,7 +66,7 @@ class GeneratorStrip(QWidget):
         )
 
     def display(self, recipe: Recipe | None) -> None:
-        self.setVisible(recipe is not None and datasets.is_adjustable(recipe.name))
+        self.setVisible(recipe is not None and catalog.is_adjustable(recipe.name))
         if recipe:
             self.count.display(recipe.count)
             self.noise.display(recipe.noise)
@@ -77,14 +77,14 @@ class GeneratorStrip(QWidget):
         recipe = self.document.scene.recipe
         assert recipe
         recipe = replace(recipe, **changes)  # type: ignore[arg-type]
-        datasets.check_recipe(recipe)
-        return lambda scene: datasets.resampled(scene, recipe)
+        catalog.check_recipe(recipe)
+        return lambda scene: catalog.resampled(scene, recipe)
 
     def _typed(self, name: str, value: float) -> None:
         self.document.edit(
             "Generate points", self._resampling(**{name: value if name == "noise" else int(value)})
         )
-        self.stage.show_region(None)
+        self.area.show_region(None)
 
     def _slid(self, notch: int) -> None:
         edit = self._resampling(noise=notch / 100)
@@ -96,5 +96,5 @@ class GeneratorStrip(QWidget):
     def _next_seed(self) -> None:
         if recipe := self.document.scene.recipe:
             self.document.edit(
-                "New sample", self._resampling(seed=(recipe.seed + 1) % datasets.MAX_SEED)
+                "New sample", self._resampling(seed=(recipe.seed + 1) % catalog.MAX_SEED)
             )

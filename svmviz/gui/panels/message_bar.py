@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
-from svmviz.gui.widgets import button, empty, label, row
+from svmviz.gui.common.widgets import button, empty, label, row
 
 
 class MessageBar(QFrame):
@@ -30,7 +30,7 @@ class MessageBar(QFrame):
 
     def say(self, text: str, choices: Mapping[str, Callable[[], object]] | None = None) -> None:
         self._refusal = False
-        self._dress(trouble=False)
+        self._apply_look(trouble=False)
         self.text.setText(text)
         empty(self._choices)
         for title, act in (choices or {}).items():
@@ -39,7 +39,7 @@ class MessageBar(QFrame):
 
     def warn(self, text: str, choices: Mapping[str, Callable[[], object]] | None = None) -> None:
         self.say(text, choices)
-        self._dress(trouble=True)
+        self._apply_look(trouble=True)
 
     def refuse(self, text: str) -> None:
         """Why something was not done. It is out of date once the user has gone on."""
@@ -51,7 +51,7 @@ class MessageBar(QFrame):
             self._refusal = False
             self.hide()
 
-    def _dress(self, trouble: bool) -> None:
+    def _apply_look(self, trouble: bool) -> None:
         self.setProperty("trouble", trouble)
         self.style().polish(self)
 

@@ -7,10 +7,8 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from svmviz.gui.document import Document
-from svmviz.gui.panels.parameter import WORDINGS, Parameter
-from svmviz.gui.theme import icon
-from svmviz.gui.widgets import (
+from svmviz.gui.common.theme import icon
+from svmviz.gui.common.widgets import (
     STRETCH,
     Choice,
     NumberField,
@@ -22,13 +20,16 @@ from svmviz.gui.widgets import (
     holder,
     label,
     row,
-    yielding,
+    shrinkable,
 )
+from svmviz.gui.document import Document
+from svmviz.gui.panels.parameter import WORDINGS, Parameter
 from svmviz.numerals import class_label
-from svmviz.scene import configure, edits, switches
-from svmviz.scene.scales import largest_nu
+from svmviz.scene import edits
 from svmviz.scene.scene import Scene
-from svmviz.svm.kernels import KERNELS
+from svmviz.scene.settings import configure, switches
+from svmviz.scene.settings.scales import largest_nu
+from svmviz.svm.kernels.base import KERNELS
 from svmviz.svm.settings import SOLVERS, TYPES, check_range
 
 
@@ -161,7 +162,7 @@ class ModelPanel(QWidget):
                     self.complaint,
                 )
                 self._weight_rows.addWidget(
-                    holder(row(yielding(label(f"Weight of {name}", "muted")), self.weights[key]))
+                    holder(row(shrinkable(label(f"Weight of {name}", "muted")), self.weights[key]))
                 )
         for category in scene.classes:
             self.weights[category.key].display(category.weight)

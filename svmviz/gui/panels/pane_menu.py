@@ -4,15 +4,15 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QWidget
 
-from svmviz.gui.stage import Stage
-from svmviz.scene import panes
+from svmviz.gui.plot.plot_area import PlotArea
+from svmviz.scene.settings import panes
 from svmviz.svm.settings import Settings
 
 
 class PaneMenu(QMenu):
-    def __init__(self, stage: Stage, parent: QWidget) -> None:
+    def __init__(self, area: PlotArea, parent: QWidget) -> None:
         super().__init__(parent)
-        self._stage, self._document = stage, stage.document
+        self._area, self._document = area, area.document
         for name in panes.PRESETS:
             self.addAction(name, partial(self._use_preset, name))
         self.addSeparator()
@@ -21,7 +21,7 @@ class PaneMenu(QMenu):
         self.aboutToShow.connect(self._enable)
 
     def _enable(self) -> None:
-        self._adding.setEnabled(len(self._stage.panes) < panes.MAX_PANES)
+        self._adding.setEnabled(len(self._area.panes) < panes.MAX_PANES)
 
     def _use_preset(self, name: str) -> None:
         self._show(panes.PRESETS[name](self._document.scene.settings))
@@ -34,6 +34,6 @@ class PaneMenu(QMenu):
         self._show(tuple(settings for k, settings in present if k != self._document.pane))
 
     def _show(self, settings: tuple[Settings, ...]) -> None:
-        self._stage.activate(0)
+        self._area.activate(0)
         self._document.edit("Change the panes", lambda scene: panes.with_panes(scene, settings))
-        self._stage.arrange()
+        self._area.arrange()

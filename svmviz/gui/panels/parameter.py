@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
+from svmviz.gui.common.theme import icon
+from svmviz.gui.common.widgets import STRETCH, NumberField, Slider, button, column, label, row
 from svmviz.gui.document import Document, Edit
-from svmviz.gui.theme import icon
-from svmviz.gui.widgets import STRETCH, NumberField, Slider, button, column, label, row
-from svmviz.scene.configure import with_settings
-from svmviz.scene.scales import Scale, scale_for
+from svmviz.scene.settings.configure import with_settings
+from svmviz.scene.settings.scales import Scale, scale_for
 
 _NOTCHES = 900
 _SWEEP_SECONDS = 7.0

@@ -1,4 +1,4 @@
-"""The figures of the model on screen."""
+"""The statistics of the model on screen."""
 
 from itertools import combinations
 
@@ -6,21 +6,21 @@ from PySide6.QtCore import QEvent, QRectF, Qt
 from PySide6.QtGui import QColor, QHelpEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from svmviz.analysis.summary import Figure, Summary
-from svmviz.gui.stage import Stage
-from svmviz.gui.theme import faded
-from svmviz.gui.widgets import STRETCH, Choice, column, holder, label, row
+from svmviz.analysis.scoring.summary import Statistic, Summary
+from svmviz.gui.common.theme import faded
+from svmviz.gui.common.widgets import STRETCH, Choice, column, holder, label, row
+from svmviz.gui.plot.plot_area import PlotArea
 from svmviz.numerals import class_label
 
 _HEAD, _LINE = 58, 23  # pixels
 
 
-class Figures(QWidget):
+class Statistics(QWidget):
     """Painted as one widget: a dozen labels would lay the panel out anew in every frame."""
 
-    def __init__(self, stage: Stage) -> None:
+    def __init__(self, area: PlotArea) -> None:
         super().__init__()
-        self._theme = stage.theme
+        self._theme = area.theme
         self.summary, self.stale, self.brief = Summary(), False, False
         self.setAccessibleName("Result")
 
@@ -36,7 +36,7 @@ class Figures(QWidget):
             )
             self.update()
 
-    def _boxes(self) -> list[tuple[Figure, QRectF]]:
+    def _boxes(self) -> list[tuple[Statistic, QRectF]]:
         k, width = self._theme.look.scale, self.width()
         headline, details = self.summary.headline, self.summary.details
         heads = [
@@ -52,7 +52,7 @@ class Figures(QWidget):
         ink, muted = faded(look.ink, 0.3 if self.stale else 1.0), QColor(look.muted)
         large, small, body = look.font(22, bold=True), look.font(10.5), look.font(12.5)
         with QPainter(self) as painter:
-            for n, (figure, box) in enumerate(self._boxes()):
+            for n, (statistic, box) in enumerate(self._boxes()):
                 head = n < len(self.summary.headline)
                 painter.setFont(small if head else body)
                 painter.setPen(muted)
@@ -61,15 +61,19 @@ class Figures(QWidget):
                     if head
                     else align.AlignVCenter
                 )
-                painter.drawText(box.adjusted(0, 30 * look.scale * head, 0, 0), where, figure.label)
+                painter.drawText(
+                    box.adjusted(0, 30 * look.scale * head, 0, 0), where, statistic.label
+                )
                 painter.setFont(
-                    (large if len(figure.value) < 7 else look.font(16, bold=True)) if head else body
+                    (large if len(statistic.value) < 7 else look.font(16, bold=True))
+                    if head
+                    else body
                 )
                 painter.setPen(ink)
                 painter.drawText(
                     box.adjusted(0, 0, 0, -28 * look.scale * head),
                     align.AlignCenter if head else align.AlignRight | align.AlignVCenter,
-                    figure.value,
+                    statistic.value,
                 )
 
     def event(self, event: QEvent) -> bool:
@@ -84,16 +88,16 @@ class Figures(QWidget):
 
 
 class ResultPanel(QWidget):
-    def __init__(self, stage: Stage) -> None:
+    def __init__(self, area: PlotArea) -> None:
         super().__init__()
-        self.stage, self.figures = stage, Figures(stage)
+        self.area, self.statistics = area, Statistics(area)
         self.pair = Choice(
             "Machine shown",
             "All the classes' regions, or one pair's machine with its margins",
             role="small",
         )
         self.pair.setMaximumWidth(190)
-        self.pair.chosen.connect(stage.focus_pair)
+        self.pair.chosen.connect(area.focus_pair)
         self._hidden = label("Hidden. Press H to show the answer.", "muted", wrap=True)
         self._hidden.hide()
         self._pair_row = holder(row(label("Show", "muted"), self.pair))
@@ -101,21 +105,21 @@ class ResultPanel(QWidget):
             column(
                 row(label("RESULT", "title"), STRETCH, self._pair_row),
                 self._hidden,
-                self.figures,
+                self.statistics,
                 gap=8,
             )
         )
         self._pair_row.hide()
-        stage.answered.connect(self.refresh)
-        stage.rearranged.connect(self.refresh)
+        area.answered.connect(self.refresh)
+        area.rearranged.connect(self.refresh)
 
     def refresh(self) -> None:
-        result = self.stage.result
+        result = self.area.result
         if result is None:
             return
-        picture = self.stage.active.picture
+        picture = self.area.active.picture
         self._hidden.setVisible(picture.answer is None)
-        self.figures.display(picture.summary or Summary(), picture.stale)
+        self.statistics.display(picture.summary or Summary(), picture.stale)
         model, classes = result.fit.model, result.fit.scene.classes
         several = model is not None and len(model.machines) > 1
         self._pair_row.setVisible(several)

@@ -4,9 +4,9 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QProgressBar, QStatusBar, QWidget
 
+from svmviz.gui.common.widgets import button, described, holder, label, row, shrinkable
+from svmviz.gui.plot.plot_area import PlotArea
 from svmviz.gui.plot.tools import TOOLS
-from svmviz.gui.stage import Stage
-from svmviz.gui.widgets import button, described, holder, label, row, yielding
 from svmviz.numerals import class_label
 
 _GAP = "     "
@@ -32,21 +32,21 @@ class _Dot(QWidget):
 
 
 class StatusBar(QStatusBar):
-    def __init__(self, stage: Stage) -> None:
+    def __init__(self, area: PlotArea) -> None:
         super().__init__(sizeGripEnabled=False)
-        self.stage = stage
+        self.area = area
         self._fitted: object = None
         self._news = ""
         self.dot = _Dot()
         self.status = label()
-        self.help = yielding(label(role="muted"))
+        self.help = shrinkable(label(role="muted"))
         self.count = label(role="muted")
         self.dot.setFixedSize(10, 10)
         self.bar = described(
             QProgressBar(textVisible=False, maximum=100), "Progress", "How far the solver has come"
         )
         self.bar.setFixedWidth(160)
-        self.stop = button("Stop", "Stop the solver where it is (Esc)", stage.stop, "small")
+        self.stop = button("Stop", "Stop the solver where it is (Esc)", area.stop, "small")
         self.busy = holder(row(self.bar, self.stop))
         self.busy.hide()
         self.place = label(role="muted")
@@ -70,18 +70,18 @@ class StatusBar(QStatusBar):
         self._slow.timeout.connect(self._show_progress)
         self._fade = QTimer(self, singleShot=True, interval=5000)
         self._fade.timeout.connect(lambda: self.mention(""))
-        stage.answered.connect(self.refresh)
-        stage.rearranged.connect(self.refresh)
-        stage.document.selected.connect(self.refresh)
-        stage.progress.connect(self._advance)
-        stage.pointed.connect(self._point)
-        stage.theme.changed.connect(self._size)
+        area.answered.connect(self.refresh)
+        area.rearranged.connect(self.refresh)
+        area.document.selected.connect(self.refresh)
+        area.progress.connect(self._advance)
+        area.pointed.connect(self._point)
+        area.theme.changed.connect(self._size)
         self._size()
         self.refresh()
 
     def _size(self) -> None:
         """Fixed sizes keep a changing text from laying the window out again."""
-        scale = self.stage.theme.look.scale**0.75
+        scale = self.area.theme.look.scale**0.75
         self.status.setFixedSize(round(118 * scale), round(20 * scale))
         self.refresh()
 
@@ -120,13 +120,13 @@ class StatusBar(QStatusBar):
         self.bar.setValue(round(100 * fraction))
 
     def _show_progress(self) -> None:
-        if self.stage.result is None:
+        if self.area.result is None:
             self.bar.setRange(0, 0)
-        self.stop.setVisible(self.stage.result is not None)
+        self.stop.setVisible(self.area.result is not None)
         self.busy.show()
 
     def _state(self) -> tuple[str, str]:
-        pane, result = self.stage.active, self.stage.result
+        pane, result = self.area.active, self.area.result
         if result is None:
             return _STARTING
         if not pane.current or result.phase != "done":
@@ -146,16 +146,16 @@ class StatusBar(QStatusBar):
         return _WORDS[result.fit.model.verdict.status]
 
     def refresh(self) -> None:
-        document, (text, tone), result = self.stage.document, self._state(), self.stage.result
+        document, (text, tone), result = self.area.document, self._state(), self.area.result
         self.status.setText(text)
-        if self.dot.colour != (colour := getattr(self.stage.theme.look, tone)):
+        if self.dot.colour != (colour := getattr(self.area.theme.look, tone)):
             self.dot.colour = colour
             self.dot.update()
         working = (text, tone) in (_STARTING, _TRAINING)
         if not working or (
             result
             and result.phase != "training"
-            and not self.stage.active.picture.stale
+            and not self.area.active.picture.stale
             and self.busy.isHidden()
         ):
             self._slow.stop()
@@ -167,9 +167,9 @@ class StatusBar(QStatusBar):
             class_label(scene.category(key).name)[:16] if scene.settings.classifies else "a point"
             for key in (document.brush, document.other_brush())
         ]
-        presenting = self.stage.theme.look.scale != 1  # An audience needs no hints.
+        presenting = self.area.theme.look.scale != 1  # An audience needs no hints.
         if not self._news:
-            self._fit_hints("" if presenting else TOOLS[self.stage.tool].help.format(*names))
+            self._fit_hints("" if presenting else TOOLS[self.area.tool].help.format(*names))
         self.count.setText(
             f"{selected:,} of " * bool(selected)
             + f"{len(scene.points):,} point{'s' * (len(scene.points) != 1)}"

@@ -5,40 +5,40 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QWidget
 
+from svmviz.gui.common.widgets import STRETCH, Segments, button, described, enable, literal, row
 from svmviz.gui.panels.class_chips import ClassChips
+from svmviz.gui.plot.plot_area import MODES, PlotArea
 from svmviz.gui.plot.tools import TOOLS
-from svmviz.gui.stage import MODES, Stage
-from svmviz.gui.widgets import STRETCH, Segments, button, described, enable, literal, row
 
 
 class Toolbar(QWidget):
     def __init__(
         self,
-        stage: Stage,
+        area: PlotArea,
         open_gallery: Callable[[], None],
         lessons: QMenu,
         present: Callable[[], None],
     ) -> None:
         super().__init__()
-        self.stage, document = stage, stage.document
+        self.area, document = area, area.document
         self.dataset = button("Dataset", "Choose a dataset", open_gallery, "menu")
         self.dataset.setFixedWidth(138)
         self.tools = Segments(
             {name: (name, f"{tool.tip} ({tool.key})") for name, tool in TOOLS.items()}
         )
-        self.tools.chosen.connect(stage.set_tool)
-        self.chips = ClassChips(stage)
+        self.tools.chosen.connect(area.set_tool)
+        self.chips = ClassChips(area)
         self.undo = button("Undo", "Undo", document.undo, "flat", "undo")
         self.redo = button("Redo", "Redo", document.redo, "flat", "redo")
         self.fit = button(
             "Fit to data",
             "Fit the view to the points (F)",
-            lambda: stage.show_region(None),
+            lambda: area.show_region(None),
             "flat",
             "fit",
         )
         self.modes = Segments({name: (name, tip) for name, tip in MODES.items()})
-        self.modes.chosen.connect(stage.set_mode)
+        self.modes.chosen.connect(area.set_mode)
         self.lessons = button("Lessons", "Short guided scenes", role="menu")
         self.lessons.setMenu(lessons)
         self.present = button(
@@ -59,11 +59,11 @@ class Toolbar(QWidget):
             )
         )
         document.settled.connect(self.refresh)
-        stage.rearranged.connect(self.refresh)
+        area.rearranged.connect(self.refresh)
         self.refresh()
 
     def refresh(self) -> None:
-        document = self.stage.document
+        document = self.area.document
         self.dataset.setText(
             literal(
                 self.fontMetrics().elidedText(
@@ -71,8 +71,8 @@ class Toolbar(QWidget):
                 )
             )
         )
-        self.tools.display(self.stage.tool)
-        self.modes.display(self.stage.mode)
+        self.tools.display(self.area.tool)
+        self.modes.display(self.area.mode)
         for control, verb, steps in (
             (self.undo, "Undo", document.history.past),
             (self.redo, "Redo", document.history.future),

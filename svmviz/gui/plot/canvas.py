@@ -14,15 +14,15 @@ from PySide6.QtGui import (
     QWheelEvent,
 )
 
-from svmviz.analysis import inspection
+from svmviz.analysis.picture import inspection
 from svmviz.arrays import Floats, Ints
+from svmviz.gui.common.theme import Look
+from svmviz.gui.common.widgets import ARROWS, label, pinch
 from svmviz.gui.document import Document
 from svmviz.gui.plot import markers, tools
 from svmviz.gui.plot.picture import Picture
 from svmviz.gui.plot.plot import Plot
 from svmviz.gui.plot.surface_layer import stroke
-from svmviz.gui.theme import Look
-from svmviz.gui.widgets import ARROWS, label, pinch
 from svmviz.scene import edits
 
 _OPEN_HAND = Qt.CursorShape.OpenHandCursor

@@ -8,11 +8,11 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPixmap
 
-from svmviz.analysis.drawing import Role
+from svmviz.analysis.picture.drawing import Role
 from svmviz.arrays import Floats, Ints
+from svmviz.gui.common.theme import Look, faded
 from svmviz.gui.plot import markers
 from svmviz.gui.plot.surface_layer import contour_pen
-from svmviz.gui.theme import Look, faded
 from svmviz.numerals import class_label
 from svmviz.scene.scene import Scene
 from svmviz.scene.styles import MAX_CLASSES

@@ -9,9 +9,9 @@ from pyqtgraph.Qt import internals
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
 
-from svmviz.analysis.drawing import Role
+from svmviz.analysis.picture.drawing import Role
 from svmviz.arrays import Bools, Floats, Ints
-from svmviz.gui.theme import Look
+from svmviz.gui.common.theme import Look
 from svmviz.scene.styles import MAX_CLASSES, STYLES
 
 # A mark's code is class key + 12·variety. The varieties are the roles and these:

@@ -8,14 +8,14 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
-from svmviz.analysis import geometry
-from svmviz.analysis.drawing import Frame
+from svmviz.analysis.picture import geometry
+from svmviz.analysis.picture.drawing import Frame
 from svmviz.analysis.requests import Result
-from svmviz.analysis.summary import standardized_note
+from svmviz.analysis.scoring.summary import standardized_note
 from svmviz.arrays import Floats, Ints
+from svmviz.gui.common.theme import Look, faded
 from svmviz.gui.plot.surface_layer import paint_lines, stroke
 from svmviz.gui.plot.viewport import Viewport, point, polygon
-from svmviz.gui.theme import Look, faded
 from svmviz.numerals import show
 from svmviz.scene.scene import Scene
 

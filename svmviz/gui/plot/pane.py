@@ -9,19 +9,19 @@ from PySide6.QtCore import QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
-from svmviz.analysis.drawing import Notice
+from svmviz.analysis.picture.drawing import Notice
 from svmviz.analysis.requests import Cursor, Request, Result
-from svmviz.analysis.summary import caption
+from svmviz.analysis.scoring.summary import caption
+from svmviz.gui.common.theme import Look
+from svmviz.gui.common.widgets import button, column, elided, label, row, shrinkable
 from svmviz.gui.document import Document
 from svmviz.gui.plot import markers, overlays
 from svmviz.gui.plot.canvas import Canvas
+from svmviz.gui.plot.trainer import Trainer
 from svmviz.gui.plot.viewport import point
-from svmviz.gui.theme import Look
-from svmviz.gui.widgets import button, column, elided, label, row, yielding
-from svmviz.gui.worker import Trainer
-from svmviz.scene.panes import seen_from
-from svmviz.scene.remedies import MENDS
 from svmviz.scene.scene import View
+from svmviz.scene.settings.panes import seen_from
+from svmviz.scene.settings.remedies import REMEDIES
 
 if TYPE_CHECKING:
     from svmviz.analysis.fit import Fit
@@ -32,7 +32,7 @@ _WAITING = "Preparing the solver. The very first start compiles it, which takes 
 
 
 @dataclass
-class Wishes:
+class PaneRequest:
     """What the rest of the window asks of the active pane."""
 
     pair: tuple[int, int] | None = None
@@ -60,7 +60,7 @@ class Banner(QFrame):
             if notice:
                 self.text.setText(notice.text)
                 self.remedy.setVisible(notice.remedy is not None)
-                self.remedy.setText(MENDS[notice.remedy].title if notice.remedy else "")
+                self.remedy.setText(REMEDIES[notice.remedy].title if notice.remedy else "")
                 self.place()
 
     def place(self) -> None:
@@ -86,9 +86,9 @@ class Pane(QWidget):
         self.document, self.index = document, index
         self.canvas = Canvas(document, look)
         self.picture = self.canvas.picture
-        self.wishes = Wishes()
+        self.request = PaneRequest()
         self.trainer = Trainer(self)
-        self.title = yielding(
+        self.title = shrinkable(
             button("", "Edit this model in the panel", self.canvas.touched.emit, "tab")
         )
         self.title.setAccessibleName(f"Model {index + 1}")
@@ -166,16 +166,16 @@ class Pane(QWidget):
     def ask(self) -> None:
         """Post the scene to the worker, as it is to be shown now."""
         self._soon.stop()
-        picture, frame, wishes = self.picture, self.canvas.port.frame, self.wishes
-        extras = overlays.needs(picture.overlays, frame, picture.selection) | wishes.extras
+        picture, frame, request = self.picture, self.canvas.port.frame, self.request
+        extras = overlays.needs(picture.overlays, frame, picture.selection) | request.extras
         self.trainer.submit(
             Request(
                 picture.scene,
                 frame,
                 picture.look.paper,
-                wishes.pair,
+                request.pair,
                 "band" in picture.overlays,
-                wishes.cursor,
+                request.cursor,
                 extras,
             )
         )
@@ -243,7 +243,7 @@ class Pane(QWidget):
     def _mend(self) -> None:
         self.canvas.touched.emit()
         if self.banner.notice and (remedy := self.banner.notice.remedy):
-            self.document.edit(MENDS[remedy].title, MENDS[remedy].apply)
+            self.document.edit(REMEDIES[remedy].title, REMEDIES[remedy].apply)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.banner.place()

@@ -6,14 +6,14 @@ import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor, QPainter
 
-from svmviz.analysis.drawing import Surface
+from svmviz.analysis.picture.drawing import Surface
 from svmviz.analysis.requests import Result
-from svmviz.analysis.summary import Summary
+from svmviz.analysis.scoring.summary import Summary
 from svmviz.arrays import Floats, Ints, at_most
+from svmviz.gui.common.theme import Look, faded
 from svmviz.gui.plot import legend, markers, overlays, surface_layer
 from svmviz.gui.plot.point_layer import PointLayer, stacking
 from svmviz.gui.plot.viewport import Viewport
-from svmviz.gui.theme import Look, faded
 from svmviz.scene.points import Points
 from svmviz.scene.scene import Scene
 

@@ -10,13 +10,13 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QResizeEvent
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsWidget, QWidget
 
-from svmviz.analysis.drawing import Frame
+from svmviz.analysis.picture.drawing import Frame
 from svmviz.arrays import Floats, at_most
+from svmviz.gui.common.theme import Look
+from svmviz.gui.common.widgets import elided
 from svmviz.gui.plot import legend
 from svmviz.gui.plot.picture import Picture
 from svmviz.gui.plot.viewport import Viewport, frame_around, ticks, view_around
-from svmviz.gui.theme import Look
-from svmviz.gui.widgets import elided
 from svmviz.scene.points import MAX_COORDINATE
 from svmviz.scene.scene import Scene, View
 
@@ -27,10 +27,10 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         self.enableAutoSIPrefix(False)
         self.setStyle(maxTickLevel=0, maxTextLevel=0, tickTextOffset=4)
         self._texts: dict[float, str] = {}
-        self._dressed: tuple[str, Look] | None = None
+        self._applied: tuple[str, Look] | None = None
 
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
-        scale = self._dressed[1].scale if self._dressed else 1.0
+        scale = self._applied[1].scale if self._applied else 1.0
         self._texts = dict(ticks(low, high, size / scale))
         for value, text in list(self._texts.items()):  # The widget's edge would cut these in half.
             room = 4 * len(text) if self.orientation == "bottom" else 8
@@ -50,10 +50,10 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         self.style["autoReduceTextSpace"] = False
         return specs
 
-    def dress(self, title: str, look: Look, length: float) -> None:
+    def apply_look(self, title: str, look: Look, length: float) -> None:
         title = title and elided(title, look.font(12), max(length, 40))
-        if self._dressed != (title, look):
-            self._dressed = title, look
+        if self._applied != (title, look):
+            self._applied = title, look
             self.may_narrow()
             self.setPen(QColor(look.line))
             self.setTextPen(QColor(look.muted))
@@ -135,7 +135,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         for axis, title, length in zip(
             self._axes, scene.axes, self.box.size().toTuple(), strict=True
         ):
-            axis.dress(title, self.picture.look, length)
+            axis.apply_look(title, self.picture.look, length)
         self._lay_out()
 
     def show_region(self, region: View | None) -> None:

@@ -7,9 +7,9 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QImage, QPainter, QRegion
 
 from svmviz.arrays import Bools, Floats, Ints
+from svmviz.gui.common.theme import Look
 from svmviz.gui.plot import markers
 from svmviz.gui.plot.viewport import Viewport
-from svmviz.gui.theme import Look
 from svmviz.scene.points import NO_POINTS, Points
 
 _QUICK = 6000  # points that can be stamped afresh in every frame of a pan

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen
 
-from svmviz.analysis.drawing import Surface
+from svmviz.analysis.picture.drawing import Surface
 from svmviz.arrays import Floats
+from svmviz.gui.common.theme import Look, faded
 from svmviz.gui.plot.viewport import Viewport, polygon
-from svmviz.gui.theme import Look, faded
 from svmviz.scene.styles import STYLES
 
 

@@ -8,10 +8,10 @@ from PySide6.QtCore import QRectF, Qt, QTimer
 from PySide6.QtGui import QPainter
 
 from svmviz.arrays import Bools, Floats, Ints
+from svmviz.gui.common.theme import faded
 from svmviz.gui.document import NO_IDS
 from svmviz.gui.plot.surface_layer import stroke
 from svmviz.gui.plot.viewport import point, polygon
-from svmviz.gui.theme import faded
 from svmviz.scene import edits
 
 if TYPE_CHECKING:

@@ -1,0 +1,1 @@
+"""The worked solution and the solver's steps, as text with mathematics."""

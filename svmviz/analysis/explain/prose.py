@@ -1,0 +1,116 @@
+"""A small document with mathematics, which the window, Markdown and LaTeX all set from.
+
+Mathematics is written once, in a little of LaTeX. In a paragraph it stands between dollar signs.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from typing import TypeAlias
+
+from svmviz.arrays import Floats
+from svmviz.numerals import show
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: str
+    names: tuple[str, ...] = ()  # users' text, which fills each @ in turn and is never markup
+
+
+@dataclass(frozen=True)
+class Formula:
+    latex: str
+
+
+@dataclass(frozen=True)
+class Matrices:
+    named: tuple[tuple[str, list[list[str]]], ...]
+
+
+@dataclass(frozen=True, eq=False)
+class MatrixImage:
+    name: str
+    values: Floats
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A table. Its cells are written as a paragraph is."""
+
+    header: tuple[str, ...]
+    rows: Sequence[tuple[str, ...]]
+
+
+Block: TypeAlias = Heading | Paragraph | Formula | Matrices | MatrixImage | Grid
+
+
+def simple_fraction(value: float) -> Fraction | None:
+    if not abs(value) < 1e6:
+        return None
+    fraction = Fraction(value).limit_denominator(100)
+    return fraction if abs(value - fraction) <= 1e-10 * abs(value) else None
+
+
+def _with_power_of_ten(text: str) -> str:
+    digits, _, exponent = text.partition("e")
+    return rf"{digits} \cdot 10^{{{int(exponent)}}}" if exponent else digits
+
+
+def rounded_tex(value: float, noise: float = 0.0, digits: int = 4) -> str:
+    """A number as a rounded decimal. Anything within `noise` of 0 is 0."""
+    if math.isinf(value):
+        return r"\infty" if value > 0 else r"-\infty"
+    if abs(value) <= noise:
+        return "0"
+    return _with_power_of_ten(show(value, digits).replace("−", "-"))
+
+
+def decimal_tex(value: Decimal) -> str:
+    """Every digit of a decimal, with a power of ten in place of a long run of zeros."""
+    value = value.normalize()
+    return _with_power_of_ten(f"{value:f}" if -6 <= value.adjusted() <= 9 else f"{value:e}")
+
+
+def fraction_tex(value: Fraction) -> str:
+    """A fraction with nothing rounded."""
+    top, bottom = abs(value.numerator), value.denominator
+    if bottom == 1:
+        return str(value)
+    # 46.7 reads better than 467/10, and 0.003 better than 3/1000.
+    if (top >= 100 and 100 % bottom == 0) or (bottom > 100 and 10_000 % bottom == 0):
+        whole, rest = divmod(top * (10_000 // bottom), 10_000)
+        size = f"{whole}.{rest:04}".rstrip("0")
+    else:
+        size = rf"\frac{{{top}}}{{{bottom}}}"
+    return "-" + size if value < 0 else size
+
+
+def tex(value: float, noise: float = 0.0) -> str:
+    """A number as a simple fraction if it is one. Anything within `noise` of 0 is 0."""
+    fraction = simple_fraction(0.0 if abs(value) <= noise else float(value))
+    return rounded_tex(value) if fraction is None else fraction_tex(fraction)
+
+
+def bracketed(text: str) -> str:
+    """A written number, in brackets if it is negative."""
+    return f"({text})" if text.startswith("-") else text
+
+
+def factor(value: float, noise: float = 0.0) -> str:
+    return bracketed(tex(value, noise))
+
+
+def vector(values: Floats, noise: float = 0.0) -> str:
+    return "(" + ", ".join(tex(value, noise) for value in values) + ")"
+
+
+def signed_sum(terms: list[str]) -> str:
+    return " + ".join(terms).replace("+ -", "- ") or "0"

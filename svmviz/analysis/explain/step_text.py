@@ -1,0 +1,86 @@
+"""One SMO update, written out with its numbers."""
+
+from typing import TYPE_CHECKING
+
+from svmviz.analysis.explain.prose import Block, Formula, Paragraph, factor, tex
+
+if TYPE_CHECKING:
+    from svmviz.analysis.explain.stepping import StepReport, Update
+
+_NOISE = 1e-13
+
+
+def _why(update: "Update", variant: str, i: int, j: int) -> str:
+    if update.chosen:
+        return f"You chose points $i = {i}$ and $j = {j}$."
+    if variant == "simplified":
+        return (
+            f"The sweep reached point $i = {i}$, which violates the KKT conditions. "
+            f"Point $j = {j}$ was drawn at random."
+        )
+    return (
+        f"Point $i = {i}$ has the lowest $E$ of those whose $y \\alpha$ can rise. "
+        f"With it, point $j = {j}$ promises the largest gain, $(E_i - E_j)^2 / 2 \\eta$."
+    )
+
+
+def describe_step(report: "StepReport") -> list[Block]:
+    update, variant = report.update, report.cursor.variant
+    count = len(report.violators)
+    left = Paragraph(
+        f"{count or 'No'} point{' violates' if count == 1 else 's violate'} the KKT "
+        f"conditions{' (ringed)' * bool(count)}."
+    )
+    if update is None:
+        return [Paragraph("The start. Press Step, or choose a pair of your own."), left]
+    i, j = (row + 1 for row in update.rows)
+    ai, aj = rf"\alpha_{{{i}}}", rf"\alpha_{{{j}}}"
+    e_i, e_j = update.errors
+    k_ii, k_jj, k_ij = update.kernel
+    eta = update.eta or k_ii + k_jj - 2 * k_ij
+    errors = rf"E_{{{i}}} = f(x_{{{i}}}) - y_{{{i}}} = {tex(e_i, _NOISE)}, \quad "
+    terms = rf"{tex(k_ii, _NOISE)} + {factor(k_jj, _NOISE)} - 2 \cdot {factor(k_ij, _NOISE)}"
+    blocks: list[Block] = [
+        Paragraph(_why(update, variant, i, j)),
+        Formula(rf"{errors}E_{{{j}}} = {tex(e_j, _NOISE)}"),
+        Formula(rf"\eta = K_{{ii}} + K_{{jj}} - 2 K_{{ij}} = {terms} = {tex(eta, _NOISE)}"),
+    ]
+    limits = rf"[L, H] = [{tex(update.limits[0])}, {tex(update.limits[1])}]"
+    if update.eta:
+        pull = factor(update.signs[1] * (e_i - e_j), _NOISE)
+        step = rf"{aj} + y_{{{j}}} (E_i - E_j) / \eta = {tex(update.old[1])} + {pull} / {tex(eta)}"
+        blocks.append(Formula(f"{step} = {tex(update.unclipped, _NOISE)}"))
+    else:
+        outcome = "is skipped" if update.new == update.old else f"moves to an end of ${limits}$"
+        blocks.append(
+            Paragraph(
+                f"With no positive curvature there is no peak to aim for, so the pair {outcome}."
+            )
+        )
+    blocks.append(
+        Formula(
+            rf"\text{{Within }} {limits}, \quad "
+            rf"{aj}: {tex(update.old[1])} \to {tex(update.new[1])}, \quad {ai}: "
+            rf"{tex(update.old[0])} \to {tex(update.new[0])}"
+        )
+    )
+    rule = "the mean of what all the free points ask for"
+    if variant == "simplified":
+        rule = "that of a free one of the pair, or else their mean"
+    elif update.interval[0] != update.interval[1]:
+        low, high = (tex(each, _NOISE) for each in sorted(update.interval))
+        rule = (
+            f"midway between ${low}$ and ${high}$, the limits that the points set, as none is free"
+        )
+    if update.eta and update.new == update.old:
+        blocks.append(
+            Paragraph("Nothing moves: this pair is already as good as the box lets it be.")
+        )
+    b1, b2 = (tex(each, _NOISE) for each in update.offsets)
+    blocks.append(
+        Paragraph(
+            f"Point {i} asks for the intercept $b_1 = {b1}$, and point {j} for "
+            f"$b_2 = {b2}$. $b = {tex(update.b, _NOISE)}$ is {rule}. {left.text}"
+        )
+    )
+    return blocks

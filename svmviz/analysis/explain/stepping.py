@@ -1,0 +1,188 @@
+"""A scene's SMO run, step by step, in the textbook's letters."""
+
+import time
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from svmviz.analysis.fit import Fit, missing, training_data
+from svmviz.analysis.picture.drawing import Notice
+from svmviz.analysis.requests import Cursor
+from svmviz.arrays import Floats, Ints
+from svmviz.errors import InputError
+from svmviz.scene.scene import Scene
+from svmviz.svm.certificate import certify
+from svmviz.svm.model import Machine, Model
+from svmviz.svm.settings import Status
+from svmviz.svm.solvers import simplified, smo
+from svmviz.svm.solvers.state import Iteration, State
+from svmviz.svm.solvers.stepper import Stepper, Variant
+from svmviz.svm.train import problems
+from svmviz.svm.verdict import Verdict
+
+
+@dataclass(frozen=True)
+class Update:
+    """One step. Pairs of values are for i and for j."""
+
+    rows: tuple[int, int]  # in the scene's points
+    chosen: bool  # by the learner
+    signs: tuple[float, float]
+    bounds: tuple[float, float]
+    errors: tuple[float, float]  # E, before the step
+    kernel: tuple[float, float, float]  # Kᵢᵢ, Kⱼⱼ, Kᵢⱼ
+    eta: float
+    limits: tuple[float, float]  # L and H
+    unclipped: float  # αⱼ
+    old: tuple[float, float]
+    new: tuple[float, float]
+    offsets: tuple[float, float]  # b₁ and b₂
+    b: float
+    interval: tuple[float, float]  # for b; one point if any α is free
+
+
+@dataclass(frozen=True, eq=False)
+class StepReport:
+    cursor: Cursor  # with the step that was reached
+    length: int
+    ended: bool  # this variant's `length` is final
+    exploring: bool  # there is more to find out, about either variant
+    update: Update | None
+    violators: Ints  # rows
+    curves: dict[Variant, tuple[Iteration, ...]]
+
+
+def _update(
+    before: State, after: Machine, pair: tuple[int, int], rows: Ints, chosen: bool
+) -> Update:
+    (i, j), problem, state = pair, before.problem, after.state
+    group = int(i >= before.split)
+    _, low_b, high_b = smo.offset(
+        state.table, problem.groups[group].start, problem.groups[group].stop
+    )
+    eta, ideal, _ = smo.plan_step(before.table, i, j, before.row(i)[j])
+    offset = certify(before).offsets[group]
+    low, high = sorted(
+        problem.sign[j] * (before.beta[j] - step) for step in smo.step_limits(before.table, i, j)
+    )
+    # The solver centres explicit features. Undoing that gives the K and b of a calculation by hand.
+    points = before.points[:, [i, j]] + (
+        0.0 if before.space.centre is None else before.space.centre[:, None]
+    )
+    k = before.space.matrix(points.copy(), points.copy())
+    shift = (after.function.intercept - after.function.offset) / after.scale + problem.level
+
+    def both(values: Floats) -> tuple[float, float]:
+        return float(values[i]), float(values[j])
+
+    return Update(
+        rows=(int(rows[problem.owner[i]]), int(rows[problem.owner[j]])),
+        chosen=chosen,
+        signs=both(problem.sign),
+        bounds=both(problem.bound),
+        errors=both(offset - before.residual),
+        kernel=(k[0, 0], k[1, 1], k[0, 1]),
+        eta=eta if smo.is_curved(before.table, i, j, eta) else 0.0,
+        limits=(low, high),
+        unclipped=problem.sign[j] * (before.beta[j] - ideal),
+        old=both(np.abs(before.beta)),
+        new=both(np.abs(state.beta)),
+        offsets=both(state.residual + shift),
+        b=after.verdict.certificate.offsets[group] + shift,
+        interval=(low_b + shift, high_b + shift),
+    )
+
+
+class SceneSteps:
+    """Both variants' runs on one scene."""
+
+    def __init__(self, scene: Scene) -> None:
+        self.scene = scene
+        self._steppers: dict[Variant, Stepper] = {}
+        self.refusal = missing(scene)
+        if self.refusal:
+            return
+        try:
+            found = problems(
+                replace(scene.settings, solver="smo"), *training_data(scene, scene.training_rows)
+            )
+        except InputError as error:
+            self.refusal = Notice(str(error), error.remedy)
+            return
+        if len(found) > 1:
+            self.refusal = Notice(
+                "Stepping follows one machine, so it needs a scene with two classes."
+            )
+        self._pair, self._rows, self._problem = found[0]
+
+    def _variables(self, ids: tuple[int, int]) -> tuple[int, int]:
+        owners = self.scene.points.ids[self.scene.training_rows][self._problem.owner]
+        found = [(owners == each).nonzero()[0] for each in ids]
+        if any(len(each) != 1 for each in found):
+            raise InputError(
+                "A pair can be chosen only among the training points of a "
+                "classifier or a one-class model."
+            )
+        i, j = (int(each[0]) for each in found)
+        if (i < self._problem.split) != (j < self._problem.split):
+            raise InputError(
+                "ν-SVC fixes each class's sum of α, so a pair must come from one class."
+            )
+        return i, j
+
+    def _stepper(self, variant: Variant, chosen: dict[int, tuple[int, int]]) -> Stepper:
+        if variant not in self._steppers or self._steppers[variant].chosen != chosen:
+            self._steppers[variant] = Stepper(self._problem, variant, chosen)
+        return self._steppers[variant]
+
+    def at(self, cursor: Cursor, seconds: float = 0.01) -> tuple[Fit, StepReport | None]:
+        """The fit at the cursor, or as near to it as `seconds` of running ahead can get."""
+        try:
+            if self.refusal:
+                return Fit(self.scene, None, self.refusal), None
+            if cursor.variant == "simplified":
+                simplified.check_size(len(self._rows))
+            stepper = self._stepper(
+                cursor.variant, {at: self._variables((a, b)) for at, a, b in cursor.chosen}
+            )
+        except InputError as error:
+            return Fit(self.scene, None, Notice(str(error))), None
+        steppers = [stepper]
+        if len(self._rows) <= simplified.MAX_POINTS:
+            steppers.append(
+                self._stepper("smo" if cursor.variant == "simplified" else "simplified", {})
+            )
+        deadline = time.perf_counter() + seconds
+        for each in steppers:
+            while not each.ended and time.perf_counter() < deadline:
+                each.explore()
+
+        step = min(cursor.step, stepper.length)
+        before, after = stepper.at(step)
+        now = certify(after.state)
+        convex = self.scene.settings.kernel_function.convex
+        status: Status = "stopped" if not now.optimal else "optimal" if convex else "local"
+        verdict = Verdict(
+            status,
+            now,
+            "The solver has not reached the optimum.",
+            converged=now.optimal,
+            usable=self.scene.settings.type != "nu-svc" or now.unit > 1e-9,
+        )
+        machine = Machine(after.state, verdict, self._rows, self._pair)
+        fit = Fit(self.scene, Model((machine,), len(self._rows)))
+        rows = fit.rows_of(machine)
+        update = (
+            _update(before.state, machine, after.pair, rows, step - 1 in stepper.chosen)
+            if before and after.pair
+            else None
+        )
+        return fit, StepReport(
+            cursor=replace(cursor, step=step),
+            length=stepper.length,
+            ended=stepper.ended,
+            exploring=not all(each.ended for each in steppers),
+            update=update,
+            violators=np.unique(rows[self._problem.owner[stepper.violators(after.state)]]),
+            curves={each.variant: tuple(each.curve) for each in steppers},
+        )

@@ -1,0 +1,289 @@
+"""The worked solution: the current problem and its answer, set out as in a textbook."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from svmviz.analysis.explain import worked_answer
+from svmviz.analysis.explain.prose import (
+    Block,
+    Formula,
+    Grid,
+    Heading,
+    Matrices,
+    MatrixImage,
+    Paragraph,
+    fraction_tex,
+    rounded_tex,
+    simple_fraction,
+    tex,
+    vector,
+)
+from svmviz.analysis.explain.worked_answer import SMALL, heading, numbered
+from svmviz.analysis.explain.worked_numbers import Numbers
+from svmviz.analysis.fit import Fit
+from svmviz.arrays import Floats, at_most
+from svmviz.numerals import class_label
+from svmviz.svm.exact.rational import short_fraction
+from svmviz.svm.kernels.base import KERNELS
+from svmviz.svm.model import Machine
+from svmviz.svm.settings import Settings
+from svmviz.svm.solvers.stepper import Stepper
+
+_NO_GAP = 1e-12  # a relative gap below this is rounding error
+_HEAT_MAP = 150  # points a side
+_QUADRATIC = r"\frac{1}{2} \sum_{i,j} \alpha_i \alpha_j y_i y_j K(x_i, x_j)"
+_TUBE = (
+    r"\sum_i y_i (\alpha_i - \alpha_i^{*}) - \frac{1}{2} \sum_{i,j} (\alpha_i - "
+    r"\alpha_i^{*}) (\alpha_j - \alpha_j^{*}) K(x_i, x_j)"
+)
+_TUBE_BOX = r"0 \le \alpha_i, \alpha_i^{*} \le C, \quad \sum_i (\alpha_i - \alpha_i^{*}) = 0"
+_DUALS = {
+    "c-svc": (
+        rf"\sum_i \alpha_i - {_QUADRATIC}",
+        r"0 \le \alpha_i \le C, \quad \sum_i \alpha_i y_i = 0",
+    ),
+    "nu-svc": (
+        f"- {_QUADRATIC}",
+        r"0 \le \alpha_i \le 1 / \rho, \quad \sum_i \alpha_i y_i = 0, "
+        r"\quad \sum_i \alpha_i = \nu n / \rho",
+    ),
+    "one-class": (
+        r"- \frac{1}{2} \sum_{i,j} \alpha_i \alpha_j K(x_i, x_j)",
+        r"0 \le \alpha_i \le 1, \quad \sum_i \alpha_i = \nu n",
+    ),
+    "svr": (_TUBE + r" - \varepsilon \sum_i (\alpha_i + \alpha_i^{*})", _TUBE_BOX),
+    "nu-svr": (_TUBE, _TUBE_BOX + r", \quad \sum_i (\alpha_i + \alpha_i^{*}) = C \nu n"),
+}
+_SYMBOLS = {
+    "C": "C",
+    "gamma": r"\gamma",
+    "degree": "d",
+    "coef0": "r",
+    "nu": r"\nu",
+    "epsilon": r"\varepsilon",
+}
+
+
+def _with_symbols(message: str) -> str:
+    return (
+        message.replace("ρ", r"$\rho$")
+        .replace("−", "$-$")
+        .replace("ν", r"$\nu$")
+        .replace("γ", r"$\gamma$")
+    )
+
+
+def _given(numbers: Numbers) -> Callable[[float], str]:
+    """Writes a number of the problem itself, in full if the solution is exact."""
+
+    def write(value: float) -> str:
+        if numbers.solution and np.isfinite(value):
+            return fraction_tex(short_fraction(value))
+        return tex(value)
+
+    return write
+
+
+def _values(settings: Settings, write: Callable[[float], str]) -> str:
+    return "".join(
+        rf", \quad {_SYMBOLS[name]} = {write(getattr(settings, name))}"
+        for name in settings.parameters
+    )
+
+
+def _problem(fit: Fit, numbers: Numbers) -> list[Block]:
+    machine, solution = numbers.machine, numbers.solution
+    scene, settings, x = fit.scene, fit.scene.settings, machine.state.problem.x
+    text, names = f"There are $n = {len(x)}$ training points.", ()
+    if settings.classifies:
+        text += " Class @ has $y = -1$ and class @ has $y = +1$."
+        names = tuple(class_label(scene.classes[place].name) for place in machine.pair)  # type: ignore[assignment]
+    if scene.scaling:
+        text += (
+            f" They are standardized, by subtracting ${vector(scene.mean)}$ and dividing by "
+            f"${vector(scene.spread)}$, and each heading names its units."
+        )
+    if solution:
+        text += " The solution is exact, and was checked in fractions."
+    else:
+        text += " Decimals are rounded."
+    blocks: list[Block] = [heading(fit, "The dual problem"), Paragraph(text, names)]
+    if len(x) <= SMALL:
+        if solution:
+            points = [numbers.vector(point) for point in solution.dual.x]
+            targets = [numbers.write(y) for y in solution.dual.y]
+        else:
+            points = [vector(point) for point in x]
+            targets = [tex(y, 1e-14) for y in machine.targets]
+        cells = [("$x_i$", *(f"${point}$" for point in points))]
+        if settings.type != "one-class":
+            cells.append(("$y_i$", *(f"${y}$" for y in targets)))
+        blocks.append(Grid(("$i$", *map(str, numbered(fit, machine))), cells))
+    objective, constraints = _DUALS[settings.type]
+    bounds = machine.state.problem.bound
+    if settings.hard:
+        constraints = constraints.replace(r"0 \le \alpha_i \le C", r"\alpha_i \ge 0")
+    elif settings.type == "c-svc" and (bounds != settings.C).any():
+        firsts = [int(np.argmax(machine.targets == y)) for y in (-1, 1)]
+        sides = ", ".join(
+            numbers.write(solution.dual.bound[k]) if solution else tex(bounds[k]) for k in firsts
+        )
+        constraints = (
+            constraints.replace(r"\le C", r"\le C_{y_i}")
+            + rf", \quad (C_{{-1}}, C_{{+1}}) = ({sides})"
+        )
+    blocks += [
+        Formula(r"\text{maximise} \quad " + objective),
+        Formula(r"\text{subject to} \quad " + constraints),
+    ]
+    values = _values(settings, _given(numbers))
+    blocks.append(Formula(f"K(x, z) = {KERNELS[settings.kernel].latex}{values}"))
+    if settings.type == "nu-svc" and machine.verdict.usable:
+        height = numbers.write(1 / (solution.scale if solution else machine.scale))
+        blocks.append(
+            Paragraph(
+                r"It is solved with $\rho = 1$, and then divided by the margin's "
+                rf"height, $\rho {numbers.equals} {height}$."
+            )
+        )
+    return blocks
+
+
+def _cells(values: Floats) -> list[list[str]]:
+    if values.dtype == object:  # It holds Fractions.
+        return [[fraction_tex(value) for value in row] for row in values]
+    noise = 1e-13 * float(np.abs(values).max())
+    # One matrix is all fractions or all decimals, so that its entries can be compared.
+    simple = all(abs(value) <= noise or simple_fraction(value) for value in values.flat)
+    write = tex if simple else rounded_tex
+    return [[write(value, noise) for value in row] for row in np.atleast_2d(values)]
+
+
+def _matrices(fit: Fit, numbers: Numbers) -> list[Block]:
+    machine, solution = numbers.machine, numbers.solution
+    problem, settings = machine.state.problem, machine.settings
+    n = len(problem.x)
+    shown = np.arange(n)
+    if n > SMALL:
+        shown = at_most(np.argsort(machine.targets, kind="stable"), _HEAT_MAP)
+    space, points = problem.space.around(settings.kernel_function, problem.x[shown], centred=False)
+    k, y = space.matrix(points, points), machine.targets[shown]
+    bounds = problem.bound
+    if solution:
+        k, bounds = np.array(solution.dual.kernel), np.array(solution.dual.bound)
+    blocks: list[Block] = [heading(fit, "The kernel matrix")]
+    if n > SMALL:
+        sample = "" if len(shown) == n else f", for an even sample of {len(shown)} points"
+        blocks += [
+            Paragraph(
+                f"$K_{{ij}} = K(x_i, x_j)$ is {n:,} by {n:,}. "
+                f"Its rows are ordered by $y$ here{sample}."
+            ),
+            MatrixImage("K", k),
+        ]
+    else:
+        blocks.append(Matrices((("K", _cells(k)),)))
+    if settings.type != "c-svc":
+        return blocks
+    blocks += [
+        heading(fit, "As a standard quadratic program"),
+        Formula(
+            r"\text{minimise} \quad \frac{1}{2} \alpha^T P \alpha + q^T \alpha \quad "
+            r"\text{subject to} \quad G \alpha \le h, \quad A \alpha = b"
+        ),
+    ]
+    box = (
+        r"$G = -I$ and $h = 0$"
+        if settings.hard
+        else r"$G$ stacks $-I$ on $I$, $h$ stacks $0$ on $C$"
+    )
+    blocks.append(
+        Paragraph(
+            f"Here $P_{{ij}} = y_i y_j K_{{ij}}$, $q = -1$, {box}, $A = y^T$, "
+            "and $b = 0$ (which is not the intercept)."
+        )
+    )
+    p = k * np.outer(y, y).astype(int)
+    if n > SMALL:
+        return [*blocks, MatrixImage("P", p)]
+    g = -np.eye(n) if settings.hard else np.vstack([-np.eye(n), np.eye(n)])
+    h = np.zeros(n) if settings.hard else np.concatenate([np.zeros(n, int), bounds])
+    return [
+        *blocks,
+        Matrices((("P", _cells(p)), ("q", _cells(-np.ones((n, 1)))))),
+        Matrices((("G", _cells(g)), ("h", _cells(h[:, None])))),
+        Matrices((("A", _cells(y)), ("b", [["0"]]))),
+    ]
+
+
+def _log(fit: Fit, numbers: Numbers) -> list[Block]:
+    machine, solution = numbers.machine, numbers.solution
+    state, solver = machine.state, machine.settings.solver
+    log, intro = state.log, "The interior-point method closes the gap between the two objectives."
+    if solver != "qp" and state.size <= 200:
+        stepper = Stepper(state.problem, "simplified" if solver == "simplified" else "smo")
+        while not stepper.ended and stepper.length < 2000:
+            stepper.explore()
+        log = stepper.curve
+        intro = "SMO, run from its start, improves two multipliers in each step."
+    rows = [
+        (
+            str(each.step),
+            *(f"${rounded_tex(value * machine.scale**2, 1e-14)}$" for value in each[1:3]),
+            f"${rounded_tex(each.gap, _NO_GAP)}$",
+        )
+        for each in log
+    ]
+    if len(rows) > 16:
+        rows = [*rows[:10], (r"$\dots$", "", "", ""), *rows[-3:]]
+    now = machine.verdict.certificate
+    blocks: list[Block] = [heading(fit, "The solver's log")]
+    if rows:
+        intro += " The table's figures are rounded."
+        blocks += [Paragraph(intro), Grid(("step", "primal", "dual", "relative gap"), rows)]
+    objective = numbers.write(solution.dual_objective if solution else machine.dual_objective)
+    gap = numbers.write(0 if solution else now.gap, _NO_GAP)
+    about = "" if solution else r"\approx "
+    ending = f"The result has dual objective ${about}{objective}$ and relative gap ${about}{gap}$."
+    return [
+        *blocks,
+        Paragraph(_with_symbols(f"{ending} {machine.verdict.message}".strip())),
+    ]
+
+
+def _one_machine(fit: Fit, machine: Machine) -> list[Block]:
+    numbers = Numbers.of(machine)
+    blocks = _problem(fit, numbers) + _matrices(fit, numbers)
+    if machine.verdict.usable:
+        return blocks + _log(fit, numbers) + worked_answer.answer(fit, numbers)
+    blocks += [
+        Heading("There is no solution"),
+        Paragraph(_with_symbols(machine.verdict.message)),
+    ]
+    if len(fit.conflict):
+        points = ", ".join(str(row + 1) for row in fit.conflict[:SMALL])
+        blocks.append(
+            Paragraph(
+                f"Among points {points}, a mixture of one class equals a mixture of the other "
+                "in feature space, so the dual grows without bound."
+            )
+        )
+    return blocks
+
+
+def worked_solution(fit: Fit, every_pair: bool = True) -> list[Block]:
+    if fit.model is None:
+        return [Paragraph("@", (fit.refusal.text if fit.refusal else "",))]
+    if fit.machine:
+        return _one_machine(fit, fit.machine)
+    if not every_pair:
+        return [
+            Paragraph(
+                "Each pair of classes has its own problem. "
+                "Choose a pair under Show, in the result panel."
+            )
+        ]
+    return [
+        block for m in fit.model.machines for block in _one_machine(fit.focused(fit.keys_of(m)), m)
+    ]

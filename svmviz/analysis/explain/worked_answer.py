@@ -1,0 +1,287 @@
+"""The second half of the worked solution: from α to the boundary, and the KKT check."""
+
+import math
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from svmviz.analysis.explain.prose import (
+    Block,
+    Formula,
+    Grid,
+    Heading,
+    Paragraph,
+    bracketed,
+    fraction_tex,
+    rounded_tex,
+    signed_sum,
+    vector,
+)
+from svmviz.analysis.explain.uniqueness import alpha_is_unique
+from svmviz.analysis.explain.worked_numbers import Numbers
+from svmviz.analysis.fit import Fit
+from svmviz.analysis.scoring.normal import normal
+from svmviz.analysis.scoring.summary import line_equation, linear_form
+from svmviz.arrays import Ints
+from svmviz.svm.exact.machine import MOST_POINTS
+from svmviz.svm.model import Machine
+
+SMALL = MOST_POINTS  # points, up to which everything is written out
+_TERMS = 6  # of a longer sum
+_WIDTH_DIGITS = 5
+_DUST = 1e-12  # a rounded value of f below this is written as 0
+
+
+def numbered(fit: Fit, machine: Machine) -> Ints:
+    """The numbers that the Points table gives the machine's points."""
+    return fit.rows_of(machine) + 1
+
+
+def heading(fit: Fit, title: str) -> Heading:
+    """The heading of a section whose figures are in the units that the solver sees."""
+    return Heading(f"{title}, in standardized units" if fit.scene.scaling else title)
+
+
+def _shortened(terms: list[str], count: int) -> str:
+    return signed_sum([*terms, r"\dots"] if count > len(terms) else terms)
+
+
+def _written_out(machine: Machine) -> list[int]:
+    support: list[int] = machine.coefficients.nonzero()[0].tolist()
+    return support if len(machine.rows) <= SMALL else support[:_TERMS]
+
+
+def _multipliers(fit: Fit, numbers: Numbers) -> list[Block]:
+    machine = numbers.machine
+    regression, count = machine.settings.regresses, np.count_nonzero(machine.coefficients)
+    symbol = r"\alpha - \alpha^{*}" if regression else r"\alpha"
+    blocks: list[Block] = [heading(fit, "The multipliers")]
+    if len(machine.rows) <= SMALL:
+        alphas = ", ".join(numbers.alphas(range(len(machine.rows))))
+        blocks.append(Formula(f"{symbol} {numbers.equals} ({alphas})"))
+    elif count:
+        places, name = _written_out(machine), f"({symbol})" if regression else symbol
+        listed = [
+            f"{name}_{{{numbered(fit, machine)[k]}}} {numbers.equals} {alpha}"
+            for k, alpha in zip(places, numbers.alphas(places), strict=True)
+        ]
+        if count > _TERMS:
+            listed.append(r"\dots")
+        blocks.append(Formula(r", \quad ".join(listed)))
+    text = (
+        f"{count} of them {'is' if count == 1 else 'are'} not 0. "
+        "Those points are the support vectors."
+    )
+    if machine.verdict.status == "optimal" and not regression and alpha_is_unique(machine) is False:
+        text += (
+            r" Here $\alpha$ is not unique: the points on the margin can share their weight in "
+            r"other ways, all with the same $w$. Your $\alpha$ may differ and still be right."
+        )
+    return [*blocks, Paragraph(text)]
+
+
+def _weights(fit: Fit, numbers: Numbers) -> list[Block]:
+    machine, solution = numbers.machine, numbers.solution
+    places, terms = _written_out(machine), []
+    for k, alpha in zip(places, numbers.alphas(places), strict=True):
+        point = (
+            numbers.vector(solution.dual.x[k]) if solution else vector(machine.state.problem.x[k])
+        )
+        sign = "1" if machine.targets[k] > 0 else "(-1)"
+        terms.append(rf"{alpha} \cdot {sign} \cdot {point}")
+    total = _shortened(terms, len(machine.function.weights))
+    w = numbers.vector(solution.w if solution else normal(machine))
+    return [
+        heading(fit, "The weight vector"),
+        Formula(rf"w = \sum_i \alpha_i y_i x_i {numbers.equals} {total} {numbers.equals} {w}"),
+    ]
+
+
+def _written_intercept(numbers: Numbers) -> str:
+    if numbers.solution:
+        return numbers.write(numbers.solution.intercept)
+    return numbers.write(numbers.machine.function.intercept, _DUST)
+
+
+def _intercept(fit: Fit, numbers: Numbers) -> list[Block]:
+    machine, solution, equals = numbers.machine, numbers.solution, numbers.equals
+    function, b = machine.function, _written_intercept(numbers)
+    free = ((machine.coefficients != 0) & ~machine.at_bound).nonzero()[0]
+    blocks: list[Block] = [heading(fit, "The intercept")]
+    if machine.verdict.status == "stopped" or (not len(free) and machine.settings.type != "c-svc"):
+        return [*blocks, Paragraph(f"The solver's value is $b {equals} {b}$.")]
+    if not len(free):
+        shift = function.intercept - function.offset
+        rough = [end + shift for end in machine.verdict.certificate.interval]
+        low, high = (
+            numbers.write(end, _DUST) for end in (solution.interval if solution else rough)
+        )
+        return [
+            *blocks,
+            Paragraph(
+                "No support vector is free, so the KKT conditions fix only an interval: "
+                f"$b$ lies in $[{low}, {high}]$. We take its middle, $b {equals} {b}$."
+            ),
+        ]
+    k = free[0]
+    i, y = numbered(fit, machine)[k], int(machine.targets[k])
+    rest = (
+        rf"w \cdot x_{{{i}}}"
+        if machine.settings.kernel == "linear"
+        else rf"\sum_j \alpha_j y_j K(x_j, x_{{{i}}})"
+    )
+    if solution:
+        value = numbers.write(solution.values[k] - solution.intercept)
+    else:
+        value = numbers.write(machine.values[k] - function.intercept, machine.precision)
+    return [
+        *blocks,
+        Paragraph(f"Point {i} is a free support vector, so it lies exactly on its margin."),
+        Formula(rf"b = y_{{{i}}} - {rest} {equals} {y} - {bracketed(value)} {equals} {b}"),
+    ]
+
+
+def _width(norm_squared: Fraction | float) -> str:
+    """2/‖w‖ after its sign of equality. It is exact if ‖w‖² is a Fraction."""
+    rounded = r"\approx " + rounded_tex(2 / math.sqrt(norm_squared), digits=_WIDTH_DIGITS)
+    if not isinstance(norm_squared, Fraction):
+        return rounded
+    squared = 4 / norm_squared
+    root = Fraction(math.isqrt(squared.numerator), math.isqrt(squared.denominator))
+    if root**2 == squared:
+        return f"= {fraction_tex(root)}"
+    return rf"= \sqrt{{{fraction_tex(squared)}}} {rounded}"
+
+
+def _margin(fit: Fit, numbers: Numbers) -> list[Block]:
+    width, title = numbers.machine.margin_width, heading(fit, "The margin")
+    if width is None:
+        return []
+    norm_squared = numbers.solution.norm_squared if numbers.solution else 4 / width**2
+    if norm_squared == 0:
+        return [title, Paragraph("$w = 0$, so $f$ is constant and there is no boundary.")]
+    return [
+        title,
+        Formula(
+            rf"\| w \|^2 {numbers.equals} {numbers.write(norm_squared)}, "
+            rf"\quad \text{{width}} = 2 / \| w \| {_width(norm_squared)}"
+        ),
+    ]
+
+
+def _measures(numbers: Numbers) -> tuple[Any, Any]:
+    """By point, what its KKT condition is about, and its slack."""
+    machine, solution, settings = numbers.machine, numbers.solution, numbers.machine.settings
+    y, f = machine.targets, machine.values
+    if solution:
+        y, f = np.array(solution.dual.y), np.array(solution.values)
+    if settings.regresses:
+        measures = np.abs(y - f)
+        overshoot = measures - (solution.epsilon if solution else machine.epsilon)
+    elif settings.type == "one-class":
+        measures, overshoot = f, -f
+    else:
+        measures = y * f
+        overshoot = 1 - measures
+    return measures, np.maximum(overshoot, 0) if solution else machine.slack
+
+
+def _kkt(fit: Fit, numbers: Numbers) -> list[Block]:
+    machine = numbers.machine
+    settings, close = machine.settings, max(machine.precision, _DUST)
+    alphas, x = machine.coefficients, machine.overshoot
+    values, slacks = _measures(numbers)
+    measure, edge = "y_i f(x_i)", "1"
+    if settings.regresses:
+        measure, edge = "|y_i - f(x_i)|", r"\varepsilon"
+    elif settings.type == "one-class":
+        measure, edge = "f(x_i)", "0"
+    safe, unsafe = (r"\le", r"\ge") if settings.regresses else (r"\ge", r"\le")
+    if machine.scale < 0:  # Dividing by a negative ρ turns each inequality round.
+        safe, unsafe, x = unsafe, safe, -x
+    relation = np.where(alphas == 0, safe, np.where(machine.at_bound, unsafe, "="))
+    tolerance = max(close, 1e-5 * abs(machine.scale * machine.verdict.certificate.unit))
+    holds = np.where(
+        alphas == 0,
+        x <= tolerance,
+        np.where(machine.at_bound, x >= -tolerance, np.abs(x) <= tolerance),
+    )
+    order = (
+        np.arange(len(x)) if len(x) <= SMALL else np.sort(np.lexsort((alphas == 0, holds))[:SMALL])
+    )
+    rows = [
+        (
+            str(numbered(fit, machine)[k]),
+            f"${alpha}$",
+            f"${numbers.write(values[k], close)}$",
+            f"${numbers.write(slacks[k])}$",
+            f"${relation[k]} {edge}$",
+            "yes" if holds[k] else "no",
+        )
+        for k, alpha in zip(order, numbers.alphas(order.tolist()), strict=True)
+    ]
+    rule = (
+        rf"A point with $\alpha_i = 0$ needs ${measure} {safe} {edge}$, "
+        rf"and a free one ${measure} = {edge}$."
+    )
+    if not settings.hard:
+        rule += (
+            rf" One at its bound needs ${measure} {unsafe} {edge}$; "
+            r"only such a point may have slack $\xi_i$."
+        )
+    failed = int((~holds).sum())
+    ending = (
+        f"They fail at {failed:,} of the {len(x):,} points."
+        if failed
+        else f"They hold at all {len(x):,} points."
+    )
+    return [
+        heading(fit, "The KKT conditions"),
+        Paragraph(rule),
+        Grid(("$i$", r"$\alpha_i$", f"${measure}$", r"$\xi_i$", "needs", "holds"), rows),
+        Paragraph(ending + f" The table lists {SMALL} of them." * (len(x) > SMALL)),
+    ]
+
+
+def _kernel_sum(fit: Fit, numbers: Numbers) -> list[Block]:
+    machine = numbers.machine
+    places = _written_out(machine)
+    terms = [
+        rf"{coefficient} \, K(x_{{{numbered(fit, machine)[k]}}}, x)"
+        for k, coefficient in zip(places, numbers.coefficients(places), strict=True)
+    ]
+    terms = [_shortened(terms, len(machine.function.weights)), _written_intercept(numbers)]
+    return [heading(fit, "The result"), Formula(f"f(x) {numbers.equals} {signed_sum(terms)}")]
+
+
+def _result(fit: Fit, numbers: Numbers) -> list[Block]:
+    settings = numbers.machine.settings
+    rough_w, rough_b = linear_form(fit)
+    if rough_w is None or settings.type == "one-class":
+        return _kernel_sum(fit, numbers)
+    if fit.scene.scaling:  # The means and spreads are floats, so nothing exact survives them.
+        numbers = Numbers(numbers.machine, None)
+    w, equals = np.array(numbers.solution.w) if numbers.solution else rough_w, numbers.equals
+    b: Any = numbers.solution.intercept if numbers.solution else rough_b
+    parts = [f"w {equals} {numbers.vector(w)}", f"b {equals} {numbers.write(b)}"]
+    if settings.regresses or w.any():
+        # A regression line y = w·x + b is the boundary whose normal is (w, −1).
+        line_normal = np.append(w, -1) if settings.regresses else w
+        parts.append(line_equation(line_normal, b, write=numbers.write).replace("=", equals))
+    formula = Formula(r", \quad ".join(parts))
+    if not fit.scene.scaling:
+        return [Heading("The result"), formula]
+    blocks: list[Block] = [Heading("The result, in the data's own units"), formula]
+    if settings.classifies and w.any():
+        blocks.append(Formula(rf"\text{{width}} = 2 / \| w \| {_width(float(w @ w))}"))
+    return blocks
+
+
+def answer(fit: Fit, numbers: Numbers) -> list[Block]:
+    settings = numbers.machine.settings
+    blocks = _multipliers(fit, numbers)
+    if settings.classifies:
+        blocks += _weights(fit, numbers) if settings.kernel == "linear" else []
+        blocks += _intercept(fit, numbers) + _margin(fit, numbers)
+    return blocks + _kkt(fit, numbers) + _result(fit, numbers)

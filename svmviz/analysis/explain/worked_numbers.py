@@ -1,0 +1,88 @@
+"""The numbers of a worked solution: all exact fractions, or else all rounded decimals."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from svmviz.analysis.explain.prose import decimal_tex, fraction_tex, rounded_tex
+from svmviz.svm.exact.machine import ExactMachine
+from svmviz.svm.exact.solution import Solution
+from svmviz.svm.model import Machine
+
+_LONGEST_DENOMINATOR = 10**15  # Longer fractions no longer fit a line or tell a reader anything.
+_DIGITS = 4  # of the smallest rounded α
+_MOST_DIGITS = 12  # of the largest, beyond which the solver's digits mean nothing
+
+
+def printable_solution(machine: Machine) -> Solution | None:
+    """The machine's exact solution, if it has one that is short enough to read."""
+    if not isinstance(machine, ExactMachine):
+        return None
+    solution = machine.solution
+    printed = [*solution.coefficients, *solution.values, solution.norm_squared]
+    return solution if all(v.denominator <= _LONGEST_DENOMINATOR for v in printed) else None
+
+
+@dataclass(frozen=True)
+class Numbers:
+    """Writes a machine's results. They are Fractions if there is a `solution`, or else floats."""
+
+    machine: Machine
+    solution: Solution | None
+
+    @staticmethod
+    def of(machine: Machine) -> "Numbers":
+        return Numbers(machine, printable_solution(machine))
+
+    @property
+    def equals(self) -> str:
+        return "=" if self.solution else r"\approx"
+
+    def write(self, value: Any, noise: float = 0.0) -> str:
+        """A float within `noise` of 0 is written as 0."""
+        if self.solution and math.isfinite(value):
+            return fraction_tex(Fraction(value))
+        return rounded_tex(float(value), noise)
+
+    def vector(self, values: Iterable[Any]) -> str:
+        return "(" + ", ".join(self.write(value) for value in values) + ")"
+
+    def coefficients(self, places: Sequence[int]) -> list[str]:
+        """yα, or α − α* in regression, at some places. If those are all, their sum is kept."""
+        if self.solution:
+            return [fraction_tex(self.solution.coefficients[k]) for k in places]
+        coefficients = self.machine.coefficients
+        if np.count_nonzero(coefficients[list(places)]) < np.count_nonzero(coefficients):
+            return [rounded_tex(coefficients[k]) for k in places]
+        support = coefficients.nonzero()[0].tolist()
+        rounded = dict(zip(support, round_keeping_sum(coefficients[support].tolist()), strict=True))
+        return [decimal_tex(rounded[k]) if k in rounded else "0" for k in places]
+
+    def alphas(self, places: Sequence[int]) -> list[str]:
+        signed = self.coefficients(places)
+        if self.machine.settings.regresses:
+            return signed
+        return [text.removeprefix("-") for text in signed]
+
+
+def round_keeping_sum(values: list[float]) -> list[Decimal]:
+    """Round values that are not 0 to one decimal place, so that they add up to their rounded sum.
+
+    All are rounded down, and then those that lost most are rounded up instead.
+    """
+    if not values:
+        return []
+    exponents = [math.floor(math.log10(abs(value))) for value in values]
+    place = max(min(exponents) + 1 - _DIGITS, max(exponents) + 1 - _MOST_DIGITS)
+    in_units = [Fraction(value) / Fraction(10) ** place for value in values]
+    whole = [math.floor(value) for value in in_units]
+    shortfall = round(sum(in_units)) - sum(whole)
+    by_loss = sorted(range(len(values)), key=lambda k: whole[k] - in_units[k])
+    for k in by_loss[:shortfall]:
+        whole[k] += 1
+    return [Decimal(value).scaleb(place) for value in whole]

@@ -1,0 +1,154 @@
+"""What overlays draw: slack, the margin's ruler, one kernel term, and the learner's line."""
+
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from svmviz.analysis.picture.drawing import Frame, Role
+from svmviz.analysis.scoring.summary import linear_form
+from svmviz.arrays import Floats, at_most
+from svmviz.numerals import show
+from svmviz.scene.scene import Scene
+from svmviz.svm.settings import Settings
+
+if TYPE_CHECKING:
+    from svmviz.analysis.fit import Fit
+
+_MOST_SEGMENTS = 400
+
+
+def slack_segments(fit: "Fit") -> Floats:
+    """From each point with slack to its own margin, which Newton's method finds: (count, 2, 2)."""
+    machine, scene = fit.machine, fit.scene
+    if machine is None or not fit.drawable or not machine.slack.any():
+        return np.empty((0, 2, 2))
+    slackers = at_most(machine.slack.nonzero()[0], _MOST_SEGMENTS)
+    rows = fit.rows_of(machine)[slackers]
+    start = scene.points.xy[rows]
+    if scene.settings.regresses:
+        end = start.copy()
+        end[:, 1] -= np.sign(start[:, 1] - fit.values[rows]) * fit.slacks[rows]
+        return np.stack([start, end], axis=1)
+    goal = machine.targets[slackers] * scene.settings.classifies
+    at, f = scene.scaled(start).copy(), machine.function
+    reach = 0.1 * float(np.ptp(machine.state.problem.x, axis=0).max()) or 1.0
+    nudge = 1e-5 * reach
+    close = 0.005 * abs(machine.scale * machine.verdict.certificate.unit)
+    straight, going = scene.settings.kernel == "linear", np.arange(len(at))
+    here = f(at)
+    for _ in range(10):
+        slope = np.column_stack([f(at[going] + step) - here for step in nudge * np.eye(2)]) / nudge
+        size = np.maximum(np.hypot(*slope.T), 1e-100)
+        length = (goal[going] - here) / size
+        length = length if straight else np.clip(length, -reach, reach)
+        at[going] += slope * (length / size)[:, None]
+        here = f(at[going])
+        far = np.abs(here - goal[going]) >= close
+        going, here = going[far], here[far]
+        if not len(going):
+            break
+    return np.delete(np.stack([start, at * scene.spread + scene.mean], axis=1), going, axis=0)
+
+
+@dataclass(frozen=True, eq=False)
+class Ruler:
+    """Places in the data's units."""
+
+    foot: Floats  # on the boundary
+    across: Floats  # from the boundary to the margin f = 1, along w
+    along: Floats  # as long, along the boundary
+    width: float
+
+
+def ruler(fit: "Fit", frame: Frame) -> Ruler | None:
+    """Only a straight boundary has one direction w and one width on the plot."""
+    scene = fit.scene
+    if not (
+        fit.machine
+        and fit.drawable
+        and scene.settings.classifies
+        and scene.settings.kernel == "linear"
+    ):
+        return None
+    w, b = linear_form(fit)
+    if w is None or not w.any():
+        return None
+    normal = w * scene.spread / float(np.sum((w * scene.spread) ** 2))
+    middle = np.array([frame.left + frame.right, frame.bottom + frame.top]) / 2
+    across = normal * scene.spread
+    return Ruler(
+        middle - (w @ middle + b) * across,
+        across,
+        normal[::-1] * (-1, 1) * scene.spread,
+        2 * float(np.hypot(*normal)),
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Judgement:
+    errors: int
+    width: float  # of the widest empty band centred on the line; 0 if it has errors
+    across: Floats  # from the line to that band's edge
+
+
+def judge_line(scene: Scene, ends: Floats) -> Judgement | None:
+    """How a line does as a classifier of two classes, facing whichever way suits it better."""
+    rows = scene.training_rows
+    places, (start, end) = scene.places[rows], scene.scaled(ends)
+    if (
+        not scene.settings.classifies
+        or np.count_nonzero(np.bincount(places)) != 2
+        or (start == end).all()
+    ):
+        return None
+    normal = (end - start)[::-1] * (-1, 1) / np.hypot(*(end - start))
+    signed = (
+        (scene.scaled(scene.points.xy[rows]) - start)
+        @ normal
+        * np.where(places == places.max(), 1, -1)
+    )
+    errors = int(min((signed <= 0).sum(), (signed >= 0).sum()))
+    half = 0.0 if errors else float(np.abs(signed).min())
+    return Judgement(errors, 2 * half, half * normal * scene.spread)
+
+
+def widest_margin(fit: "Fit") -> float | None:
+    """The linear hard margin's width, or 0 if every line has errors."""
+    from svmviz.analysis.fit import fit_scene
+
+    machine = fit_scene(replace(fit.scene, settings=Settings(kernel="linear", C=np.inf))).machine
+    if machine is None or machine.verdict.status == "beyond-precision":
+        return None
+    return machine.margin_width if machine.verdict.usable else 0.0
+
+
+def own_term(fit: "Fit", point_id: int, frame: Frame) -> list[tuple[str, list[Floats]]]:
+    """Labelled level lines of one support vector's part of f, αyK(x, ·)."""
+    from svmviz.analysis.picture.contours import Tracer
+    from svmviz.analysis.picture.surface import values_on
+
+    scene, machine = fit.scene, fit.machine
+    rows = scene.points.rows_of(np.array([point_id]))
+    if machine is None or not fit.drawable or not len(rows) or fit.roles[rows[0]] < Role.FREE:
+        return []
+    weight = machine.coefficients[fit.rows_of(machine) == rows[0]]
+    space, support = machine.state.space.around(
+        scene.settings.kernel_function, scene.inputs(scene.points.xy[rows]), centred=False
+    )
+    term = replace(machine.function, space=space, support=support, weights=weight, offset=0.0)
+    xs, ys = np.linspace(frame.left, frame.right, 160), np.linspace(frame.bottom, frame.top, 160)
+    if scene.settings.regresses:
+        heights = fit.in_data_units(term(scene.inputs(np.column_stack([xs, xs]))))
+        return [("its term", [np.column_stack([xs, heights])])]
+    values = values_on(fit, term, xs, ys)
+    levels = (
+        weight[0] * np.array([0.8, 0.4, 0.1])
+        if scene.settings.kernel == "rbf"
+        else np.quantile(values, [0.2, 0.5, 0.8])
+    )
+    tracer = Tracer(xs, ys, values)
+    return [
+        ("αyK = " * (k == 2) + show(level, 2), tracer.lines(level))
+        for k, level in enumerate(levels)
+    ]

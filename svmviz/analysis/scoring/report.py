@@ -1,0 +1,107 @@
+"""What `svmviz fit` prints."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from svmviz.analysis.fit import Fit, class_weights
+from svmviz.analysis.scoring.summary import (
+    describe_settings,
+    linear_form,
+    margin_width,
+    rms_error,
+    score,
+    summarize,
+)
+from svmviz.scene.scene import Scene
+from svmviz.svm.settings import TYPES
+
+
+def _finite(value: float | None) -> float | str | None:
+    """JSON has no infinity."""
+    return "inf" if value is not None and math.isinf(value) else value
+
+
+def _settings(scene: Scene) -> dict[str, Any]:
+    used = {
+        **vars(scene.settings),
+        "C": _finite(scene.settings.C),
+        "standardize": scene.scaling is not None,
+    }
+    if scene.settings.type == "c-svc":
+        weights = class_weights(scene, scene.places[scene.training_rows])
+        used["class_weight"] = {
+            c.name: w for c, w in zip(scene.classes, weights.tolist(), strict=True)
+        }
+    return used
+
+
+def as_json(fit: Fit) -> dict[str, Any]:
+    """A figure that does not exist for this fit is null."""
+    assert fit.model
+    scene, model, test = fit.scene, fit.model, fit.scene.points.test
+    settings, usable = scene.settings, model.usable
+    counts = np.bincount(scene.places, minlength=len(scene.classes)).tolist()
+    support = scene.training_rows[model.support].tolist() if usable else []
+    report: dict[str, Any] = {
+        "status": model.verdict.status,
+        "message": fit.notice.text if fit.notice else model.verdict.message,
+        "n_points": len(scene.points),
+        "n_skipped": scene.skipped,
+        "classes": {
+            c.name: n
+            for c, n in zip(scene.classes, counts, strict=True)
+            if n and not settings.regresses
+        },
+        "axes": list(scene.axes),
+        "settings": _settings(scene),
+        "support": support,
+        "n_support": len(support),
+        "dual_objective": sum(m.dual_objective for m in model.machines) if usable else None,
+        "duality_gap": max(m.verdict.certificate.gap for m in model.machines) if usable else None,
+        "steps": sum(m.state.steps for m in model.machines),
+    }
+    measure = "accuracy" if settings.classifies else "r2" if settings.regresses else "inside"
+    for part, among in (("train", ~test), ("test", test)):
+        if among.any():
+            report[f"{part}_{measure}"] = score(fit, among) if usable else None
+            if settings.regresses:
+                report[f"{part}_rmse"] = rms_error(fit, among) if usable else None
+    if fit.machine:
+        w, intercept = linear_form(fit) if usable else (None, None)
+        report["intercept"], report["w"] = intercept, None if w is None else w.tolist()
+        report["alpha"] = fit.alphas[support].tolist()
+        report["margin_width"] = _finite(margin_width(fit)) if usable else None
+    if settings.type == "one-class":
+        report["outliers"] = fit.wrong.nonzero()[0].tolist()
+    if len(fit.conflict):
+        report["conflict"] = fit.conflict.tolist()
+    return report
+
+
+def as_text(fit: Fit) -> str:
+    assert fit.model
+    scene, summary = fit.scene, summarize(fit)
+    data = f"{scene.title}: {len(scene.points):,} points"
+    if all(scene.axes):
+        data += f", {scene.axes[1]} against {scene.axes[0]}"
+    if scene.skipped:
+        data += f"; {scene.skipped:,} skipped for a missing value"
+    rows = [
+        ("Data", data),
+        ("Model", f"{TYPES[scene.settings.type].title}, {describe_settings(scene)}"),
+    ]
+    rows.append(
+        ("Status", fit.model.verdict.status + (f". {fit.notice.text}" if fit.notice else ""))
+    )
+    if len(fit.conflict):
+        rows.append(
+            ("In conflict", "points " + ", ".join(str(row + 1) for row in fit.conflict[:20]))
+        )
+    rows += [
+        (f.label[0].upper() + f.label[1:] if len(f.label) > 1 else f.label, f.value)
+        for f in summary.headline + summary.details
+    ]
+    width = max(len(label) for label, _ in rows) + 2
+    return "\n".join(f"{label:<{width}}{value}" for label, value in rows)

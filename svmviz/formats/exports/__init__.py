@@ -1,0 +1,1 @@
+"""Points, models and solutions, written for other programs."""

@@ -1,0 +1,184 @@
+"""The model as a script for scikit-learn.
+
+LIBSVM cannot always reach our model. So the script carries that model and predicts from it, then
+trains scikit-learn's estimator and says whether the two agree.
+"""
+
+import math
+import textwrap
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import combinations_with_replacement
+from string import Template
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from svmviz.errors import InputError
+from svmviz.formats.exports import script_text as text
+from svmviz.svm.kernels.base import KERNELS, Kernel
+
+if TYPE_CHECKING:
+    from svmviz.analysis.fit import Fit
+    from svmviz.svm.model import Machine, Model
+
+# LIBSVM's tolerance as a share of the margin: tight enough that a model within its reach agrees.
+_TOL = 1e-6
+# Below this, rounding may keep LIBSVM from ever meeting its tolerance.
+_LEAST_TOL = 1e-10
+# LIBSVM's step limit: about a second's work on a small problem, and more for a large one.
+_LEAST_STEPS = 1_000_000
+_STEPS_PER_POINT = 20
+# Two models agree if f differs by less than this share of its scale, too little to see in a plot.
+_AGREEMENT = 0.005
+# The rounding, as a share of f's scale, past which a sum over the support vectors will not do.
+_MOST_ROUNDING = 1e-9
+
+
+def _linear_powers(kernel: Kernel, dimensions: int) -> list[list[int]]:
+    return [[int(row == k) for k in range(dimensions)] for row in range(dimensions)]
+
+
+def _polynomial_powers(kernel: Kernel, dimensions: int) -> list[list[int]]:
+    factors = range(dimensions + 1 if kernel.coef0 > 0 else dimensions)
+    terms = combinations_with_replacement(factors, kernel.degree)
+    return [[term.count(k) for k in range(dimensions)] for term in terms]
+
+
+@dataclass(frozen=True)
+class _KernelText:
+    formula: str  # K between each row of x and the one point z
+    # If it has explicit features: the powers of the coordinates in each, in the solver's order.
+    powers: Callable[[Kernel, int], list[list[int]]] | None = None
+
+
+_KERNELS = {
+    "linear": _KernelText("x @ z", _linear_powers),
+    "poly": _KernelText("($gamma * (x @ z) + $coef0) ** $degree", _polynomial_powers),
+    "rbf": _KernelText("np.exp(-$gamma * ((x - z) ** 2).sum(axis=1))"),
+    "sigmoid": _KernelText("np.tanh($gamma * (x @ z) + $coef0)"),
+}
+
+# By type of model: scikit-learn's estimator, and what the script does with it.
+_TYPES = {
+    "c-svc": ("SVC", text.TWO_CLASSES),
+    "nu-svc": ("NuSVC", text.TWO_CLASSES),
+    "one-class": ("OneClassSVM", text.ONE_CLASS),
+    "svr": ("SVR", text.REGRESSION),
+    "nu-svr": ("NuSVR", text.REGRESSION),
+}
+
+
+def _scale_of_f(machine: "Machine") -> float:
+    """How far f ranges over the training points. In a classifier the margin, 1, is enough."""
+    extent = float(np.ptp(machine.values))
+    if extent <= machine.precision:  # f is constant, but for rounding.
+        return 1.0
+    return min(extent, 1.0) if machine.settings.classifies else extent
+
+
+def _sum_loses_digits(machine: "Machine") -> bool:
+    """Whether the terms of Σ αy·K are so large that rounding shows in their sum."""
+    space, x = machine.function.space, machine.state.problem.x
+    if not space.explicit:
+        return False
+    _, points = space.around(space.kernel, x, centred=False)
+    largest_sum = np.abs(machine.function.weights).sum() * space.diagonal(points).max()
+    return bool(np.finfo(float).eps * largest_sum > _MOST_ROUNDING * _scale_of_f(machine))
+
+
+def _listing(items: list[str], brackets: str) -> str:
+    """One value of a machine's dictionary, with the items three to a line."""
+    lines = [", ".join(items[start : start + 3]) + ",\n" for start in range(0, len(items), 3)]
+    return f"{brackets[0]}\n{textwrap.indent(''.join(lines), '    ')}{brackets[1]}"
+
+
+def _machine_text(machine: "Machine", with_w: bool) -> str:
+    function = machine.function
+    rows = machine.rows[machine.coefficients != 0].tolist()
+    support = zip(rows, function.weights.tolist(), strict=True)
+    entries = {}
+    if machine.settings.classifies:
+        entries["classes"] = repr(tuple(map(int, machine.pair)))
+    entries["b"] = repr(float(function.intercept))
+    entries["support"] = _listing([f"{row}: {weight!r}" for row, weight in support], "{}")
+    if with_w:
+        # Each feature is a constant times a product of powers, so at (1, 1) it is that constant.
+        ones = np.ones_like(machine.state.problem.x[:1])
+        _, constants = function.space.around(function.space.kernel, ones, centred=False)
+        entries["w"] = _listing([repr(w) for w in (function.w * constants[:, 0]).tolist()], "[]")
+    body = "".join(f'"{name}": {value},\n' for name, value in entries.items())
+    return textwrap.indent("{\n" + textwrap.indent(body, "    ") + "},", "    ")
+
+
+def _model_text(model: "Model") -> str:
+    """Our machines, and the function f that evaluates one."""
+    kernel = model.settings.kernel_function
+    wording = _KERNELS[kernel.name]
+    if wording.powers and any(map(_sum_loses_digits, model.machines)):
+        dimensions = model.machines[0].state.problem.x.shape[1]
+        function = text.F_BY_FEATURES.substitute(powers=wording.powers(kernel, dimensions))
+        with_w = True
+    else:
+        values = {name: repr(getattr(kernel, name)) for name in KERNELS[kernel.name].parameters}
+        function = text.F_BY_KERNEL.substitute(formula=Template(wording.formula).substitute(values))
+        with_w = False
+    machines = "\n".join(_machine_text(machine, with_w) for machine in model.machines)
+    return text.MACHINES.substitute(machines=machines, function=function)
+
+
+def _parameters(fit: "Fit", model: "Model") -> dict[str, object]:
+    """The keywords of scikit-learn's estimator."""
+    from svmviz.analysis.fit import class_weights
+
+    scene, settings = fit.scene, fit.scene.settings
+    parameters: dict[str, object] = {"kernel": settings.kernel}
+    parameters |= {name: getattr(settings, name) for name in settings.parameters}
+    if settings.hard:
+        largest_alpha = max(np.abs(machine.coefficients).max() for machine in model.machines)
+        parameters["C"] = 10.0 ** math.ceil(math.log10(10 * largest_alpha))
+    elif settings.type == "c-svc":
+        weights = class_weights(scene, scene.places[scene.training_rows])
+        if (weights != 1).any():
+            parameters["class_weight"] = {int(k): float(weights[k]) for k in model.classes}
+    units = [abs(machine.verdict.certificate.unit) or 1.0 for machine in model.machines]
+    tol = max(_TOL * min(1.0, *units), _LEAST_TOL)
+    parameters["tol"] = float(f"{tol:.0e}")
+    parameters["max_iter"] = max(_LEAST_STEPS, _STEPS_PER_POINT * model.size)
+    if len(model.machines) > 1:
+        parameters["break_ties"] = True
+    return parameters
+
+
+def sklearn_script(fit: "Fit") -> bytes:
+    """Names enter the script only through `ascii`, so they cannot become code."""
+    scene, model = fit.scene, fit.model
+    if not model or not model.usable:
+        reason = fit.notice.text if fit.notice else ""
+        raise InputError(f"There is no model to export. {reason}".strip())
+    estimator, task = _TYPES[scene.settings.type]
+    if len(model.machines) > 1:
+        task = text.MANY_CLASSES
+    rows = scene.training_rows
+    points = zip(scene.points.xy[rows].tolist(), scene.places[rows].tolist(), strict=True)
+    parameters = _parameters(fit, model)
+    allowed = _AGREEMENT * min(map(_scale_of_f, model.machines))
+    return text.SCRIPT.substitute(
+        estimator=estimator,
+        axes=ascii(list(scene.axes)),
+        classes=ascii([category.name for category in scene.classes]),
+        mean=scene.mean.tolist(),
+        spread=scene.spread.tolist(),
+        rows="\n".join(f"{x!r} {y!r} {place}" for (x, y), place in points),
+        training=task.training,
+        model=_model_text(model),
+        functions=Template(task.functions).substitute(
+            precision=repr(float(model.machines[0].precision))
+        ),
+        score=task.score,
+        remark=text.HARD_MARGIN if scene.settings.hard else "",
+        parameters=", ".join(f"{name}={value!r}" for name, value in parameters.items()),
+        libsvm_f=task.libsvm_f,
+        allowed=f"{allowed:.1g}",
+        reason=text.REASONS.get(model.verdict.status, text.UNFINISHED),
+    ).encode()

@@ -1,0 +1,180 @@
+"""Lessons: TOML files of steps, each a caption and a state of the window. See docs/teaching.md."""
+
+import tomllib
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Annotated, Literal
+
+import numpy as np
+from pydantic import Field, ValidationError
+
+from svmviz.analysis.picture.drawing import OVERLAYS
+from svmviz.errors import InputError
+from svmviz.formats import disk
+from svmviz.formats.scenes.records import Record, first_problem
+from svmviz.formats.source import Options, configured, open_source
+from svmviz.scene import edits
+from svmviz.scene.datasets import catalog
+from svmviz.scene.scene import Scene
+from svmviz.scene.settings import configure, panes
+from svmviz.svm.kernels.base import KernelName
+from svmviz.svm.settings import ModelType, SolverName
+
+VERSION = 1
+_Number = Annotated[int, Field(ge=1)]  # of a point, as the Points table counts
+
+
+class _Model(Record):
+    kernel: KernelName | None = None
+    C: float | None = None
+    gamma: float | None = None
+    degree: int | None = None
+    coef0: float | None = None
+    nu: float | None = None
+    epsilon: float | None = None
+    solver: SolverName | None = None
+
+
+class _Step(_Model):
+    gamma: float | Literal["auto"] | None = None  # type: ignore[assignment]
+    caption: str
+    task: str = Field("", alias="try")
+    data: str | None = None
+    count: int | None = None
+    noise: float | None = None
+    seed: int | None = None
+    x: str | None = None
+    y: str | None = None
+    label: str | None = None
+    points: dict[str, list[tuple[float, float]]] | None = None
+    move: tuple[_Number, float, float] | None = None
+    keep: list[_Number] | None = None
+    type: ModelType | None = None
+    standardize: bool | None = None
+    test_share: float | None = None
+    view: Literal["plane", "compare", "height", "lift"] = "plane"
+    compare: list[_Model] = Field([], max_length=panes.MAX_PANES)
+    tab: Literal["points", "steps", "worked", "scores", "tune"] | None = None
+    solver_step: int = Field(0, ge=0)
+    overlays: list[str] = Field([])
+    select: list[_Number] = Field([])
+    pair: tuple[str, str] | None = None
+
+
+class _Lesson(Record):
+    version: Literal[1] = 1
+    title: str
+    step: list[_Step] = Field(min_length=1, max_length=200)
+
+
+@dataclass(frozen=True, eq=False)
+class LessonStep:
+    caption: str
+    task: str
+    scene: Scene
+    view: str
+    tab: str | None
+    solver_step: int
+    overlays: frozenset[str]
+    rows: list[int]  # selected
+    pair: tuple[int, int] | None
+
+
+@dataclass(frozen=True)
+class Lesson:
+    title: str
+    steps: tuple[LessonStep, ...]
+
+
+def _placed(points: dict[str, list[tuple[float, float]]], title: str) -> Scene:
+    scene = Scene(classes=(), title=title)
+    for name, xy in points.items():
+        scene = edits.add_class(scene, name)
+        scene = edits.add_points(scene, np.array(xy, float), scene.classes[-1].key)
+    while len(scene.classes) < 2:
+        scene = edits.add_class(scene)
+    return configure.with_auto_gamma(scene)
+
+
+def _rows(scene: Scene, numbers: list[int]) -> list[int]:
+    if numbers and max(numbers) > len(scene.points):
+        raise InputError(f"There is no point {max(numbers)}.")
+    return [number - 1 for number in numbers]
+
+
+def _scene_for(step: _Step, last: Scene | None, title: str, folder: Path) -> Scene:
+    """A step starts from the one before it, unless it names new data."""
+    if step.points is not None:
+        last = _placed(step.points, title)
+    elif step.data is not None:
+        source = step.data if step.data in catalog.DATASETS else str(folder / step.data)
+        last = open_source(
+            source,
+            Options(step.count, step.noise, step.seed, step.x, step.y, step.label, type=step.type),
+        ).scene
+    if last is None:
+        raise InputError("The first step needs data or points.")
+    ids = last.points.ids
+    if step.move:
+        last = edits.move_points(last, ids[_rows(last, [step.move[0]])], np.array([step.move[1:]]))
+    if step.keep is not None:
+        last = edits.remove_points(last, np.delete(ids, _rows(last, step.keep)))
+    settings = step.model_dump(include=set(_Model.model_fields), exclude_none=True)
+    if step.gamma == "auto":
+        del settings["gamma"]
+    options = Options(
+        type=step.type,
+        standardize=step.standardize,
+        test_share=step.test_share,
+        auto_gamma=step.gamma == "auto",
+        settings=settings,
+    )
+    return configured(replace(last, compare_settings=()), options)
+
+
+def _resolved(step: _Step, scene: Scene) -> LessonStep:
+    if unknown := set(step.overlays) - set(OVERLAYS):
+        raise InputError(f"There is no overlay {min(unknown)}. There are: {', '.join(OVERLAYS)}.")
+    keys = [category.key for category in scene.classes if category.name in (step.pair or ())]
+    if step.pair and len(keys) != 2:
+        raise InputError("pair must name two of the classes.")
+    if step.compare:
+        changes = (each.model_dump(exclude_none=True) for each in step.compare)
+        scene = panes.with_panes(scene, tuple(replace(scene.settings, **each) for each in changes))
+    view = "compare" if step.compare else step.view
+    return LessonStep(
+        step.caption,
+        step.task,
+        scene,
+        view,
+        step.tab,
+        step.solver_step,
+        frozenset(step.overlays),
+        _rows(scene, step.select),
+        (keys[0], keys[1]) if keys else None,
+    )
+
+
+def load(path: Path) -> Lesson:
+    try:
+        content = tomllib.loads(disk.read_bytes(path).decode("utf-8-sig"))
+        if isinstance(content.get("version"), int) and content["version"] > VERSION:
+            raise InputError("A newer svmviz is needed for this lesson.")
+        lesson = _Lesson.model_validate(content)
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+        raise InputError(f"The lesson is not TOML in UTF-8: {error}.") from error
+    except ValidationError as error:
+        place = error.errors()[0]["loc"]
+        where = f"Step {place[1] + 1}, " if len(place) > 2 and isinstance(place[1], int) else ""
+        raise InputError(
+            f"{where}{first_problem(error).split('.', 2 * bool(where))[-1]}."
+        ) from error
+    steps: list[LessonStep] = []
+    scene = None
+    for number, step in enumerate(lesson.step, 1):
+        try:
+            scene = _scene_for(step, scene, lesson.title, path.parent)
+            steps.append(_resolved(step, scene))
+        except InputError as error:
+            raise InputError(f"Step {number}: {error}") from error
+    return Lesson(lesson.title, tuple(steps))

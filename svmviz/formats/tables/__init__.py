@@ -1,0 +1,1 @@
+"""Reading tables, from files and from the clipboard."""

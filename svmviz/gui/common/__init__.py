@@ -1,0 +1,1 @@
+"""The widgets, colours and helpers that every part of the window uses."""

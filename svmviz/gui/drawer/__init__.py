@@ -1,1 +1,0 @@
-"""The deeper views, in the drawer under the plot."""

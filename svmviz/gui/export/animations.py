@@ -1,0 +1,87 @@
+"""The frames of an animated figure."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from svmviz.analysis.explain.stepping import SceneSteps
+from svmviz.analysis.fit import fit_scene
+from svmviz.analysis.requests import Cursor
+from svmviz.analysis.scoring.summary import describe_settings
+from svmviz.errors import InputError
+from svmviz.gui.export.figures import FigureContent
+from svmviz.numerals import show
+from svmviz.scene.settings import panes
+from svmviz.scene.settings.scales import scale_for
+from svmviz.svm.settings import RANGES
+from svmviz.svm.train import WarmStarts
+
+_FRAMES = 46
+_LONGEST_RUN = 20  # seconds. A longer run of the solver is animated only as far as it came.
+
+
+def sweep(
+    content: FigureContent, name: str, report: Callable[[float], object]
+) -> Iterator[FigureContent]:
+    """Every pane follows the setting across its slider's range."""
+    scene = (
+        panes.compared(content.scene)
+        if content.view == "compare"
+        else replace(content.scene, compare_settings=())
+    )
+    if name not in scene.settings.parameters:
+        raise InputError(f"This model has no {RANGES[name].symbol} to sweep.")
+    scale = scale_for(name, scene)
+    warm_starts: dict[int, WarmStarts | None] = {}
+    for share in np.linspace(0, 1, _FRAMES):
+        report(float(share))
+        value = scale.value_at(share)
+        now = panes.with_panes(
+            scene, tuple(each.with_value(name, value) for each in panes.all_settings(scene))
+        )
+        fits = {
+            k: fit_scene(panes.seen_from(now, k), warm_starts.get(k))
+            for k in range(1 + len(now.compare_settings))
+        }
+        warm_starts = {k: fit.warm_starts() for k, fit in fits.items()}
+        yield replace(
+            content,
+            scene=now,
+            fits=fits,
+            steps=None,
+            title=f"{RANGES[name].symbol} = {show(value)}"
+            if now.compare_settings
+            else describe_settings(now),
+        )
+
+
+def convergence(
+    content: FigureContent, report: Callable[[float], object]
+) -> Iterator[FigureContent]:
+    """The first steps one by one, then ever longer strides."""
+    cursor = content.cursor or Cursor(
+        "simplified" if content.scene.settings.solver == "simplified" else "smo"
+    )
+    stepping = SceneSteps(content.scene)
+    report(0.0)
+    fit, run = stepping.at(cursor, seconds=_LONGEST_RUN)
+    if run is None:
+        raise InputError(
+            f"{fit.refusal.text if fit.refusal else ''} A sweep can be animated instead."
+        )
+    steps = np.unique(
+        np.geomspace(1, max(run.length, 1), _FRAMES + 10).round().astype(int)
+    ).tolist()
+    for done, step in enumerate([0, *steps]):
+        report(done / (len(steps) + 1))
+        fit, now = stepping.at(replace(cursor, step=step), seconds=0)
+        assert fit.model and now
+        gap = fit.model.verdict.certificate.gap
+        shown = "below 1e−9" if gap < 1e-9 else show(gap, 2)
+        yield replace(
+            content,
+            fits=content.fits | {0: fit},
+            steps=now,
+            title=f"SMO step {now.cursor.step:,} of {run.length:,}, relative gap {shown}",
+        )

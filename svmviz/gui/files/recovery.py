@@ -1,0 +1,199 @@
+"""Unsaved work, copied to disk as it changes and offered back after a crash.
+
+Each window has a folder with a lock. A folder whose lock nobody holds belongs to a dead process.
+"""
+
+import shutil
+import threading
+import uuid
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from PySide6.QtCore import QLockFile, QObject, QSysInfo, QTimer, Signal
+
+from svmviz.errors import InputError
+from svmviz.formats.scenes import recovery_copy
+from svmviz.formats.scenes.recovery_copy import RecoveryCopy
+from svmviz.gui.common import folders
+from svmviz.gui.common.jobs import JobRunner
+from svmviz.gui.plot.plot_area import PlotArea
+from svmviz.scene.scene import Saved
+
+_COPIES = "[0-9]*.svmviz"
+
+
+class _Restored(NamedTuple):
+    copies: list[RecoveryCopy]
+    problems: list[str]
+    folders_to_keep: set[Path]  # Each holds a copy that could be neither read nor moved.
+
+
+def _lock_of(folder: Path) -> QLockFile:
+    lock = QLockFile(str(folder / "lock"))
+    lock.setStaleLockTime(0)  # However old, a lock holds while its process lives.
+    return lock
+
+
+def _claim(folder: Path) -> QLockFile | None:
+    """The lock of a dead window's folder, or None if its window lives.
+
+    On a full disk the lock cannot be written. It is returned all the same, though not held.
+    """
+    lock = _lock_of(folder)
+    if lock.tryLock(0):
+        return lock
+    # Qt clears a dead process's lock only if it can read it, and has room for a second lock.
+    # Removing it is safe, because the system refuses while a process on this computer holds it.
+    _, host, _ = lock.getLockInfo()
+    if host in ("", QSysInfo.machineHostName()):
+        lock.removeStaleLockFile()
+    if lock.tryLock(0) or not Path(lock.fileName()).exists():
+        return lock
+    return None
+
+
+def _remove(claimed: dict[Path, QLockFile]) -> None:
+    for folder, lock in claimed.items():
+        lock.unlock()
+        shutil.rmtree(folder, ignore_errors=True)
+    claimed.clear()
+
+
+class Recovery(QObject):
+    warned = Signal(str)
+
+    def __init__(self, area: PlotArea, runner: JobRunner) -> None:
+        super().__init__(area)
+        self._area, self._document, self._runner = area, area.document, runner
+        self._folder = folders.state() / "recovery" / uuid.uuid4().hex
+        self._own_lock = _lock_of(self._folder)
+        self._orphans: dict[Path, QLockFile] = {}
+        self._restored: dict[Path, QLockFile] = {}  # kept until their work is in our own folder
+        self._written: list[RecoveryCopy] = []
+        self._writing = threading.Lock()
+        self._busy = self._closed = self._warned = False
+        self._timer = QTimer(self, singleShot=True, interval=400)
+        self._timer.timeout.connect(self._back_up)
+        self._document.settled.connect(self._soon)
+
+    def _soon(self) -> None:
+        if not self._timer.isActive():  # Steady editing must not put it off for ever.
+            self._timer.start()
+
+    def _is_written(self, copy: RecoveryCopy) -> bool:
+        return any(copy.same_as(written) for written in self._written)
+
+    def _back_up(self) -> None:
+        if self._busy:
+            self._soon()
+            return
+        unsaved_work = self._document.unsaved_work
+        unsaved = []
+        for work in unsaved_work.unsaved():
+            view = self._area.view if work is unsaved_work.work else None
+            unsaved.append(
+                RecoveryCopy(Saved(work.latest, view, work.digest), unsaved_work.home(work))
+            )
+        up_to_date = len(unsaved) == len(self._written) and all(map(self._is_written, unsaved))
+        if self._restored or not up_to_date:
+            self._busy = True
+            done = partial(self._done, list(self._restored))
+            self._runner.run(partial(self._write, unsaved), done, self._failed)
+
+    def _lock_own_folder(self) -> None:
+        try:
+            self._folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+        except OSError as error:
+            raise InputError(f"Cannot write to {folders.state()}: {error.strerror}.") from error
+        # Another window would take copies without a lock for a dead window's.
+        if not (self._own_lock.isLocked() or self._own_lock.tryLock(0)):
+            raise InputError(f"Cannot write to {folders.state()}. The disk may be full.")
+
+    def _write(self, unsaved: list[RecoveryCopy]) -> list[RecoveryCopy]:
+        with self._writing:
+            if self._closed:
+                return unsaved
+            wanted = {
+                self._folder / f"{id(copy.saved.scene.origin)}.svmviz": copy for copy in unsaved
+            }
+            for path, copy in wanted.items():
+                if not self._is_written(copy):
+                    self._lock_own_folder()
+                    recovery_copy.write(path, copy)
+            for path in self._folder.glob("[0-9]*"):
+                if path.with_suffix(".svmviz") not in wanted:
+                    # Windows may hold it open. The next backup tries again.
+                    with suppress(OSError):
+                        path.unlink()
+        return unsaved
+
+    def _done(self, replaced: list[Path], written: list[RecoveryCopy]) -> None:
+        self._busy, self._written = False, written
+        _remove({folder: self._restored.pop(folder) for folder in replaced})
+
+    def _failed(self, error: InputError) -> None:
+        self._busy = False
+        if not self._warned:
+            self._warned = True
+            self.warned.emit(f"Unsaved work is not being backed up, so save it yourself. {error}")
+
+    def claim_orphans(self) -> list[Path]:
+        """The scenes that dead windows left, oldest first. No other window will be offered them."""
+        ours = {self._folder, *self._orphans, *self._restored}
+        for folder in self._folder.parent.glob("*/"):
+            if folder not in ours and any(folder.glob(_COPIES)):
+                lock = _claim(folder)
+                if lock is not None:
+                    self._orphans[folder] = lock
+        return sorted(
+            (path for folder in self._orphans for path in folder.glob(_COPIES)),
+            key=lambda path: path.stat().st_mtime,
+        )
+
+    def restore(self) -> None:
+        """Open what dead windows left. This needs no room on the disk."""
+        self._runner.run(partial(self._read, self.claim_orphans()), self._take_up, self._failed)
+
+    def _read(self, paths: list[Path]) -> _Restored:
+        restored = _Restored([], [], set())
+        for path in paths:
+            try:
+                restored.copies.append(recovery_copy.read(path))
+            except InputError as error:
+                try:
+                    kept = path.replace(folders.state() / f"damaged-{path.name}")
+                except OSError:
+                    kept = path
+                    restored.folders_to_keep.add(path.parent)
+                restored.problems.append(
+                    f"One scene could not be restored, and is kept as {kept}. {error}"
+                )
+        return restored
+
+    def _take_up(self, restored: _Restored) -> None:
+        copies, problems, folders_to_keep = restored
+        for copy in copies:
+            self._document.load(copy.saved, copy.home, recovered=True)
+        for folder in set(self._orphans) - folders_to_keep:
+            self._restored[folder] = self._orphans.pop(folder)
+        self._back_up()
+        if len(copies) > 1:
+            problems.append(
+                f"{len(copies)} scenes were restored. Undo goes back through the others."
+            )
+        if problems:
+            self.warned.emit(" ".join(problems))
+
+    def discard_orphans(self) -> None:
+        _remove(self._orphans)
+
+    def close(self) -> None:
+        """The user has dealt with this window's work. Orphans left over are offered again."""
+        self._timer.stop()
+        with self._writing:
+            self._closed = True
+            for lock in self._orphans.values():
+                lock.unlock()
+            _remove({**self._restored, self._folder: self._own_lock})

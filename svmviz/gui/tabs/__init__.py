@@ -1,0 +1,1 @@
+"""The tabs: the points, the solver's steps, the worked solution, the scores and tuning."""

@@ -1,0 +1,92 @@
+"""The Worked solution tab."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QMenu
+
+from svmviz.analysis.explain.prose import Block
+from svmviz.analysis.requests import Result
+from svmviz.errors import InputError
+from svmviz.formats import disk
+from svmviz.formats.exports.typeset import as_latex, as_markdown
+from svmviz.gui.common.dialogs import ask_save_path
+from svmviz.gui.common.jobs import JobRunner
+from svmviz.gui.common.math_view import MathView
+from svmviz.gui.common.widgets import STRETCH, button, column, row
+from svmviz.gui.plot.plot_area import PlotArea
+from svmviz.gui.tabs.tab import Tab
+
+if TYPE_CHECKING:
+    from svmviz.analysis.fit import Fit
+
+_FORMATS = {"Markdown": (as_markdown, ".md"), "LaTeX": (as_latex, ".tex")}
+
+
+def _work_out(fit: "Fit") -> list[Block]:
+    from svmviz.analysis.explain.worked import worked_solution
+
+    return worked_solution(fit, every_pair=False)
+
+
+class WorkedTab(Tab):
+    """Its text is worked out on a thread of its own, so that a drag does not wait for it."""
+
+    pace = 200
+
+    def __init__(self, area: PlotArea) -> None:
+        super().__init__(area)
+        self.view = MathView("Worked solution")
+        self._origin: object = None
+        self.blocks: list[Block] = []
+        self._runner, self._busy = JobRunner(self), False
+        self.copy = button("Copy", "Copy the solution", role="menu")
+        self.save = button("Save", "Save the solution", role="menu")
+        for control, act in ((self.copy, self.copy_as), (self.save, self.save_as)):
+            menu = QMenu(control)
+            for name, (write, suffix) in _FORMATS.items():
+                menu.addAction(f"As {name}", partial(act, write, name, suffix))
+            control.setMenu(menu)
+        self.setLayout(
+            row(
+                self.view,
+                column(self.copy, self.save, STRETCH, margins=(0, 8, 8, 8)),
+                margins=(8, 0, 0, 0),
+            )
+        )
+
+    def display(self, result: Result) -> None:
+        if not self._busy:
+            self._busy = True
+            self._runner.run(
+                partial(_work_out, result.fit),
+                partial(self._typeset, result),
+                lambda _: self._typeset(result, []),
+            )
+
+    def _typeset(self, result: Result, blocks: list[Block]) -> None:
+        self._busy, self.blocks = False, blocks
+        self.view.display(blocks, self.area.theme.tab_look)
+        if self._origin is not result.fit.scene.origin:
+            self._origin = result.fit.scene.origin
+            self.view.verticalScrollBar().setValue(0)
+        if self._displayed and self._displayed is not result:
+            self.display(self._displayed)
+
+    def copy_as(self, write: Callable[[Sequence[Block]], str], *_: str) -> None:
+        QGuiApplication.clipboard().setText(write(self.blocks))
+
+    def save_as(self, write: Callable[[Sequence[Block]], str], name: str, suffix: str) -> None:
+        if path := ask_save_path(self, "Save the worked solution", "solution", {name: suffix}):
+            try:
+                disk.write_bytes(path, write(self.blocks).encode())
+            except InputError as error:
+                self.document.refused.emit(str(error))
+
+    def shut_down(self) -> None:
+        self._runner.close()
+
+
+make = WorkedTab

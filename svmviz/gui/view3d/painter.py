@@ -1,0 +1,215 @@
+"""The 3-D pictures, projected with numpy and painted back to front. No OpenGL is needed."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
+
+from svmviz.analysis.picture.view3d import Geometry3D
+from svmviz.arrays import Floats, Ints
+from svmviz.gui.common.theme import Look, faded
+from svmviz.gui.plot import markers
+from svmviz.gui.plot.surface_layer import contour_pen, stroke
+from svmviz.gui.plot.viewport import point, polygon
+from svmviz.numerals import show
+from svmviz.scene.scene import Scene
+from svmviz.scene.styles import STYLES, channels
+
+_TALL = 0.62  # the cube's height beside its width
+_FLOOR = np.array([[-1.0, -1, -1], [1, -1, -1], [1, 1, -1], [-1, 1, -1]])
+
+
+@dataclass(frozen=True)
+class Camera:
+    yaw: float = -0.5
+    pitch: float = 0.5
+    zoom: float = 1.0
+    risen: float = 1.0  # how far the feature map has lifted the points
+
+    @property
+    def axes(self) -> Floats:
+        """Rows: right, down, and towards the viewer."""
+        c = math.cos(self.yaw)
+        s = math.sin(self.yaw)
+        up = math.sin(self.pitch)
+        flat = math.cos(self.pitch)
+        return np.array(
+            [[c, -s, 0], [-s * up, -c * up, -flat * _TALL], [-s * flat, -c * flat, up / _TALL]]
+        )
+
+
+class Painter3D:
+    def __init__(
+        self, painter: QPainter, area: QRectF, camera: Camera, look: Look, exact: bool
+    ) -> None:
+        self.painter = painter
+        self.area = area
+        self.camera = camera
+        self.look = look
+        self.exact = exact
+        self._axes = camera.axes
+        self._size = camera.zoom * min(
+            (area.width() - 110 * look.scale) / 2.85, area.height() / 2.75
+        )
+
+    def _screen(self, places: Floats) -> Floats:
+        return places @ self._axes[:2].T * self._size + self.area.center().toTuple()
+
+    def _line(self, places: Floats, inside_only: bool = False) -> None:
+        outside = (np.abs(places) > 1.001).any(axis=1) & inside_only
+        for k, piece in enumerate(np.split(self._screen(places), np.flatnonzero(outside))):
+            if len(piece := piece[bool(k) :]) > 1:
+                self.painter.drawPolyline(polygon(piece))
+
+    def _text(self, place: Floats, text: str) -> None:
+        at = point(self._screen(place))
+        self.painter.setPen(QColor(self.look.muted))
+        self.painter.drawText(
+            QRectF(at, at), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, text
+        )
+
+    def _paint_floor(self, geometry: Geometry3D) -> None:
+        self.painter.setPen(QColor(self.look.line))
+        self.painter.setBrush(QColor(self.look.window))
+        self.painter.drawPolygon(polygon(self._screen(_FLOOR)))
+        left = _FLOOR[self._screen(_FLOOR)[:, 0].argmin()]
+        self._line(np.array([left, left * (1, 1, -1)]))
+        near = np.where(self._axes[2, :2] > 0, 1.2, -1.2)
+        names = (
+            geometry.axes if self.camera.risen > 0.5 or geometry.flat is None else ("x", "y", "")
+        )
+        for place, name in zip(
+            ((0, near[1], -1), (near[0], 0, -1), left * (1, 1, -1.15)), names, strict=True
+        ):
+            self._text(np.array(place, float), name)
+
+    def _plane(self, outline: Floats, opacity: float) -> None:
+        self.painter.setPen(stroke(faded(self.look.muted, min(1.0, 4 * opacity)), 1))
+        self.painter.setBrush(faded(self.look.muted, opacity))
+        self.painter.drawPolygon(polygon(self._screen(outline)))
+
+    def _points(self, geometry: Geometry3D, scene: Scene, places: Floats, among: Ints) -> None:
+        assert geometry.rows is not None and geometry.roles is not None
+        among = among[np.argsort(places[among] @ self._axes[2])]
+        rows = geometry.rows[among]
+        marks = markers.code(
+            scene.points.labels[rows],
+            np.maximum(geometry.roles[among], scene.points.test[rows] * markers.TEST),
+        )
+        markers.paint_marks(
+            self.painter,
+            self._screen(places[among]),
+            marks,
+            0.85 * markers.size_for(len(places), self.look, self.area),
+            self.look,
+            self.exact,
+        )
+
+    def _facets(
+        self, geometry: Geometry3D, coarse: bool
+    ) -> tuple[list[list[QPointF]], list[int], Floats, Ints]:
+        """Each cell's corners, lit colour and value of f, and the order from back to front."""
+        assert geometry.mesh is not None and geometry.values is not None
+        mesh, values = (
+            (geometry.mesh[::2, ::2], geometry.values[::2, ::2])
+            if coarse
+            else (geometry.mesh, geometry.values)
+        )
+        side = len(mesh)
+        first = (np.arange(side - 1)[:, None] * side + np.arange(side - 1)).ravel()
+        cells = first[:, None] + (0, 1, side + 1, side)
+        corners, levels = mesh.reshape(-1, 3)[cells], values.ravel()[cells].mean(axis=1)
+        normals = np.cross(corners[:, 2] - corners[:, 0], corners[:, 3] - corners[:, 1]) * (
+            _TALL,
+            _TALL,
+            1,
+        )
+        light = 0.86 + 0.14 * normals @ (-0.45, -0.35, 0.82) / np.linalg.norm(normals, axis=1)
+        hues = np.array([channels(STYLES[key].colour) for key in geometry.keys])[
+            (levels > 0).astype(int)
+        ]
+        depth = 0.62 * np.abs(np.tanh(levels))[:, None]
+        colours = (light[:, None] * (depth * hues + (1 - depth) * channels(self.look.card))).astype(
+            np.int64
+        ) @ (1 << 16, 1 << 8, 1)
+        vertices = [QPointF(x, y) for x, y in self._screen(mesh.reshape(-1, 3)).tolist()]
+        quads = [
+            [vertices[a], vertices[b], vertices[c], vertices[d]] for a, b, c, d in cells.tolist()
+        ]
+        return quads, colours.tolist(), levels, np.argsort(corners[:, 0, :2] @ self._axes[2, :2])
+
+    def _height(self, geometry: Geometry3D, scene: Scene, coarse: bool) -> None:
+        """Slab by slab from the bottom, so that each plane veils just what lies below it."""
+        assert geometry.places is not None
+        painter = self.painter
+        quads, colours, levels, order = self._facets(geometry, coarse)
+        slabs = np.searchsorted([level for level, _ in geometry.planes], levels[order])
+        for slab in range(len(geometry.planes) + 1):
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, self.exact)
+            painter.setPen(Qt.PenStyle.NoPen)
+            for cell in order[slabs == slab].tolist():
+                colour = QColor(colours[cell])
+                if self.exact:  # Smooth edges would leave hairlines between the cells.
+                    painter.setPen(stroke(colour, 0.6))
+                painter.setBrush(colour)
+                painter.drawConvexPolygon(quads[cell])
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            if slab < len(geometry.planes):
+                level, outline = geometry.planes[slab]
+                self._plane(outline, 0.07)
+                self._text(
+                    outline[self._screen(outline)[:, 0].argmax()]
+                    + self._axes[0] * 30 * self.look.scale / self._size,
+                    f"f = {show(level)}",
+                )
+        for each in geometry.strokes:
+            painter.setPen(contour_pen(each.key, self.look))
+            self._line(each.line)
+        self._points(geometry, scene, geometry.places, np.arange(len(geometry.places)))
+
+    def _lift(self, geometry: Geometry3D, scene: Scene) -> None:
+        assert geometry.flat and geometry.mesh is not None and geometry.places is not None
+        risen, painter = self.camera.risen, self.painter
+        shown = max(0.0, 5 * risen - 4)  # The plane arrives once the points are nearly there.
+        mesh, places = (
+            flat + risen * (high - flat)
+            for flat, high in zip(geometry.flat, (geometry.mesh, geometry.places), strict=True)
+        )
+        painter.setPen(stroke(faded(self.look.ink, shown), 2.2 * self.look.scale))
+        for each in geometry.strokes:
+            assert each.flat is not None
+            self._line(each.flat)
+        markers.paint_marks(
+            painter,
+            self._screen(geometry.flat[1]),
+            markers.code(scene.points.labels[geometry.rows], 0),
+            0.4 * markers.size_for(len(places), self.look, self.area),
+            self.look,
+            self.exact,
+        )
+        painter.setPen(stroke(faded(self.look.muted, 0.3), 1))
+        for wire in (*mesh[::4], *mesh[:, ::4].swapaxes(0, 1)):
+            self._line(wire, inside_only=True)
+        behind = np.zeros(len(places), bool)
+        if shown and geometry.normal is not None and len(outline := geometry.planes[0][1]):
+            behind = (places - outline[0]) @ geometry.normal * (geometry.normal @ self._axes[2]) < 0
+            self._points(geometry, scene, places, behind.nonzero()[0])
+            self._plane(outline, 0.22 * shown)
+            painter.setPen(stroke(faded(self.look.ink, shown), 1.6 * self.look.scale))
+            for each in geometry.strokes:
+                self._line(each.line, inside_only=True)
+        self._points(geometry, scene, places, (~behind).nonzero()[0])
+
+    def paint(self, geometry: Geometry3D, scene: Scene, coarse: bool = False) -> None:
+        self.painter.fillRect(self.area, QColor(self.look.paper))
+        if geometry.mesh is None:
+            return
+        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self.painter.setFont(self.look.font(12))
+        self._paint_floor(geometry)
+        if geometry.flat:
+            self._lift(geometry, scene)
+        else:
+            self._height(geometry, scene, coarse)

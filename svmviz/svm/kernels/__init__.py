@@ -1,0 +1,1 @@
+"""The kernels, and the compiled loops that compute them."""

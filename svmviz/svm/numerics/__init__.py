@@ -1,0 +1,1 @@
+"""Compiling, threads, memory and linear algebra. Nothing here knows of an SVM."""

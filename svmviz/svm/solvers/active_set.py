@@ -1,0 +1,274 @@
+"""An active-set method: move all the free multipliers at once, to their exact optimum.
+
+SMO zigzags where the kernel matrix is nearly singular, which large C and polynomial kernels bring
+about. This method does not, and it leaves every other multiplier exactly on its bound.
+
+The *basis* is a set of variables whose points are affinely independent in feature space. Each pivot
+either takes Newton's step on the basis, dropping the first variable to meet a bound, or brings in
+the worst violator. The factor is of K plus a constant within each group: that changes nothing along
+feasible directions, and is positive definite exactly when the points are independent.
+"""
+
+import numpy as np
+
+from svmviz.arrays import Floats, Ints
+from svmviz.svm import interrupts
+from svmviz.svm.kernels.gram import cached_row
+from svmviz.svm.numerics import cholesky
+from svmviz.svm.numerics.jit import compiled, compiled_long
+from svmviz.svm.numerics.simd import NOTHING, add_scaled, dot, index_mask, index_of, ranked, span
+from svmviz.svm.solvers.smo import BETA, DIAGONAL, LOWER, RESIDUAL, UPPER, extremes, move
+
+# A point's squared distance from the basis's span, as a share of its own squared length. The first
+# basis takes only safe members. A violator must get in if rounding allows it at all.
+_CLEARLY_INDEPENDENT = 1e-9
+_BARELY_INDEPENDENT = 2e-15
+_WORK_PER_CALL = 30_000_000  # multiplications in one compiled call, after which Stop is heard
+
+# The places in `cursor`, which holds all that a run needs to go on in the next call.
+_SCANNED, _SIZE, _LEVELLED, _NEWCOMER, _PIVOTS = range(5)
+
+
+@compiled
+def _try_to_join(
+    factor: Floats, basis: Ints, size: int, split: int, row: Floats, lift: float, threshold: float
+) -> bool:
+    """Extend the factor by basis[size], whose kernel row is `row`."""
+    k = basis[size]
+    for a in range(size):
+        factor[size, a] = row[basis[a]] + (lift if (basis[a] < split) == (k < split) else 0.0)
+    return cholesky.append(factor, size, row[k] + lift, threshold * (abs(row[k]) + lift))
+
+
+@compiled
+def _centre(values: Floats, basis: Ints, size: int, split: int) -> None:
+    """Subtract each group's mean."""
+    for first in (True, False):
+        total, count = 0.0, 0
+        for a in range(size):
+            if (basis[a] < split) == first:
+                total, count = total + values[a], count + 1
+        for a in range(size):
+            if (basis[a] < split) == first:
+                values[a] -= total / count
+
+
+@compiled
+def _newton_direction(
+    factor: Floats, basis: Ints, size: int, split: int, direction: Floats, work: Floats
+) -> None:
+    """Turn the basis's residuals into the move that levels them and keeps each group's sum."""
+    cholesky.solve_lower(factor, size, direction)
+    done = 0
+    for first in (True, False):
+        normal, members = work[done], 0
+        for a in range(size):
+            normal[a] = (basis[a] < split) == first
+            members += (basis[a] < split) == first
+        if members:
+            cholesky.solve_lower(factor, size, normal)
+            if done:
+                overlap = dot(normal, work[0], size) / dot(work[0], work[0], size)
+                add_scaled(normal, -overlap, work[0], size)
+            share = dot(direction, normal, size) / dot(normal, normal, size)
+            add_scaled(direction, -share, normal, size)
+            done += 1
+    cholesky.solve_upper(factor, size, direction)
+
+
+@compiled
+def _entering(
+    table: Floats, split: int, basis: Ints, size: int, outside: Floats, tol: float
+) -> int:
+    """The variable outside the basis whose residual is furthest from its group's, or −1."""
+    best, mask = NOTHING, index_mask(table.shape[1])
+    for start, stop in ((0, split), (split, table.shape[1])):
+        i, high, low = extremes(table, start, stop)
+        if not high - low > tol:
+            continue
+        level = np.nan
+        for a in range(size):
+            if start <= basis[a] < stop:
+                level = table[RESIDUAL, basis[a]]
+        if np.isnan(level):
+            return i
+        for k in span(start, stop):
+            pull = (table[RESIDUAL, k] - level) * outside[k]
+            room = table[BETA, k] != (table[UPPER, k] if pull > 0.0 else table[LOWER, k])
+            helps = room & (abs(pull) > tol / 4)
+            best = max(best, ranked(abs(pull) if helps else -np.inf, k, mask))
+    return index_of(best, mask)
+
+
+@compiled
+def _first_blocked(table: Floats, basis: Ints, count: int, direction: Floats) -> tuple[int, float]:
+    """The place of the first variable to meet a bound along `direction`, and how soon."""
+    place, reach = -1, np.inf
+    for a in range(count):
+        if direction[a] != 0.0:
+            k = basis[a]
+            bound = table[UPPER, k] if direction[a] > 0.0 else table[LOWER, k]
+            room = (bound - table[BETA, k]) / direction[a]
+            if room < reach:
+                place, reach = a, room
+    return place, reach
+
+
+@compiled
+def _direction(
+    table: Floats,
+    split: int,
+    factor: Floats,
+    basis: Ints,
+    size: int,
+    count: int,
+    direction: Floats,
+    work: Floats,
+) -> float:
+    """Fill in an uphill move of the first `count` variables of `basis`, and return its slope.
+
+    If `count` exceeds `size`, the last variable is a mixture of the others.
+    """
+    slopes = work[2]
+    for a in range(count):
+        slopes[a] = table[RESIDUAL, basis[a]]
+    _centre(slopes, basis, count, split)
+    if count == size:
+        for a in range(size):
+            direction[a] = slopes[a]
+        _newton_direction(factor, basis, size, split, direction, work)
+    else:  # Trading the mixture for its ingredients leaves w alone.
+        for a in range(size):
+            direction[a] = -factor[size, a]
+        cholesky.solve_upper(factor, size, direction)
+        direction[size] = 1.0
+    _centre(direction, basis, count, split)
+    slope = dot(slopes, direction, count)
+    if slope < 0.0:
+        add_scaled(direction, -2.0, direction, count)
+    return abs(slope)
+
+
+@compiled
+def _advance(
+    table: Floats,
+    rows: Floats,
+    slots: Ints,
+    basis: Ints,
+    count: int,
+    direction: Floats,
+    slope: float,
+    change: Floats,
+) -> int:
+    """Move to the peak along `direction`. Returns the place that met a bound first, or −1."""
+    n = table.shape[1]
+    for k in range(n):
+        change[k] = 0.0
+    for a in range(count):
+        add_scaled(change, direction[a], rows[slots[basis[a]]], n)
+    bend = 0.0
+    for a in range(count):
+        bend += direction[a] * change[basis[a]]
+    place, reach = _first_blocked(table, basis, count, direction)
+    step = min(reach, slope / bend if bend > 0.0 else np.inf)
+    if not step < np.inf:
+        return -1
+    for a in range(count):
+        move(table, basis[a], step * direction[a])
+    add_scaled(table[RESIDUAL], -step, change, n)
+    return -1 if step < reach else place
+
+
+@compiled_long
+def _run_briefly(
+    formula: Floats,
+    points: Floats,
+    table: Floats,
+    split: int,
+    rows: Floats,
+    slots: Ints,
+    factor: Floats,
+    basis: Ints,
+    outside: Floats,
+    cursor: Ints,
+    tol: float,
+    budget: int,
+) -> bool:
+    """Go on from `cursor` for a few milliseconds. Says whether the run has ended."""
+    n = table.shape[1]
+    direction, work = np.empty(n), np.empty((3, n))
+    lift = 1e-200  # the constant that is added to K, of the size of K's own values
+    for k in range(n):
+        lift += abs(table[DIAGONAL, k]) / n
+    size, spent = cursor[_SIZE], 0
+
+    # The first basis is made of the free variables.
+    while cursor[_SCANNED] < n:
+        if spent > _WORK_PER_CALL:
+            return False
+        k = cursor[_SCANNED]
+        if table[LOWER, k] < table[BETA, k] < table[UPPER, k] and size < len(factor) - 1:
+            basis[size] = k
+            row = rows[cached_row(formula, points, rows, slots, k)]
+            spent += size * size + n * len(points)
+            if _try_to_join(factor, basis, size, split, row, lift, _CLEARLY_INDEPENDENT):
+                outside[k] = 0.0
+                size += 1
+        cursor[_SCANNED], cursor[_SIZE], cursor[_LEVELLED] = k + 1, size, size == 0
+
+    levelled, newcomer = cursor[_LEVELLED] != 0, cursor[_NEWCOMER]
+    while cursor[_PIVOTS] < budget and spent <= _WORK_PER_CALL:
+        if levelled and newcomer < 0:
+            newcomer = _entering(table, split, basis, size, outside, tol)
+            if newcomer < 0 or size == len(factor):
+                return True
+            outside[newcomer] = 0.0
+        if newcomer >= 0:
+            basis[size] = newcomer
+            row = rows[cached_row(formula, points, rows, slots, newcomer)]
+            if _try_to_join(factor, basis, size, split, row, lift, _BARELY_INDEPENDENT):
+                size, newcomer = size + 1, -1
+
+        count = size + (newcomer >= 0)
+        slope = _direction(table, split, factor, basis, size, count, direction, work)
+        blocked = _advance(table, rows, slots, basis, count, direction, slope, work[0])
+
+        levelled = blocked < 0 or blocked == size
+        if blocked < 0:  # A newcomer that could not join stays marked, so it is not tried again.
+            newcomer = -1
+        elif blocked == size:
+            outside[newcomer], newcomer = 1.0, -1
+        else:
+            outside[basis[blocked]] = 1.0
+            cholesky.remove(factor, size, blocked, work[0], work[1])
+            size -= 1
+            for a in range(blocked, size):
+                basis[a] = basis[a + 1]
+        cursor[_PIVOTS] += 1
+        spent += (count + len(points)) * n + 2 * size * size
+    cursor[_SIZE], cursor[_LEVELLED], cursor[_NEWCOMER] = size, levelled, newcomer
+    return bool(cursor[_PIVOTS] == budget)
+
+
+def run(
+    formula: Floats,
+    points: Floats,
+    table: Floats,
+    split: int,
+    rows: Floats,
+    slots: Ints,
+    factor: Floats,
+    tol: float,
+    budget: int,
+) -> int:
+    """Pivot until the violation is at most `tol` or the budget is spent. Returns the pivots made.
+
+    `rows` must have room for every variable's kernel row.
+    """
+    basis = np.empty(table.shape[1] + 1, np.int64)
+    outside = np.ones(table.shape[1])  # 1 for each variable that may still enter the basis
+    cursor = np.array([0, 0, 0, -1, 0], np.int64)
+    problem = (formula, points, table, split, rows, slots)
+    while not _run_briefly(*problem, factor, basis, outside, cursor, tol, budget):
+        interrupts.check()
+    return int(cursor[_PIVOTS])

@@ -1,0 +1,216 @@
+"""The dual as a quadratic program, by Mehrotra's predictor-corrector interior-point method.
+
+A pivoted Cholesky factor gives Q ≈ FFᵀ with few columns. Newton's matrix is then a diagonal plus
+FFᵀ, which Woodbury's identity solves in time linear in the points.
+"""
+
+from collections.abc import Callable, Generator, Iterator
+
+import numpy as np
+from scipy import linalg
+
+from svmviz.arrays import EPS, Floats
+from svmviz.errors import InputError
+from svmviz.svm import interrupts
+from svmviz.svm.certificate import certify
+from svmviz.svm.solvers import smo
+from svmviz.svm.solvers.state import Iteration, State
+
+MAX_ENTRIES = 25_000_000  # in the factor: 200 MB
+DEFAULT_ITERATIONS = 100
+_WORK_BETWEEN_CHECKS = (
+    1_000_000_000  # multiplications in a matrix product, a few hundredths of a second
+)
+_CHOLESKY_BLOCK = 128  # columns that are factored between two checks for Stop
+
+
+def _factor(state: State) -> Generator[float, None, Floats]:
+    """Rows whose outer products sum to K, to rounding. Each pivots on the worst-matched point."""
+    if state.space.explicit:
+        return state.points
+    left = state.table[smo.DIAGONAL].copy()
+    enough, most = 1e-14 * left.max(), min(state.size, MAX_ENTRIES // state.size)
+    rows = np.empty((most, state.size))
+    for rank in range(most + 1):
+        pivot = int(left.argmax())
+        if left[pivot] <= enough:
+            break
+        if rank == most:
+            raise InputError(
+                f"The QP solver holds at most {MAX_ENTRIES:,} numbers: with {state.size:,} "
+                f"multipliers, a kernel matrix of rank {most:,}. This one's rank is higher. "
+                "Use the automatic solver.",
+                "auto-solver",
+            )
+        row = state.row(pivot)
+        rows[rank] = (row - rows[:rank, pivot] @ rows[:rank]) / np.sqrt(left[pivot])
+        left -= rows[rank] ** 2
+        left[pivot] = 0.0
+        yield 0.0
+    return rows[:rank]
+
+
+def _core_matrix(factor: Floats, diagonal: Floats) -> Floats:
+    """I + factor·diag⁻¹·factorᵀ, summed over a few columns at a time."""
+    rank = len(factor)
+    core = np.zeros((rank, rank), order="F")
+    width = max(1, _WORK_BETWEEN_CHECKS // max(rank, _CHOLESKY_BLOCK) ** 2)
+    for start in range(0, len(diagonal) if rank else 0, width):
+        interrupts.check()
+        scaled = factor[:, start : start + width] / np.sqrt(diagonal[start : start + width])
+        core = linalg.blas.dsyrk(1.0, scaled.T, 1.0, core, trans=True, lower=True, overwrite_c=True)
+    core[np.diag_indices_from(core)] += 1.0 + 1e-15 * core.diagonal()
+    return core
+
+
+def _cholesky(matrix: Floats) -> Floats:
+    """Turn the lower triangle into its factor. One call to LAPACK could not be interrupted."""
+    for start in range(0, len(matrix), _CHOLESKY_BLOCK):
+        interrupts.check()
+        stop = start + _CHOLESKY_BLOCK
+        panel = matrix[start:, start:stop]
+        panel -= matrix[start:, :start] @ matrix[start:stop, :start].T
+        corner, below = panel[:_CHOLESKY_BLOCK], panel[_CHOLESKY_BLOCK:]
+        corner[:] = np.linalg.cholesky(corner)
+        if len(below):
+            below[:] = linalg.solve_triangular(corner, below.T, lower=True, check_finite=False).T
+    return matrix
+
+
+def _newton_solver(factor: Floats, diagonal: Floats) -> Callable[[Floats], Floats]:
+    """Solves (diag + factorᵀ·factor)·x = v for each row v."""
+    lower = _cholesky(_core_matrix(factor, diagonal))
+
+    def woodbury(v: Floats) -> Floats:
+        interrupts.check()
+        inner = linalg.cho_solve((lower, True), factor @ (v / diagonal).T, check_finite=False)
+        x: Floats = (v - inner.T @ factor) / diagonal
+        return x
+
+    def refined(v: Floats) -> Floats:
+        x = woodbury(v)
+        return x + woodbury(v - x * diagonal - (x @ factor.T) @ factor)
+
+    return refined
+
+
+def _reach(values: Floats, moves: Floats) -> float:
+    """The longest step, up to 1, that keeps `values` positive."""
+    return float(1.0 / max(1.0, (-moves / values).max()))
+
+
+class _Path:
+    """The iterate: α's distance to each bound (`gaps`), their multipliers, and each group's b."""
+
+    def __init__(self, state: State, factor: Floats) -> None:
+        problem = state.problem
+        self.state, self.factor = state, factor
+        self.normals = np.zeros((len(problem.groups), state.size))
+        for normal, group in zip(self.normals, problem.groups, strict=True):
+            normal[group] = 1.0
+        alpha = _starting_point(state)
+        # How each gap changes with β: α itself, and the room below C unless the margin is hard.
+        self.slopes = np.array(
+            [problem.sign] if problem.settings.hard else [problem.sign, -problem.sign]
+        )
+        self.gaps = np.array([alpha, problem.bound - alpha][: len(self.slopes)])
+        pull = (
+            np.abs(self.residual()).mean() + 1e-12 * np.abs(problem.diagonal).mean() * alpha.mean()
+        )
+        self.multipliers = (pull or 1.0) * self.gaps.mean() / self.gaps
+        self.offsets = np.zeros(len(self.normals))
+
+    @property
+    def beta(self) -> Floats:
+        return self.state.problem.sign * self.gaps[0]  # type: ignore[no-any-return]
+
+    def residual(self, beta: Floats | None = None) -> Floats:
+        weights = self.factor @ (self.beta if beta is None else beta)
+        return self.state.problem.target - weights @ self.factor
+
+    def step(self) -> None:
+        gaps, multipliers, slopes, normals = self.gaps, self.multipliers, self.slopes, self.normals
+        damping = 1e-15 * self.state.problem.diagonal
+        solve = _newton_solver(self.factor, (multipliers / gaps).sum(axis=0) + damping)
+        solved_normals = solve(normals)
+        pull = self.residual() - self.offsets @ normals
+        missing = self.state.problem.totals - normals @ self.beta
+
+        def direction(wanted: Floats) -> tuple[Floats, Floats, Floats, float]:
+            """Newton's move towards gap × multiplier = wanted."""
+            free_move = solve((pull + (slopes * wanted / gaps).sum(axis=0))[None])[0]
+            d_offsets = np.linalg.solve(normals @ solved_normals.T, normals @ free_move - missing)
+            d_gaps = slopes * (free_move - d_offsets @ solved_normals)
+            d_multipliers = (wanted - multipliers * d_gaps) / gaps - multipliers
+            return (
+                d_gaps,
+                d_multipliers,
+                d_offsets,
+                min(_reach(gaps, d_gaps), _reach(multipliers, d_multipliers)),
+            )
+
+        mean = (gaps * multipliers).mean()
+        d_gaps, d_multipliers, _, reach = direction(np.zeros_like(gaps))
+        predicted = ((gaps + reach * d_gaps) * (multipliers + reach * d_multipliers)).mean()
+        wanted = mean * (predicted / mean) ** 3 - reach * d_gaps * d_multipliers
+        d_gaps, d_multipliers, d_offsets, reach = direction(wanted)
+        self.gaps = gaps + 0.995 * reach * d_gaps
+        self.multipliers = multipliers + 0.995 * reach * d_multipliers
+        self.offsets = self.offsets + 0.995 * reach * d_offsets
+
+    def rounded(self, previous: tuple[Floats, Floats]) -> Floats:
+        """β with each variable on its bound if that gap is closing faster than its multiplier."""
+        closing = self.gaps / previous[0] < np.minimum(0.5 * self.multipliers / previous[1], 0.9)
+        beta = np.where(closing[0], 0.0, self.beta)
+        if len(closing) > 1:
+            beta = np.where(closing[1], self.state.lower + self.state.upper, beta)
+        return beta
+
+
+def _starting_point(state: State) -> Floats:
+    """An α well inside the box that meets the equalities, as far as both can hold."""
+    problem = state.problem
+    size = 1.0 / (problem.diagonal.mean() or 1.0)
+    alpha = np.full(state.size, size) if problem.settings.hard else problem.bound / 2
+    for group, total in zip(problem.groups, problem.totals, strict=True):
+        part, sign = alpha[group], problem.sign[group]
+        if total:
+            part *= min(abs(total) / part.sum(), 2 - 1e-6)
+        else:
+            sums = part[sign > 0].sum(), part[sign < 0].sum()
+            part *= min(sums) / np.where(sign > 0, *sums)
+    return alpha
+
+
+def follow(state: State, tol: float | None, iterations: int) -> Iterator[float]:
+    """Yield the gap after each iteration, and leave `state` near the optimum, ready to polish."""
+    path = _Path(state, (yield from _factor(state)))
+    largest = state.problem.diagonal.max()
+    at_first = (path.gaps * path.multipliers).sum()
+    history = [(path.gaps, path.multipliers)]
+    for iteration in range(iterations + 1):
+        state.beta[:] = state.repair(path.beta)
+        state.residual[:] = path.residual(state.beta)
+        state.own_offsets = tuple(path.offsets.tolist())
+        now = certify(state)
+        state.log.append(Iteration(iteration, now.primal, now.dual, now.gap))
+        state.steps = iteration
+        yield now.gap
+        left = (path.gaps * path.multipliers).sum()
+        close = (
+            now.gap < 1e-9
+            or left < max(1e-11 * abs(now.dual), 1e-30 * at_first)
+            or now.violation <= (tol or 0.0)
+        )
+        if close or (state.problem.settings.hard and now.dual * EPS * largest > 1e-4):
+            break
+        if iteration == iterations:
+            state.restart_at(state.beta)
+            return
+        history = [*history[-1:], (path.gaps, path.multipliers)]
+        try:
+            with np.errstate(all="raise", under="ignore"):
+                path.step()
+        except (np.linalg.LinAlgError, FloatingPointError):
+            break  # Rounding has ended the path. The polish and the certificate judge the rest.
+    state.restart_at(state.repair(path.rounded(history[0])))

@@ -1,0 +1,78 @@
+"""Proof that no hard margin exists: a few points whose classes overlap in feature space."""
+
+import numpy as np
+
+from svmviz.arrays import EPS, Floats, Ints
+from svmviz.svm import interrupts
+from svmviz.svm.kernels.base import Kernel
+from svmviz.svm.kernels.space import feature_count, features
+
+_MAX_ENTRIES = 20_000_000
+
+
+def _coincident(x: Floats, y: Floats) -> Ints:
+    """The points that share their spot with one of the other class."""
+    order = np.arange(len(x))
+    for column in x.T:  # This is np.lexsort, with a check for Stop after each column.
+        order = order[column[order].argsort(kind="stable")]
+        interrupts.check()
+    spot = np.empty(len(x), np.int64)
+    spot[order] = np.concatenate([[0], (np.diff(x[order], axis=0) != 0).any(axis=1).cumsum()])
+    mixed = np.abs(np.bincount(spot, y)) < np.bincount(spot)
+    return np.flatnonzero(mixed[spot])
+
+
+def _mixture(system: Floats) -> Floats:
+    """Weights ≥ 0 that bring each row of `system` as near to 0 as they can, and the last to 1."""
+    from svmviz.svm.numerics.nonnegative import least_squares  # It loads LAPACK, which is slow.
+
+    wanted = np.zeros(len(system))
+    wanted[-1] = 1.0
+    return least_squares(system, wanted)
+
+
+def _signed_features(kernel: Kernel, x: Floats, y: Floats, origin: Floats) -> Floats:
+    """y·φ(x) with a row for each feature, then y, and then a row of ones for the weights' sum.
+
+    Separability depends neither on an axis's scale nor, given the lower terms, on the origin.
+    """
+    x = x - origin * (kernel.name == "linear" or kernel.coef0 > 0)
+    spread = np.abs(x).max(axis=0)
+    plain = Kernel(kernel.name, float(kernel.gamma > 0), kernel.degree, float(kernel.coef0 > 0))
+    interrupts.check()
+    unsigned = features(plain, np.ascontiguousarray((x / np.where(spread > 0, spread, 1.0)).T))
+    system = np.empty((len(unsigned) + 2, len(y)))
+    for row, feature in zip(system, unsigned, strict=False):
+        np.multiply(feature, y, out=row)
+        interrupts.check()
+    system[-2], system[-1] = y, 1.0
+    return system
+
+
+def _hulls_meet(kernel: Kernel, x: Floats, y: Floats) -> Ints:
+    """Points of which a mixture from one class equals a mixture from the other, to rounding."""
+    rough = _mixture(_signed_features(kernel, x, y, np.median(x, axis=0)))
+    few = rough.nonzero()[0]
+    if not len(few):
+        return few
+    # A far outlier can shrink the deciding terms to nothing. So the few are tried again alone,
+    # with each feature measured against its own terms.
+    system = _signed_features(kernel, x[few], y[few], x[rough.argmax()])[:-1]
+    sizes = np.maximum(np.abs(system) @ rough[few], 1e-100)
+    for found in (rough[few], _mixture(np.vstack([system / sizes[:, None], np.ones(len(few))]))):
+        weights = np.where(found > 1e-14, found, 0.0)
+        if (
+            weights.sum() > 0.5
+            and (np.abs(system @ weights) <= 256 * EPS * (np.abs(system) @ weights)).all()
+        ):
+            return few[weights > 0]
+    return few[:0]
+
+
+def conflict(kernel: Kernel, x: Floats, y: Floats) -> Ints:
+    """Points that no boundary of this kernel separates; none if there is no such proof."""
+    found = _coincident(x, y)
+    count = feature_count(kernel, x.shape[1])
+    if not len(found) and count <= 2000 and count * len(x) <= _MAX_ENTRIES:
+        return _hulls_meet(kernel, x, y)
+    return found

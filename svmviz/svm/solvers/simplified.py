@@ -1,0 +1,135 @@
+"""The classroom SMO: sweep over the points, and pair each violator with one drawn at random.
+
+It often stops short of the optimum, because five passes without a change prove nothing.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from svmviz.arrays import Floats, Ints
+from svmviz.errors import InputError
+from svmviz.svm.kernels.gram import cached_row, empty_slots, make_room
+from svmviz.svm.numerics.jit import compiled, compiled_long
+from svmviz.svm.solvers.smo import BETA, LOWER, RESIDUAL, UPPER, is_curved, plan_step, take_step
+from svmviz.svm.solvers.state import State
+
+MAX_POINTS = 5000
+DEFAULT_PASSES = 500
+_QUIET_PASSES = 5
+_NEGLIGIBLE = 1e-5
+
+# The places in `cursor`, which holds all that the sweep needs to go on.
+NEXT, PASSES, QUIET, CHANGED, RANDOM, LAST_I, LAST_J = range(7)
+
+
+@compiled
+def _draw(cursor: Ints, count: int) -> int:
+    """From range(count), by Lehmer's generator, whose whole state is one number."""
+    cursor[RANDOM] = cursor[RANDOM] * 48271 % 2147483647
+    return int(cursor[RANDOM] % count)
+
+
+@compiled
+def _violates(table: Floats, i: int, b: float, tol: float) -> bool:
+    error = b - table[RESIDUAL, i]
+    may_rise, may_fall = table[BETA, i] < table[UPPER, i], table[BETA, i] > table[LOWER, i]
+    return bool((error < -tol and may_rise) or (error > tol and may_fall))
+
+
+@compiled
+def next_offset(table: Floats, i: int, j: int) -> float:
+    """b after a step: b₁ makes Eᵢ zero and b₂ makes Eⱼ zero. Take one whose α is free."""
+    b1, b2 = table[RESIDUAL, i], table[RESIDUAL, j]
+    if table[LOWER, i] < table[BETA, i] < table[UPPER, i]:
+        return float(b1)
+    if table[LOWER, j] < table[BETA, j] < table[UPPER, j]:
+        return float(b2)
+    return float(0.5 * (b1 + b2))
+
+
+@compiled_long
+def run(
+    formula: Floats,
+    points: Floats,
+    table: Floats,
+    split: int,
+    rows: Floats,
+    slots: Ints,
+    cursor: Ints,
+    offsets: Floats,
+    tol: float,
+    passes: int,
+    budget: int,
+) -> int:
+    """Sweep on until `budget` pairs have changed or the method ends. Returns the pairs changed."""
+    n, steps = table.shape[1], 0
+    while steps < budget and cursor[QUIET] < _QUIET_PASSES and cursor[PASSES] < passes:
+        i = cursor[NEXT]
+        group, start, stop = (0, 0, split) if i < split else (1, split, n)
+        if stop - start > 1 and _violates(table, i, offsets[group], tol):
+            j = start + _draw(cursor, stop - start - 1)
+            j += j >= i
+            make_room(rows, slots, 2)
+            row_i = rows[cached_row(formula, points, rows, slots, i)]
+            eta, _, step = plan_step(table, i, j, row_i[j])
+            if is_curved(table, i, j, eta) and abs(step) >= _NEGLIGIBLE:
+                take_step(
+                    table, i, j, step, row_i, rows[cached_row(formula, points, rows, slots, j)]
+                )
+                offsets[group] = next_offset(table, i, j)
+                cursor[LAST_I], cursor[LAST_J], cursor[CHANGED] = i, j, 1
+                steps += 1
+        cursor[NEXT] = (i + 1) % n
+        if cursor[NEXT] == 0:
+            cursor[QUIET] = 0 if cursor[CHANGED] else cursor[QUIET] + 1
+            cursor[PASSES], cursor[CHANGED] = cursor[PASSES] + 1, 0
+    return steps
+
+
+@dataclass
+class Sweep:
+    """Where the method stands, apart from β."""
+
+    cursor: Ints
+    offsets: Floats
+
+    @staticmethod
+    def start(seed: int = 1) -> "Sweep":
+        cursor = np.zeros(7, np.int64)
+        cursor[RANDOM] = np.random.RandomState(seed).randint(1, 2147483647)
+        return Sweep(cursor, np.zeros(2))
+
+    def lend_offset(self, state: State) -> None:
+        """With one group, the method's own b is the model's."""
+        state.own_offsets = (float(self.offsets[0]),) if state.split == state.size else ()
+
+    def copy(self) -> "Sweep":
+        return Sweep(self.cursor.copy(), self.offsets.copy())
+
+
+def row_cache(size: int) -> tuple[Floats, Ints]:
+    """Room for kernel rows over a whole problem, 32 MB at most."""
+    return np.empty((min(size, max(2, 4_000_000 // size)), size)), empty_slots(size)
+
+
+def check_size(points: int) -> None:
+    if points > MAX_POINTS:
+        raise InputError(
+            f"Simplified SMO takes at most {MAX_POINTS:,} points, and there are {points:,}. "
+            "Use the automatic solver.",
+            "auto-solver",
+        )
+
+
+def sweep(state: State, tol: float, passes: int) -> Iterator[float]:
+    """Yield the share of the passes made, until the method ends."""
+    place, cache = Sweep.start(), row_cache(state.size)
+    work = (state.space.formula, state.points, state.table, state.split, *cache)
+    while steps := run(
+        *work, place.cursor, place.offsets, tol, passes, 1 + 2_000_000 // state.size
+    ):
+        state.steps += steps
+        place.lend_offset(state)
+        yield float(place.cursor[PASSES] / passes)

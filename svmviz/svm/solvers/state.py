@@ -1,0 +1,243 @@
+"""A feasible point of the dual with its gradient: what every solver reads and improves."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from svmviz.arrays import EPS, Floats, Ints
+from svmviz.svm.kernels.space import Space
+from svmviz.svm.numerics.jit import compiled, compiled_sum
+from svmviz.svm.numerics.simd import span
+from svmviz.svm.problem import Problem
+from svmviz.svm.solvers import smo
+
+
+class Iteration(NamedTuple):
+    """One line of a solver's log, in the terms of the dual as maximised."""
+
+    step: int
+    primal: float
+    dual: float
+    gap: float
+
+
+@compiled_sum
+def _sizes(table: Floats) -> tuple[float, float]:
+    """Σα, and Σα‖φ(x)‖."""
+    total, magnitude = 0.0, 0.0
+    for k in range(table.shape[1]):
+        total += abs(table[smo.BETA, k])
+        magnitude += abs(table[smo.BETA, k]) * np.sqrt(abs(table[smo.DIAGONAL, k]))
+    return total, magnitude
+
+
+@compiled
+def _zero_table(sign: Floats, bound: Floats, target: Floats, diagonal: Floats) -> Floats:
+    table = np.empty((5, len(sign)))
+    for k in range(len(sign)):
+        edge = sign[k] * bound[k]
+        table[smo.BETA, k], table[smo.RESIDUAL, k] = 0.0, target[k]
+        table[smo.LOWER, k], table[smo.UPPER, k] = min(edge, 0.0), max(edge, 0.0)
+        table[smo.DIAGONAL, k] = diagonal[k]
+    return table
+
+
+@compiled
+def terms(points: Floats, weights: Floats) -> tuple[Floats, Floats]:
+    """The points (columns) whose weight is not 0, and those weights."""
+    count = 0
+    for weight in weights:
+        count += weight != 0.0
+    kept, kept_weights, count = np.empty((len(points), count)), np.empty(count), 0
+    for k in range(len(weights)):
+        if weights[k] != 0.0:
+            for f in range(len(points)):
+                kept[f, count] = points[f, k]
+            kept_weights[count], count = weights[k], count + 1
+    return kept, kept_weights
+
+
+@compiled
+def _clip(table: Floats, beta: Floats, start: int, stop: int) -> tuple[float, float]:
+    """Move β into the box. Returns Σβ, with the rounding of each addition put back, and Σα."""
+    total, lost, size = 0.0, 0.0, 0.0
+    for k in span(start, stop):
+        value = beta[k] = min(max(beta[k], table[smo.LOWER, k]), table[smo.UPPER, k])
+        before, total, size = total, total + value, size + abs(value)
+        added = total - before
+        lost += (before - (total - added)) + (value - added)
+    return total + lost, size
+
+
+@dataclass(eq=False)
+class Subproblem:
+    """Some variables, packed together. `table` has the rows that `smo` names.
+
+    A kernel sum can be interrupted, so each change works out its sum first and writes afterwards.
+    """
+
+    space: Space
+    points: Floats
+    table: Floats
+    split: int
+
+    @property
+    def beta(self) -> Floats:
+        return self.table[smo.BETA]  # type: ignore[no-any-return]
+
+    @property
+    def residual(self) -> Floats:
+        return self.table[smo.RESIDUAL]  # type: ignore[no-any-return]
+
+    @property
+    def lower(self) -> Floats:
+        return self.table[smo.LOWER]  # type: ignore[no-any-return]
+
+    @property
+    def upper(self) -> Floats:
+        return self.table[smo.UPPER]  # type: ignore[no-any-return]
+
+    @property
+    def free(self) -> Ints:
+        """The places of the variables that lie between their bounds."""
+        return np.flatnonzero((self.lower < self.beta) & (self.beta < self.upper))
+
+    @property
+    def size(self) -> int:
+        return int(self.table.shape[1])
+
+    def violation(self) -> float:
+        return smo.worst_violator(self.table, self.split)[1]
+
+    def rounding(self) -> float:
+        """About how far rounding alone can move a support vector's residual."""
+        total, magnitude = _sizes(self.table)
+        return EPS * magnitude * (magnitude / total) if total else 0.0
+
+    def magnitude(self) -> float:
+        """Σα‖φ(x)‖. Times a point's own ‖φ(x)‖, it bounds the sizes of the terms of f there."""
+        return _sizes(self.table)[1]
+
+    def row(self, i: int) -> Floats:
+        """K between variable i and each variable."""
+        return self.space.matrix(self.points, self.points.take([i], 1))[0]  # type: ignore[no-any-return]
+
+    def part(self, chosen: Ints) -> "Subproblem":
+        """A copy of the variables at the sorted places `chosen`."""
+        split = len(chosen) if self.split == self.size else int(chosen.searchsorted(self.split))
+        return Subproblem(
+            self.space, self.points.take(chosen, 1), self.table.take(chosen, 1), split
+        )
+
+    def assign(self, chosen: Ints, beta: Floats) -> None:
+        """Set some variables, and patch every residual with the kernel rows of those that moved."""
+        self.add_terms(self.points.take(chosen, 1), self.beta[chosen] - beta)
+        self.beta[chosen] = beta
+
+    def assign_all(self, beta: Floats) -> None:
+        self.add_terms(self.points, self.beta - beta)
+        self.beta[:] = beta
+
+    @property
+    def distinct(self) -> int:
+        """How many variables it takes before their points repeat."""
+        return self.size
+
+    def add_terms(self, others: Floats, weights: Floats) -> None:
+        """Add Σ weights·K(others, ·) to the residuals."""
+        others, weights = terms(others, weights)
+        if len(weights):
+            self.residual[:] += self._kernel_sums(others, weights)
+
+    def _kernel_sums(self, others: Floats, weights: Floats) -> Floats:
+        """Σ weights·K(others, ·) at each variable."""
+        sums = np.zeros(self.distinct)
+        if self.distinct == self.size:
+            self.space.add_sum(self.points, others, weights, sums)
+            return sums
+        self.space.add_sum(self.points[:, : self.distinct].copy(), others, weights, sums)
+        return np.tile(sums, self.size // self.distinct)
+
+
+@dataclass(eq=False)
+class State(Subproblem):
+    problem: Problem
+    steps: int = 0
+    age: int = 0  # warm starts since the residuals were last computed afresh
+    own_offsets: tuple[float, ...] = ()  # each group's b, from a solver that keeps its own
+    log: list[Iteration] = field(default_factory=list)
+
+    @staticmethod
+    def zero(problem: Problem) -> "State":
+        """β = 0, which `repair` makes feasible for the types where it is not."""
+        table = _zero_table(problem.sign, problem.bound, problem.target, problem.diagonal)
+        return State(problem.space, problem.points, table, problem.split, problem)
+
+    @property
+    def distinct(self) -> int:
+        return len(self.problem.x)
+
+    def copy(self) -> "State":
+        return State(
+            self.space, self.points, self.table.copy(), self.split, self.problem,
+            self.steps, self.age, self.own_offsets, list(self.log),
+        )  # fmt: skip
+
+    def restart_at(self, beta: Floats) -> None:
+        """Set β, and compute the residuals afresh, free of the rounding that patches gather."""
+        self.residual[:] = self.problem.target - self._kernel_sums(*terms(self.points, beta))
+        self.beta[:] = beta
+        self.age = 0
+
+    def refresh_at(self, chosen: Ints) -> None:
+        """The same for a few variables."""
+        fresh = self.problem.target[chosen]
+        self.space.add_sum(self.points.take(chosen, 1), *terms(self.points, -self.beta), fresh)
+        self.residual[chosen] = fresh
+
+    def w_vanishes(self) -> bool:
+        """Whether w is 0 in every explicit feature, beside that feature's own terms."""
+        if not self.space.explicit:
+            return False
+        sizes = np.abs(self.points) @ np.abs(self.beta)
+        return bool((np.abs(self.points @ self.beta) <= 1e-10 * sizes).all())
+
+    def repair(self, beta: Floats) -> Floats:
+        """Make β feasible: clip it to the box, then restore each group's sum with few changes.
+
+        The variables that the residuals favour go first, which makes this a good step in itself.
+        """
+        beta = beta.copy()
+        for group, total in zip(self.problem.groups, self.problem.totals, strict=True):
+            values, (found, size) = beta[group], _clip(self.table, beta, group.start, group.stop)
+            missing, noise = total - found, 4 * EPS * (size + abs(total))
+            if abs(missing) <= noise:
+                continue
+            way = np.sign(missing)
+            edge = (self.upper if way > 0 else self.lower)[group]
+            movable = (values != edge).nonzero()[0]
+            order = movable[
+                _keenest_first(
+                    way * self.residual[group][movable],
+                    np.abs(edge - values)[movable],
+                    abs(missing),
+                )
+            ]
+            filled = np.abs(edge[order] - values[order]).cumsum()
+            whole = int(filled.searchsorted(abs(missing) + noise, "right"))
+            values[order[:whole]] = edge[order[:whole]]
+            rest = total - values.sum()
+            if whole < len(order) and way * rest > noise:
+                values[order[whole]] += rest
+        return beta
+
+
+def _keenest_first(pull: Floats, room: Floats, needed: float) -> Ints:
+    """Places by falling pull. Sorts only the first few if their room is enough."""
+    few = 16
+    if len(pull) > few:
+        best = np.argpartition(-pull, few)[:few]
+        if room[best].sum() > 2 * needed:
+            return best[np.argsort(-pull[best])]
+    return np.argsort(-pull)

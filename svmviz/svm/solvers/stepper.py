@@ -1,0 +1,141 @@
+"""SMO one pair at a time, forwards and backwards, with the solvers' own compiled steps.
+
+The steps are deterministic, so going back is a replay from the nearest checkpoint. When there are
+too many checkpoints every other one is dropped, which bounds the memory however long the run.
+"""
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from svmviz.arrays import Bools
+from svmviz.svm.certificate import certify, unit_of
+from svmviz.svm.problem import Problem
+from svmviz.svm.settings import LIBSVM_TOL
+from svmviz.svm.solvers import simplified, smo
+from svmviz.svm.solvers.state import Iteration, State
+from svmviz.svm.solvers.warm_start import cold_start
+
+Variant: TypeAlias = Literal["smo", "simplified"]
+MAX_STEPS = 5_000_000
+_CHECKPOINT_BYTES = 32_000_000
+
+
+@dataclass(eq=False)
+class Moment:
+    state: State
+    sweep: simplified.Sweep
+    pair: tuple[int, int] | None = None  # the variables of the last step
+
+    def copy(self) -> "Moment":
+        return Moment(self.state.copy(), self.sweep.copy(), self.pair)
+
+
+class Stepper:
+    def __init__(
+        self, problem: Problem, variant: Variant, chosen: dict[int, tuple[int, int]] | None = None
+    ) -> None:
+        """`chosen` maps a count of steps made to the pair of variables that must come next."""
+        self.variant, self.chosen = variant, chosen or {}
+        start = Moment(cold_start(problem), simplified.Sweep.start())
+        if variant == "simplified":
+            start.sweep.lend_offset(start.state)
+        natural = min(1.0, unit_of(start.state)) if problem.settings.regresses else 1.0
+        self.tol = problem.settings.tol or (
+            LIBSVM_TOL if variant == "simplified" else 1e-8 * natural
+        )
+        self.ended = False  # `length` is final
+        self.curve = [self._logged(start)]
+        self._cache = simplified.row_cache(problem.size)
+        self._front, self._recent = start.copy(), start
+        self._checkpoints, self._spacing, self._sampling = [start], 16, 1
+        self._most = min(512, max(4, _CHECKPOINT_BYTES // start.state.table.nbytes))
+
+    @property
+    def length(self) -> int:
+        """How many steps the run is known to have."""
+        return self._front.state.steps
+
+    @staticmethod
+    def _logged(moment: Moment) -> Iteration:
+        now = certify(moment.state)
+        return Iteration(moment.state.steps, now.primal, now.dual, now.gap)
+
+    def _run(self, moment: Moment, budget: int) -> int:
+        state, sweep = moment.state, moment.sweep
+        work = (state.space.formula, state.points, state.table, state.split, *self._cache)
+        if self.variant == "simplified":
+            made = simplified.run(
+                *work, sweep.cursor, sweep.offsets, self.tol, simplified.DEFAULT_PASSES, budget
+            )
+            moment.pair = int(sweep.cursor[simplified.LAST_I]), int(sweep.cursor[simplified.LAST_J])
+            return made
+        if budget == 1 and state.violation() > self.tol:
+            i = smo.worst_violator(state.table, state.split)[0]
+            moment.pair = i, smo.best_partner(state.table, state.split, i, state.row(i))
+        return smo.run(*work, self.tol, budget)
+
+    def _force(self, moment: Moment, i: int, j: int) -> int:
+        state, moment.pair = moment.state, (i, j)
+        row_i = state.row(i)
+        eta, _, step = smo.plan_step(state.table, i, j, row_i[j])
+        if smo.is_curved(state.table, i, j, eta):
+            smo.take_step(state.table, i, j, step, row_i, state.row(j))
+            if step:
+                moment.sweep.offsets[int(i >= state.split)] = simplified.next_offset(
+                    state.table, i, j
+                )
+                moment.sweep.cursor[simplified.QUIET] = 0
+        return 1
+
+    def _advance(self, moment: Moment, target: int) -> bool:
+        """Step on to `target`. False if the method ends before."""
+        state = moment.state
+        while state.steps < target:
+            wanted = min([target, *(at for at in self.chosen if at > state.steps)]) - state.steps
+            if state.steps in self.chosen:
+                made = self._force(moment, *self.chosen[state.steps])
+            else:
+                made = self._run(moment, wanted)
+            state.steps += made
+            if self.variant == "simplified":
+                moment.sweep.lend_offset(state)
+            if not made:
+                return False
+        return True
+
+    def explore(self) -> None:
+        """Run a little further ahead, for the timeline and the plot of the objectives."""
+        front = self._front
+        targets = [(self.length // every + 1) * every for every in (self._spacing, self._sampling)]
+        going = self._advance(front, min(*targets, self.length + 1 + 4_000_000 // front.state.size))
+        self.ended = not going or self.length >= MAX_STEPS
+        if self.length > self.curve[-1].step and (self.ended or self.length % self._sampling == 0):
+            self.curve.append(self._logged(front))
+            # Samples thin out as the run goes on, which suits a logarithmic axis.
+            self._sampling = 1 << max(0, self.length.bit_length() - 6)
+        if self.length % self._spacing == 0 and going:
+            self._checkpoints.append(front.copy())
+            if len(self._checkpoints) > self._most:
+                self._checkpoints, self._spacing = self._checkpoints[::2], 2 * self._spacing
+
+    def at(self, step: int) -> tuple[Moment | None, Moment]:
+        """Copies of the moments before and after that step, which is at most `length`."""
+        if step == 0:
+            return None, self._checkpoints[0].copy()
+        known = (m for m in (*self._checkpoints, self._recent) if m.state.steps < step)
+        before = max(known, key=lambda moment: moment.state.steps).copy()
+        self._advance(before, step - 1)
+        after = before.copy()
+        self._advance(after, step)
+        self._recent = before
+        return before, after
+
+    def violators(self, state: State) -> Bools:
+        """The variables that break the KKT conditions under the present b."""
+        pull = state.residual.copy()
+        for group, offset in zip(state.problem.groups, certify(state).offsets, strict=True):
+            pull[group] -= offset
+        tol = max(self.tol, 1e-6)
+        return ((pull > tol) & (state.beta < state.upper)) | (
+            (pull < -tol) & (state.beta > state.lower)
+        )
