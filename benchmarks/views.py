@@ -9,10 +9,10 @@ from PySide6.QtTest import QTest
 
 from benchmarks.driver import LEFT, Driver, two_lines
 from benchmarks.measure import heading, line, ms, seconds
-from svmviz.analysis.picture.drawing import OVERLAYS
 from svmviz.gui.tabs.tab_pane import TABS
 from svmviz.scene import edits
 from svmviz.scene.scene import Scene
+from svmviz.scene.view_state import OVERLAYS
 
 SIZES = (500, 2000, 20_000)
 driver = Driver()

@@ -122,7 +122,7 @@ class Document(QObject):
         self.begin(f"Open {saved.scene.title}")
         self.unsaved_work.open(saved, path, recovered, throwaway)
         self._set(saved.scene)
-        self.replaced.emit(saved.view)
+        self.replaced.emit(saved.view and saved.view.region)
         self.end()
 
     def swap(self, saved: Saved, history: History) -> None:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from svmviz.errors import InputError
 from svmviz.formats.source import ChoiceNeededError, Options, open_source
-from svmviz.scene.scene import View
+from svmviz.scene.view_state import ViewState
 
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication
@@ -89,7 +89,10 @@ def open_window(source: str | None, options: Options) -> int:
 
 
 def render(
-    fit: "Fit", view: View | None, arguments: argparse.Namespace, report: Callable[[float], object]
+    fit: "Fit",
+    view: ViewState | None,
+    arguments: argparse.Namespace,
+    report: Callable[[float], object],
 ) -> None:
     # Windows always has a desktop, and its offscreen platform has no fonts.
     start_qt(None if sys.platform == "win32" else "offscreen")
@@ -97,5 +100,7 @@ def render(
     from svmviz.gui.export import figure_files, figures
 
     look = theme.DARK if arguments.dark else theme.LIGHT
-    content = figures.FigureContent(fit.scene, look, view, arguments.view, fits={0: fit})
+    content = figures.FigureContent(
+        fit.scene, look, view.region if view else None, arguments.view, fits={0: fit}
+    )
     figure_files.export(content, arguments.output, arguments.size, arguments.sweep, report)

@@ -25,6 +25,7 @@ from svmviz.gui.plot.plot_area import PlotArea
 from svmviz.gui.tabs.tab_pane import TabPane
 from svmviz.scene.history import History
 from svmviz.scene.scene import Saved, Scene
+from svmviz.scene.view_state import ViewState
 
 if TYPE_CHECKING:
     from svmviz.formats.scenes.lesson_file import Lesson
@@ -121,7 +122,7 @@ class LessonBar(QFrame):
         document, area = self._document, self._area
         document.end()
         self._aside = self._aside or _Aside(
-            Saved(document.scene, area.view),
+            Saved(document.scene, ViewState(region=area.view)),
             document.history,
             area.mode,
             area.overlays,
@@ -158,7 +159,10 @@ class LessonBar(QFrame):
         self.next.setText("Next" if place + 1 < len(steps) else "Done")
         self._tab_pane.open(None)
         self._document.swap(
-            Saved(replace(step.scene, origin=object()), area.view if same_data else None),
+            Saved(
+                replace(step.scene, origin=object()),
+                ViewState(region=area.view if same_data else None),
+            ),
             History(),
         )
         area.set_picture(step.view)

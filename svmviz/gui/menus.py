@@ -10,7 +10,6 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QDialog, QMenu, QMessageBox, QTextBrowser
 
 from svmviz import __version__
-from svmviz.analysis.picture.drawing import OVERLAYS
 from svmviz.gui.common.widgets import column, literal
 from svmviz.gui.export.exporter import DATA_FORMATS
 from svmviz.gui.files import actions
@@ -18,6 +17,7 @@ from svmviz.gui.plot.plot_area import MODES
 from svmviz.gui.plot.tools import TOOLS
 from svmviz.gui.tabs.tab_pane import TABS
 from svmviz.scene import edits
+from svmviz.scene.view_state import OVERLAYS
 
 if TYPE_CHECKING:
     from svmviz.gui.window import Window

@@ -84,7 +84,7 @@ class Window(QMainWindow):
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
             self._take_first_size()
         self._retitle()
-        self.area.show_region(saved.view)
+        self.area.show_region(saved.view.region if saved.view else None)
         self.area.active.canvas.setFocus()
         self._offer_recovery()
 

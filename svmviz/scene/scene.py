@@ -9,10 +9,10 @@ import numpy as np
 from svmviz.arrays import Floats, Ints
 from svmviz.scene.points import NO_POINTS, Points
 from svmviz.scene.styles import MAX_CLASSES
+from svmviz.scene.view_state import ViewState
 from svmviz.svm.settings import Settings
 
 Pick: TypeAlias = tuple[int, int] | Literal["pca"]
-View: TypeAlias = tuple[float, float, float, float]  # left, right, bottom, top
 
 
 @dataclass(frozen=True)
@@ -126,5 +126,5 @@ class Saved:
     """What a scene file holds. The view is no part of the scene, so undo leaves it alone."""
 
     scene: Scene
-    view: View | None = None
+    view: ViewState | None = None  # None, as for a table, leaves the window as it is
     digest: str | None = field(default=None, compare=False)  # of the file that it was read from

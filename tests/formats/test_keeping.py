@@ -27,6 +27,7 @@ from svmviz.scene.datasets import catalog
 from svmviz.scene.history import same_content
 from svmviz.scene.scene import Saved, Split
 from svmviz.scene.settings import configure, panes
+from svmviz.scene.view_state import ViewState
 from tests.support import built, scene_of
 
 FIXTURE = Path(__file__).with_name("version-1.svmviz")
@@ -48,9 +49,11 @@ def test_a_scene_comes_back_to_the_last_bit(points, cost):
             configure.with_split(scene_of(points[::2], points[1::2], C=cost), Split(0.5))
         )
     )
-    back = scene_file.decode(scene_file.encode(Saved(scene, (0.1, 0.7, -1 / 3, 2.0))))
+    back = scene_file.decode(
+        scene_file.encode(Saved(scene, ViewState(region=(0.1, 0.7, -1 / 3, 2.0))))
+    )
     assert same_content(replace(back.scene, origin=scene.origin), scene)
-    assert back.scene.points.xy.tobytes() == scene.points.xy.tobytes() and back.view == (
+    assert back.scene.points.xy.tobytes() == scene.points.xy.tobytes() and back.view.region == (
         0.1,
         0.7,
         -1 / 3,
@@ -67,7 +70,7 @@ def test_version_1_opens_whole():
     assert (
         scene.settings.hard
         and scene.compare_settings[0].kernel == "rbf"
-        and saved.view == (-1, 6, -2, 7)
+        and saved.view.region == (-1, 6, -2, 7)
     )
     assert scene.features.names == ("length", "width", "mass") and np.isnan(
         scene.features.values[2, 0]

@@ -10,13 +10,13 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_as_test
 from PySide6.QtCore import QCoreApplication, QEvent, Qt
 
-from svmviz.analysis.picture.drawing import OVERLAYS
 from svmviz.formats.scenes import lesson_file
 from svmviz.gui.lesson_bar import BUILT_IN
 from svmviz.gui.plot.tools import TOOLS
 from svmviz.gui.tabs.tab_pane import TABS
 from svmviz.scene.datasets import catalog
 from svmviz.scene.scene import Saved
+from svmviz.scene.view_state import OVERLAYS
 from svmviz.svm.kernels.base import KERNELS
 from svmviz.svm.settings import TYPES
 from tests.gui.user import CTRL, LEFT, RIGHT, User

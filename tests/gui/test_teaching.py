@@ -7,13 +7,13 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QPushButton, QSlider
 from pytest import approx
 
-from svmviz.analysis.picture.drawing import OVERLAYS
 from svmviz.formats.scenes import lesson_file
 from svmviz.gui.common import dialogs
 from svmviz.gui.lesson_bar import BUILT_IN
 from svmviz.gui.tabs.tab_pane import TABS
 from svmviz.scene import edits
 from svmviz.scene.settings import configure, panes
+from svmviz.scene.view_state import OVERLAYS
 from svmviz.svm import interrupts
 from tests.gui.user import CTRL, RIGHT, SHIFT
 from tests.support import built

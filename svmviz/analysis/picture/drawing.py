@@ -10,19 +10,6 @@ from numpy.typing import NDArray
 from svmviz.arrays import Floats
 from svmviz.errors import Remedy
 
-OVERLAYS = {
-    "band": "Margin band",
-    "slack": "Slack segments",
-    "ruler": "w and the margin's width (linear kernel)",
-    "term": "The selected support vector's own term",
-    "ghost": "Ghost of the boundary before a gesture",
-    "wrong": "Rings on misclassified points",
-    "line": "Your line",
-    "numbers": "Point numbers (up to 30 points)",
-    "no-model": "Hide the answer",
-    "no-legend": "Hide the legend",
-}
-
 
 class Role(IntEnum):
     """What a point is to the model. Stars come from α, never from a test on f."""

@@ -9,12 +9,12 @@ import numpy as np
 from svmviz.analysis.picture.drawing import Frame, Role
 from svmviz.arrays import Floats, Ints, at_most
 from svmviz.errors import InputError
+from svmviz.scene.view_state import FEATURE_MAPS
 
 if TYPE_CHECKING:
     from svmviz.analysis.fit import Fit
 
-_AXES = {"bowl": ("x", "y", "x² + y²"), "products": ("x²", "√2·xy", "y²")}
-MAPS = {name: f"({', '.join(axes)})" for name, axes in _AXES.items()}
+MAPS = {name: f"({', '.join(axes)})" for name, axes in FEATURE_MAPS.items()}
 _MESH = 48
 _FINE = 3  # contour samples for each cell of the mesh
 _MOST_POINTS = 3000
@@ -202,7 +202,7 @@ def lift(fit: "Fit", name: str) -> Geometry3D:
             _floor(frame, grid[::_FINE, ::_FINE], -1.0),
             _floor(frame, scene.points.xy[rows], -1.0),
         ),
-        axes=_AXES[name],
+        axes=FEATURE_MAPS[name],
     )
     if not machine.verdict.usable:
         return geometry

@@ -8,7 +8,6 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import Field, ValidationError
 
-from svmviz.analysis.picture.drawing import OVERLAYS
 from svmviz.errors import InputError
 from svmviz.formats import disk
 from svmviz.formats.scenes.records import Record, first_problem
@@ -17,6 +16,7 @@ from svmviz.scene import edits
 from svmviz.scene.datasets import catalog
 from svmviz.scene.scene import Scene
 from svmviz.scene.settings import configure, panes
+from svmviz.scene.view_state import OVERLAYS
 from svmviz.svm.kernels.base import KernelName
 from svmviz.svm.settings import ModelType, SolverName
 

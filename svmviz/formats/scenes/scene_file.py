@@ -29,6 +29,7 @@ from svmviz.scene.scene import (
 )
 from svmviz.scene.settings import configure, panes
 from svmviz.scene.styles import MAX_CLASSES
+from svmviz.scene.view_state import ViewState
 from svmviz.svm.settings import Settings, check_range
 
 VERSION = 1
@@ -138,7 +139,7 @@ def encode(saved: Saved) -> bytes:
         "recipe": scene.recipe,
         "skipped": scene.skipped,
         "next_id": scene.next_id,
-        "view": saved.view,
+        "view": saved.view and saved.view.region,
         "points": {
             "id": points.ids,
             "x": points.xy[:, 0],
@@ -265,7 +266,7 @@ def decode(data: bytes) -> Saved:
         skipped=file.skipped,
         next_id=file.next_id,
     )
-    return Saved(scene, file.view)
+    return Saved(scene, ViewState(region=file.view))
 
 
 def save(path: Path, saved: Saved) -> str:

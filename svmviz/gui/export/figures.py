@@ -19,8 +19,9 @@ from svmviz.gui.plot.picture import Picture
 from svmviz.gui.plot.viewport import Viewport, frame_around, ticks, view_around
 from svmviz.gui.view3d.painter import Camera, Painter3D
 from svmviz.gui.view3d.view import maker
-from svmviz.scene.scene import Scene, View
+from svmviz.scene.scene import Scene
 from svmviz.scene.settings import panes
+from svmviz.scene.view_state import Region
 
 if TYPE_CHECKING:
     from svmviz.analysis.explain.stepping import StepReport
@@ -36,7 +37,7 @@ class FigureContent:
 
     scene: Scene
     look: Look
-    region: View | None = None
+    region: Region | None = None
     view: str = "plane"  # or compare, height or lift
     overlays: frozenset[str] = frozenset()
     pair: tuple[int, int] | None = None

@@ -20,7 +20,8 @@ from svmviz.gui.panels.message_bar import MessageBar
 from svmviz.gui.plot.plot_area import PlotArea
 from svmviz.scene.datasets import catalog
 from svmviz.scene.history import History
-from svmviz.scene.scene import Saved, Scene, View
+from svmviz.scene.scene import Saved, Scene
+from svmviz.scene.view_state import Region, ViewState
 from svmviz.scene.work import Work
 
 _FILTERS = "All files (*);;Scenes (*.svmviz);;Tables (*.csv *.tsv *.txt *.dat *.xlsx *.arff *.mat)"
@@ -176,9 +177,9 @@ class Files(QObject):
         self._finish_saving()
         self._write(self._document.unsaved_work.work, self._area.view, path, overwrite=True)
 
-    def _write(self, work: Work, view: View | None, path: Path, overwrite: bool = False) -> None:
+    def _write(self, work: Work, view: Region | None, path: Path, overwrite: bool = False) -> None:
         self.saving = True
-        saved = Saved(work.latest, view, work.digest)
+        saved = Saved(work.latest, ViewState(region=view), work.digest)
         # About any other file that exists, the dialog that named it has asked already.
         check = path.resolve() == work.path and not overwrite
 
@@ -198,7 +199,7 @@ class Files(QObject):
 
         self._saver = self._runner.run(partial(_write_scene, path, saved, check), done, refused)
 
-    def _ask_about_changed_file(self, work: Work, view: View | None, path: Path) -> None:
+    def _ask_about_changed_file(self, work: Work, view: Region | None, path: Path) -> None:
         self._document.mark_file_changed(work)
         answer = dialogs.ask_about_changed_file(self._window, path.name)
         if answer is dialogs.ChangedFileAnswer.OVERWRITE:
@@ -223,7 +224,7 @@ class Files(QObject):
         document, area, unsaved_work = self._document, self._area, self._document.unsaved_work
         document.end()
         works, first, history = unsaved_work.unsaved(), unsaved_work.work, document.history
-        here, mode = Saved(document.scene, area.view), area.mode
+        here, mode = Saved(document.scene, ViewState(region=area.view)), area.mode
         for number, work in enumerate(works):
             earlier = work.path is not None and unsaved_work.home(work) is None
             if work is not first:

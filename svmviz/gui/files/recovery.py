@@ -20,6 +20,7 @@ from svmviz.gui.common import folders
 from svmviz.gui.common.jobs import JobRunner
 from svmviz.gui.plot.plot_area import PlotArea
 from svmviz.scene.scene import Saved
+from svmviz.scene.view_state import ViewState
 
 _COPIES = "[0-9]*.svmviz"
 
@@ -94,7 +95,9 @@ class Recovery(QObject):
         for work in unsaved_work.unsaved():
             view = self._area.view if work is unsaved_work.work else None
             unsaved.append(
-                RecoveryCopy(Saved(work.latest, view, work.digest), unsaved_work.home(work))
+                RecoveryCopy(
+                    Saved(work.latest, ViewState(region=view), work.digest), unsaved_work.home(work)
+                )
             )
         up_to_date = len(unsaved) == len(self._written) and all(map(self._is_written, unsaved))
         if self._restored or not up_to_date:

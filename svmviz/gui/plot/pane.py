@@ -19,9 +19,9 @@ from svmviz.gui.plot import markers, overlays
 from svmviz.gui.plot.canvas import Canvas
 from svmviz.gui.plot.trainer import Trainer
 from svmviz.gui.plot.viewport import point
-from svmviz.scene.scene import View
 from svmviz.scene.settings.panes import seen_from
 from svmviz.scene.settings.remedies import REMEDIES
+from svmviz.scene.view_state import Region
 
 if TYPE_CHECKING:
     from svmviz.analysis.fit import Fit
@@ -202,7 +202,7 @@ class Pane(QWidget):
             if "term" in self.picture.overlays:
                 self.ask_soon()
 
-    def show_region(self, region: View | None) -> None:
+    def show_region(self, region: Region | None) -> None:
         self.canvas.show_region(region)
         self.canvas.place_legend()
         self._come_to_rest()

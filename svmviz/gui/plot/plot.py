@@ -18,7 +18,8 @@ from svmviz.gui.plot import legend
 from svmviz.gui.plot.picture import Picture
 from svmviz.gui.plot.viewport import Viewport, frame_around, ticks, view_around
 from svmviz.scene.points import MAX_COORDINATE
-from svmviz.scene.scene import Scene, View
+from svmviz.scene.scene import Scene
+from svmviz.scene.view_state import Region
 
 
 class Axis(pg.AxisItem):  # type: ignore[misc]
@@ -107,7 +108,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
             axis.linkToView(self.box)
         self.setCentralItem(layout)
         self._sheet = _Sheet(self.box, self._paint)
-        self.region: View = view_around(picture.scene)
+        self.region: Region = view_around(picture.scene)
         self.port = Viewport(Frame(*self.region, 100, 100))
         self.fitted = True  # The user has not panned or zoomed since the last fit to the data.
         self.box.sigResized.connect(self._follow_size)
@@ -138,7 +139,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
             axis.apply_look(title, self.picture.look, length)
         self._lay_out()
 
-    def show_region(self, region: View | None) -> None:
+    def show_region(self, region: Region | None) -> None:
         """None fits the data."""
         left, right, bottom, top = region or view_around(self.picture.scene)
         sizes = np.array([right - left, top - bottom])

@@ -15,8 +15,8 @@ from svmviz.gui.document import Document
 from svmviz.gui.plot.pane import Pane, PaneRequest
 from svmviz.gui.plot.tools import TOOLS
 from svmviz.gui.view3d.view import View3D
-from svmviz.scene.scene import View
 from svmviz.scene.settings import panes
+from svmviz.scene.view_state import Region
 
 if TYPE_CHECKING:
     from svmviz.analysis.fit import Fit
@@ -82,7 +82,7 @@ class PlotArea(QWidget):
         return all(pane.settled for pane in self.panes)
 
     @property
-    def view(self) -> View | None:
+    def view(self) -> Region | None:
         """The region on show, or None while it is simply fitted to the data."""
         canvas = self.active.canvas
         return None if canvas.fitted else canvas.region
@@ -158,7 +158,7 @@ class PlotArea(QWidget):
             pane.canvas.radius = radius
             pane.canvas.redraw()
 
-    def show_region(self, view: View | None) -> None:
+    def show_region(self, view: Region | None) -> None:
         for pane in self.panes:
             pane.show_region(view)
 
@@ -271,7 +271,7 @@ class PlotArea(QWidget):
             self._shape = shape
             self.show_region(None)
 
-    def _follow_data(self, view: View | None) -> None:
+    def _follow_data(self, view: Region | None) -> None:
         self.focus_pair(None)
         self.show_region(view)
         self._lay_line()

@@ -11,7 +11,8 @@ from PySide6.QtGui import QPolygonF
 
 from svmviz.analysis.picture.drawing import Frame
 from svmviz.arrays import Floats
-from svmviz.scene.scene import Scene, View
+from svmviz.scene.scene import Scene
+from svmviz.scene.view_state import Region
 
 _FAR = 30_000  # pixels; Qt's rasteriser works in 16 bits
 
@@ -40,7 +41,7 @@ def ticks(low: float, high: float, pixels: float) -> list[tuple[float, str]]:
     return [(value, f"{value:.{digits}g}".replace("-", "−")) for value in values]
 
 
-def frame_around(region: View, scene: Scene, width: int, height: int) -> Frame:
+def frame_around(region: Region, scene: Scene, width: int, height: int) -> Frame:
     """The whole region, widened so that both axes have one scale. Regression has free axes."""
     left, right, bottom, top = region
     x = (left + right) / 2
@@ -98,7 +99,7 @@ class Viewport:
         return np.array([float(f"{value:.15g}") + 0.0 for value in np.rint(xy / step) * step])
 
 
-def view_around(scene: Scene) -> View:
+def view_around(scene: Scene) -> Region:
     """All the points, with room to spare and a height even if they lie on a line."""
     if not len(scene.points):
         (left, bottom), (right, top) = scene.mean - 5 * scene.spread, scene.mean + 5 * scene.spread

@@ -1,0 +1,135 @@
+"""How a scene is shown. The window, figures, lessons and scene files all use this one record.
+
+It is no part of the scene, so changing it trains nothing anew, and Undo leaves it alone.
+"""
+
+import math
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from typing import NamedTuple, TypeAlias
+
+from svmviz.errors import InputError
+
+Region: TypeAlias = tuple[float, float, float, float]  # left, right, bottom, top
+Line: TypeAlias = tuple[tuple[float, float], tuple[float, float]]  # two points on it
+
+# Each view, and the title of the button under which the window offers it.
+VIEWS = {"plane": "Plane", "compare": "Compare", "height": "3-D", "lift": "3-D"}
+
+OVERLAYS = {
+    "band": "Margin band",
+    "slack": "Slack segments",
+    "ruler": "w and the margin's width (linear kernel)",
+    "term": "The selected support vector's own term",
+    "ghost": "Ghost of the boundary before a gesture",
+    "wrong": "Rings on misclassified points",
+    "line": "Your line",
+    "numbers": "Point numbers (up to 30 points)",
+    "no-model": "Hide the answer",
+    "no-legend": "Hide the legend",
+}
+
+
+class TabEntry(NamedTuple):
+    title: str
+    tip: str
+    numbers_points: bool = False  # It speaks of points by number, so the plot shows the numbers.
+
+
+# Each tab, by the name of its module in gui/tabs.
+TABS = {
+    "points": TabEntry(
+        "Points", "Type exact coordinates, and see each point's α, f and slack", True
+    ),
+    "steps": TabEntry("Solver steps", "Follow SMO one pair at a time", True),
+    "worked": TabEntry("Worked solution", "The whole calculation, as in a textbook", True),
+    "scores": TabEntry("Train and test", "Scores, the confusion matrix and the ROC curve"),
+    "tune": TabEntry("Tune", "Search C and γ by cross-validation"),
+}
+
+# The three coordinates to which each feature map lifts a point.
+FEATURE_MAPS = {"bowl": ("x", "y", "x² + y²"), "products": ("x²", "√2·xy", "y²")}
+
+MIN_PITCH, MAX_PITCH = 0.03, 1.57  # from just above the floor to straight down
+MIN_ZOOM, MAX_ZOOM = 0.5, 4.0
+
+
+def _check_name(kind: str, name: str, known: Collection[str]) -> None:
+    if name not in known:
+        raise InputError(f"There is no {kind} {name}. There are: {', '.join(known)}.")
+
+
+def _check_finite(what: str, numbers: Iterable[float]) -> None:
+    if not all(math.isfinite(number) for number in numbers):
+        raise InputError(f"The {what} must be given in finite numbers.")
+
+
+@dataclass(frozen=True)
+class Camera:
+    """From where the 3-D views are seen. The angles are in radians."""
+
+    yaw: float = -0.5
+    pitch: float = 0.5
+    zoom: float = 1.0
+
+    def __post_init__(self) -> None:
+        _check_finite("camera", [self.yaw])
+        if not (MIN_PITCH <= self.pitch <= MAX_PITCH and MIN_ZOOM <= self.zoom <= MAX_ZOOM):
+            raise InputError("The camera's pitch or zoom is out of range.")
+
+
+@dataclass(frozen=True)
+class ViewState:
+    """Every field is plain data and has a default, so a file may leave any of them out."""
+
+    view: str = "plane"
+    pane: int = 0  # the pane whose settings the controls edit
+    pane_order: tuple[int, ...] = ()  # Compare's panes as they stand; empty sorts them by setting
+    overlays: frozenset[str] = frozenset()
+    pair: tuple[int, int] | None = None  # the keys of the two classes whose machine is shown
+    tab: str | None = None
+    solver_step: int = 0  # the step that the Solver steps tab shows
+    region: Region | None = None  # None fits the data
+    line: Line | None = None  # the learner's line; None lays it across the region
+    camera: Camera = Camera()
+    feature_map: str = "bowl"
+
+    def __post_init__(self) -> None:
+        _check_name("view", self.view, VIEWS)
+        _check_name("feature map", self.feature_map, FEATURE_MAPS)
+        for overlay in sorted(self.overlays):
+            _check_name("overlay", overlay, OVERLAYS)
+        if self.tab is not None:
+            _check_name("tab", self.tab, TABS)
+        if self.pane < 0 or self.solver_step < 0:
+            raise InputError("A pane or a solver step cannot be negative.")
+        if self.pair is not None and self.pair[0] == self.pair[1]:
+            raise InputError("A pair must be of two different classes.")
+        if self.line is not None:
+            _check_finite("line", [*self.line[0], *self.line[1]])
+        if self.region is not None:
+            _check_finite("region", self.region)
+            left, right, bottom, top = self.region
+            if left >= right or bottom >= top:
+                raise InputError("The region in view is empty.")
+
+    @property
+    def is_3d(self) -> bool:
+        return VIEWS[self.view] == "3-D"
+
+    def overlays_in(self, pane: int) -> frozenset[str]:
+        """What a pane draws: the chosen overlays, and those that the tab and the layout imply."""
+        overlays = self.overlays
+        if self.tab is not None and TABS[self.tab].numbers_points:
+            overlays |= {"numbers"}
+        if pane > 0:  # The first pane's legend serves them all.
+            overlays |= {"no-legend"}
+        return overlays
+
+
+def line_across(region: Region) -> Line:
+    """Where the learner's line starts: level, through the middle half of the region."""
+    left, right, bottom, top = region
+    quarter = (right - left) / 4
+    middle = (bottom + top) / 2
+    return (left + quarter, middle), (right - quarter, middle)
