@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NoReturn
 from svmviz import __version__, console
 from svmviz.errors import InputError
 from svmviz.numerals import parse
-from svmviz.svm.kernels.base import KERNELS
+from svmviz.svm.kernels.catalog import KERNELS
 from svmviz.svm.settings import SOLVERS, TYPES
 
 if TYPE_CHECKING:

@@ -7,7 +7,8 @@ from numbers import Real
 from typing import Any, Literal, TypeAlias
 
 from svmviz.errors import InputError
-from svmviz.svm.kernels.base import KERNELS, Kernel, KernelName
+from svmviz.svm.kernels.base import Kernel, KernelName
+from svmviz.svm.kernels.catalog import KERNELS
 
 ModelType: TypeAlias = Literal["c-svc", "nu-svc", "one-class", "svr", "nu-svr"]
 SolverName: TypeAlias = Literal["auto", "smo", "simplified", "qp"]
@@ -102,7 +103,7 @@ class Settings:
 
     @property
     def kernel_function(self) -> Kernel:
-        return Kernel(self.kernel, float(self.gamma), int(self.degree), float(self.coef0))
+        return KERNELS[self.kernel](float(self.gamma), int(self.degree), float(self.coef0))
 
     @property
     def classifies(self) -> bool:
@@ -131,9 +132,7 @@ class Settings:
             raise InputError("Regression has no hard margin. Choose a finite C.", "soft-margin")
         if self.kernel_function.convex:
             return
-        culprit = (
-            "The sigmoid kernel" if self.kernel == "sigmoid" else "A polynomial with r below 0"
-        )
+        culprit = self.kernel_function.description
         if self.hard:
             raise InputError(
                 f"{culprit} is not convex, so it has no hard margin. Choose a finite C.",

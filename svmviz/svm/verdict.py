@@ -49,9 +49,9 @@ def unstarted(now: Certificate) -> Verdict:
 
 def advice(settings: Settings) -> str:
     """The change of settings that brings a problem back within double precision."""
-    polynomial = settings.kernel == "poly"
+    polynomial = "degree" in settings.parameters
     if settings.hard:
-        return "Use a soft margin" + (", or raise γ." if settings.kernel == "rbf" else ".")
+        return "Use a soft margin" + (", or raise γ." if settings.kernel_function.local else ".")
     if settings.type == "nu-svc":
         return "Raise ν."
     if settings.type == "one-class":

@@ -22,7 +22,7 @@ from svmviz.formats.exports.typeset import as_markdown
 from svmviz.scene.settings import configure, switches
 from svmviz.scene.settings.remedies import REMEDIES
 from svmviz.scene.settings.scales import scale_for
-from svmviz.svm.kernels.base import KERNELS
+from svmviz.svm.kernels.catalog import KERNELS
 from tests.support import built, scene_of
 
 

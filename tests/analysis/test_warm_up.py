@@ -11,7 +11,7 @@ from svmviz.analysis.warm_up import warm_up
 from svmviz.scene import edits
 from svmviz.scene.datasets import catalog
 from svmviz.scene.settings import configure
-from svmviz.svm.kernels.base import KERNELS
+from svmviz.svm.kernels.catalog import KERNELS
 from svmviz.svm.settings import TYPES
 
 warm_up()

@@ -17,7 +17,7 @@ from svmviz.gui.tabs.tab_pane import TABS
 from svmviz.scene.datasets import catalog
 from svmviz.scene.scene import Saved
 from svmviz.scene.view_state import OVERLAYS
-from svmviz.svm.kernels.base import KERNELS
+from svmviz.svm.kernels.catalog import KERNELS
 from svmviz.svm.settings import TYPES
 from tests.gui.user import CTRL, LEFT, RIGHT, User
 

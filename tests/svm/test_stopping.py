@@ -9,6 +9,7 @@ from svmviz.analysis.fit import fit_scene
 from svmviz.analysis.picture import geometry, view3d
 from svmviz.svm import interrupts
 from svmviz.svm.kernels import gram
+from svmviz.svm.kernels.cache import empty_slots
 from svmviz.svm.numerics import nonnegative, threads
 from svmviz.svm.settings import TYPES, Settings
 from svmviz.svm.solvers import active_set, smo
@@ -55,7 +56,7 @@ def test_a_fit_stopped_within_a_sum_leaves_no_half_made_model(kind, call, monkey
 def test_pivots_go_on_across_checks_to_the_optimum():
     x = np.random.default_rng(0).normal(size=(900, 6))
     state = train(Settings(C=100.0, tol=0.1), x, np.arange(900) % 2).machines[0].state
-    cache, checks = (np.empty((900, 900)), gram.empty_slots(900)), []
+    cache, checks = (np.empty((900, 900)), empty_slots(900)), []
     work = (state.space.formula, state.points, state.table, state.split, *cache)
     with interrupts.stop_when(lambda: checks.append(None)):
         active_set.run(*work, np.empty((900, 900)), 1e-9, 5000)

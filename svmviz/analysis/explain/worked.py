@@ -25,7 +25,7 @@ from svmviz.analysis.fit import Fit
 from svmviz.arrays import Floats, at_most
 from svmviz.numerals import class_label
 from svmviz.svm.exact.rational import short_fraction
-from svmviz.svm.kernels.base import KERNELS
+from svmviz.svm.kernels.catalog import KERNELS
 from svmviz.svm.model import Machine
 from svmviz.svm.settings import Settings
 from svmviz.svm.solvers.stepper import Stepper

@@ -13,7 +13,7 @@ from svmviz.arrays import Bools, Floats
 from svmviz.numerals import percent, show
 from svmviz.scene.scene import Scene
 from svmviz.svm.exact.machine import ExactMachine
-from svmviz.svm.kernels.base import KERNELS
+from svmviz.svm.kernels.catalog import KERNELS
 from svmviz.svm.settings import RANGES, Settings
 
 if TYPE_CHECKING:

@@ -16,7 +16,8 @@ import numpy as np
 
 from svmviz.errors import InputError
 from svmviz.formats.exports import script_text as text
-from svmviz.svm.kernels.base import KERNELS, Kernel
+from svmviz.svm.kernels.base import Kernel
+from svmviz.svm.kernels.catalog import KERNELS
 
 if TYPE_CHECKING:
     from svmviz.analysis.fit import Fit

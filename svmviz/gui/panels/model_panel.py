@@ -29,7 +29,7 @@ from svmviz.scene import edits
 from svmviz.scene.scene import Scene
 from svmviz.scene.settings import configure, switches
 from svmviz.scene.settings.scales import largest_nu
-from svmviz.svm.kernels.base import KERNELS
+from svmviz.svm.kernels.catalog import KERNELS
 from svmviz.svm.settings import SOLVERS, TYPES, check_range
 
 

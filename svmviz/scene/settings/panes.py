@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from svmviz.scene.scene import Scene
-from svmviz.svm.kernels.base import KERNELS
+from svmviz.svm.kernels.catalog import KERNELS
 from svmviz.svm.settings import Settings
 
 MAX_PANES = 4

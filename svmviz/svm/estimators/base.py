@@ -82,12 +82,15 @@ class BaseSVM(BaseEstimator):  # type: ignore[misc]
         tags.input_tags.sparse = True
         return tags
 
+    def _uses_gamma(self) -> bool:
+        return "gamma" in Settings(kernel=self.kernel).parameters
+
     def _settings(self, x: Floats) -> Settings:
         if max(x.max(), -x.min()) > 1e100:
             raise InputError("X holds values beyond 1e100, whose squares overflow. Scale it.")
         gamma = self.gamma
         if gamma == "scale":
-            variance = x.var() if self.kernel != "linear" else 0.0
+            variance = x.var() if self._uses_gamma() else 0.0
             gamma = 1 / (x.shape[1] * variance) if variance else 1.0
         elif gamma == "auto":
             gamma = 1 / x.shape[1]
@@ -151,7 +154,7 @@ class BaseSVM(BaseEstimator):  # type: ignore[misc]
     @property
     def coef_(self) -> Floats:
         check_is_fitted(self, "_functions")
-        if self._functions[0].space.kernel.name != "linear":
+        if not self._functions[0].space.kernel.linear:
             raise AttributeError("coef_ is only available when using a linear kernel")
         return self._facing * np.array([function.w for function in self._functions])
 

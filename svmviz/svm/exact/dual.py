@@ -123,10 +123,11 @@ def _totals(settings: Settings, caps: Sequence[Limit]) -> Vector:
 
 
 def _kernel_matrix(settings: Settings, x: list[Vector]) -> list[Vector]:
-    gamma, coef0, degree = Fraction(1), Fraction(0), 1
-    if settings.kernel == "poly":
-        gamma, coef0 = short_fraction(settings.gamma), short_fraction(settings.coef0)
-        degree = int(settings.degree)
+    polynomial = settings.kernel_function.polynomial
+    if polynomial is None:
+        raise NotExactError
+    gamma, coef0 = short_fraction(polynomial.gamma), short_fraction(polynomial.coef0)
+    degree = polynomial.degree
     (whole_gamma, whole_coef0), common = whole_numbers([gamma, coef0])
     matrix = [[Fraction(0)] * len(x) for _ in x]
     for i, point in enumerate(x):

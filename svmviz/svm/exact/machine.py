@@ -46,9 +46,10 @@ class ExactMachine(Machine):
 
 def with_exact_solutions(model: Model, y: Floats | Ints, weights: Floats | None) -> Model:
     """The model, with an ExactMachine wherever one is found. `y` and `weights` are as trained."""
-    settings = model.settings
-    low_polynomial = settings.kernel == "poly" and settings.degree <= _HIGHEST_DEGREE
-    if model.size > _MOST_POINTS_IN_ALL or not (settings.kernel == "linear" or low_polynomial):
+    polynomial = model.settings.kernel_function.polynomial
+    if polynomial is None or polynomial.degree > _HIGHEST_DEGREE:
+        return model
+    if model.size > _MOST_POINTS_IN_ALL:
         return model
     if weights is None:
         weights = np.ones(model.size)

@@ -1,1 +1,1 @@
-"""The kernels, and the compiled loops that compute them."""
+"""The kernels, one to a file and listed in `catalog`, and the code that computes with them."""

@@ -1,69 +1,37 @@
-"""The coordinates in which a kernel is computed most exactly and cheaply.
+"""A kernel's values on some points, by the most exact and cheapest way that the kernel offers.
 
-Linear and small polynomial kernels are inner products of a few explicit features. Centring those
-features changes only b, keeps the digits of data that lies far from the origin, and makes a sum
-over all support vectors cost as much as one.
+There are four ways:
+
+- Explicit features, if there are few. Centring them changes only b, keeps the digits of data that
+  lies far from the origin, and makes a sum over all support vectors cost as much as one.
+- Matrix products, for a compiled kernel on wide data.
+- The compiled loops of `gram`, for a kernel that names its pieces.
+- The kernel's own NumPy code, which every kernel has.
+
+Points are columns here, so that each coordinate is contiguous.
 """
 
-import math
-from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache, cached_property
-from itertools import combinations_with_replacement
+from functools import cached_property
 
 import numpy as np
 
-from svmviz.arrays import Floats, Ints
+from svmviz.arrays import Floats
 from svmviz.errors import InputError
 from svmviz.svm import interrupts
 from svmviz.svm.kernels import gram
 from svmviz.svm.kernels.base import Kernel
+from svmviz.svm.kernels.pieces import Curve, Measure
 from svmviz.svm.numerics.threads import share_range
 
-_MAX_FEATURES = 66
-_MAX_KERNEL_VALUE = 1e100
-WIDE = 20
+WIDE = 20  # coordinates, from which a matrix product beats our own loop
+_MAX_FEATURES = 66  # Degree 10 in the plane has so many. More cost more than the kernel's formula.
 _SAFE_EXPONENT = 16  # Below this γ‖x‖², expanding ‖x − z‖² costs K no more than a digit.
-_FEATURE_BLOCK = 2048  # points whose features are multiplied out within the processor's cache
-_TILE = 1 << 16  # kernel values held at once
-_KINDS = {"linear": gram.LINEAR, "poly": gram.POLY, "rbf": gram.RBF, "sigmoid": gram.SIGMOID}
-
-
-def feature_count(kernel: Kernel, dimensions: int) -> float:
-    """The dimension of the kernel's feature space; infinite if it has none to write down."""
-    if kernel.name == "linear":
-        return dimensions
-    if kernel.name == "poly" and kernel.coef0 >= 0:
-        return math.comb(dimensions + (kernel.coef0 > 0) + kernel.degree - 1, kernel.degree)
-    return math.inf
-
-
-@cache
-def _monomials(factors: int, degree: int) -> tuple[Ints, Floats]:
-    """The terms of the multinomial theorem: each one's factors, and the root of its coefficient."""
-    terms = list(combinations_with_replacement(range(factors), degree))
-    repeats = [math.prod(map(math.factorial, Counter(term).values())) for term in terms]
-    return np.array(terms, np.int64), np.sqrt([math.factorial(degree) / r for r in repeats])
-
-
-def features(kernel: Kernel, columns: Floats) -> Floats:
-    """φ(x) with φ(x)·φ(z) = K(x, z), one row a feature."""
-    if kernel.name == "linear":
-        return columns
-    factors = math.sqrt(kernel.gamma) * columns
-    if kernel.coef0 > 0:
-        factors = np.vstack([factors, np.full(columns.shape[1], math.sqrt(kernel.coef0))])
-    terms, scales = _monomials(len(factors), kernel.degree)
-    out = np.empty((len(terms), columns.shape[1]))
-    for start in range(0, out.shape[1], _FEATURE_BLOCK):
-        if start:
-            interrupts.check()
-        block = out[:, start : start + _FEATURE_BLOCK]
-        block[:] = scales[:, None]
-        for factor in terms.T:
-            block *= factors[factor, start : start + _FEATURE_BLOCK]
-    return out
+_TILE = 1 << 16  # kernel values held at once, few enough for the processor's cache
+_LOWEST_TILE = 32  # rows; a lower matrix product spends its time on reading the points
+_FEW_TERMS = 4  # A sum of so few does not repay setting up a matrix product.
+_CURVE_COST = 10  # An exp or a tanh costs about as much as this many coordinates.
 
 
 def _squares(points: Floats) -> Floats:
@@ -71,71 +39,114 @@ def _squares(points: Floats) -> Floats:
     return squares
 
 
-def _refuse_extremes(kernel: Kernel, columns: Floats) -> None:
-    reach = float(np.abs(columns).max())
-    largest = len(columns) * reach * reach
-    base = kernel.gamma * largest + abs(kernel.coef0)
-    if kernel.name == "poly" and base > 1:
-        largest = max(largest, 10 ** min(kernel.degree * math.log10(base), 300))
-    elif kernel.name == "poly" and base > 0:
-        largest = 10 ** max(kernel.degree * math.log10(base), -300)
-    polynomial = kernel.name == "poly"
-    if reach and kernel.gamma + (kernel.name == "linear") and largest < 1 / _MAX_KERNEL_VALUE:
-        advice = "Raise γ, or lower the degree." if polynomial else "They are too near to 0."
-        raise InputError(f"The kernel underflows on these points. {advice}", "standardize")
-    if not largest < _MAX_KERNEL_VALUE:
-        advice = "Lower the degree or γ." if polynomial else "They are too far from 0."
-        raise InputError(f"The kernel overflows on these points. {advice}", "standardize")
-
-
 @dataclass(frozen=True, eq=False)
 class Space:
     kernel: Kernel
-    explicit: bool
-    wide: bool  # enough features that a matrix product beats our own loop
-    centre: Floats | None
+    explicit: bool  # points are the kernel's features, and K is their inner product
+    wide: bool  # K comes from matrix products
+    centre: Floats | None  # taken off every point
 
     @staticmethod
     def around(kernel: Kernel, x: Floats, centred: bool) -> tuple["Space", Floats]:
         """The space for training on the rows of x, and those points in it."""
-        explicit = kernel.name == "linear" or feature_count(kernel, x.shape[1]) <= _MAX_FEATURES
-        columns = np.array(x.T, order="C")
-        if kernel.name != "rbf":
-            _refuse_extremes(kernel, columns)
-        points = features(kernel, columns) if explicit else columns
-        wide = len(points) >= WIDE and not explicit
-        centre = None
-        if (explicit and centred) or (wide and kernel.name == "rbf"):
-            centre = points.sum(axis=1) / points.shape[1]
-            points -= centre[:, None]
-            wide = wide and kernel.gamma * _squares(points).max() < _SAFE_EXPONENT
-        return Space(kernel, explicit, wide, centre), points
+        points = np.array(x.T, order="C")
+        kernel.check_points(points.T)
+        if kernel.linear or kernel.feature_count(len(points)) <= _MAX_FEATURES:
+            points = kernel.features(points)
+            centre = _take_off_centre(points) if centred else None
+            return Space(kernel, explicit=True, wide=False, centre=centre), points
+
+        wide, centre = False, None
+        if len(points) >= WIDE and kernel.pieces:
+            measure, _ = kernel.pieces
+            if measure == Measure.INNER_PRODUCT:
+                wide = True
+            elif measure == Measure.SQUARED_DISTANCE:
+                centre = _take_off_centre(points)
+                wide = kernel.gamma * _squares(points).max() < _SAFE_EXPONENT
+        return Space(kernel, explicit=False, wide=wide, centre=centre), points
+
+    @property
+    def compiled(self) -> bool:
+        """Whether a compiled solver can work out a kernel row by itself."""
+        return self.explicit or self.kernel.pieces is not None
 
     @cached_property
     def formula(self) -> Floats:
-        kind = gram.LINEAR if self.explicit else _KINDS[self.kernel.name]
-        return np.array([kind, self.kernel.gamma, self.kernel.coef0, self.kernel.degree], float)
+        """The kernel as the compiled loops take it."""
+        kernel = self.kernel
+        pieces = (Measure.INNER_PRODUCT, Curve.IDENTITY) if self.explicit else kernel.pieces
+        measure, curve = pieces or (gram.NOT_COMPILED, gram.NOT_COMPILED)
+        return np.array([measure, curve, kernel.gamma, kernel.coef0, kernel.degree], float)
 
     def embed(self, x: Floats) -> Floats:
         columns = np.array(x.T, order="C")
-        points = features(self.kernel, columns) if self.explicit else columns
+        points = self.kernel.features(columns) if self.explicit else columns
         return points if self.centre is None else points - self.centre[:, None]
 
     def diagonal(self, points: Floats) -> Floats:
         """K(x, x) for each point."""
-        if self.kernel.name == "rbf":
+        if not self.compiled:
+            return self._finite(self.kernel.diagonal(points.T))
+        if self.kernel.local:
             return np.ones(points.shape[1])
-        values = _squares(points)
-        gram.apply_formula(self.formula, values, len(values))
+        is_distance = self.formula[gram.MEASURE] != gram.INNER_PRODUCT
+        values = np.zeros(points.shape[1]) if is_distance else _squares(points)
+        gram.apply_curve(self.formula, values, len(values))
         return values
 
-    def _tiles(
+    def matrix(self, points: Floats, others: Floats, out: Floats | None = None) -> Floats:
+        """K between `others` (rows) and `points` (columns)."""
+        out = np.empty((others.shape[1], points.shape[1])) if out is None else out
+        if not self.compiled:
+            for tile, values in self._own_tiles(points, others):
+                out[tile] = self._finite(values)
+        elif self.wide:
+            self._product_tiles(points, others, out.__setitem__)
+        else:
+            gram.kernel_rows(self.formula, points, others, out)
+        return out
+
+    def add_sum(self, points: Floats, others: Floats, weights: Floats, out: Floats) -> None:
+        """out[k] += Σᵢ weights[i]·K(points[k], others[i])."""
+
+        def add_tile(tile: slice, values: Floats) -> None:
+            out[tile] += values @ weights
+
+        def add_range(start: int, stop: int) -> None:
+            gram.add_kernel_sum(self.formula, points, start, stop, others, weights, out)
+
+        if not self.compiled:
+            for tile, values in self._own_tiles(points, others):
+                out += weights[tile] @ values
+        elif self.wide and len(weights) > _FEW_TERMS:
+            self._product_tiles(others, points, add_tile)
+        else:
+            work_each = 0 if self.explicit else len(weights) * (len(points) + _CURVE_COST)
+            share_range(add_range, len(out), work_each)
+
+    def _finite(self, values: Floats) -> Floats:
+        if not np.isfinite(values).all():
+            message = f"{self.kernel.description} is not a finite number on these points."
+            raise InputError(message, "standardize")
+        return values
+
+    def _own_tiles(self, points: Floats, others: Floats) -> Iterator[tuple[slice, Floats]]:
+        """K by the kernel's NumPy code, a few of `others` (rows) at a time."""
+        height = max(1, _TILE // max(1, points.shape[1]))
+        for first in range(0, others.shape[1], height):
+            if first:
+                interrupts.check()
+            tile = slice(first, first + height)
+            yield tile, self.kernel.matrix(points.T, others.T[tile])
+
+    def _product_tiles(
         self, points: Floats, others: Floats, use: Callable[[slice, Floats], object]
     ) -> None:
-        """Wide data's K by matrix products, a few of `others` (rows) at a time, on all cores."""
+        """K by matrix products, a few of `others` (rows) at a time, on all cores."""
         row_norms = _squares(others)
         norms = _squares(points)
-        height = max(32, _TILE // points.shape[1])
+        height = max(_LOWEST_TILE, _TILE // points.shape[1])
 
         def work(start: int, stop: int) -> None:
             for first in range(start, stop, height):
@@ -146,29 +157,9 @@ class Space:
 
         share_range(work, len(row_norms), points.size)
 
-    def matrix(self, points: Floats, others: Floats, out: Floats | None = None) -> Floats:
-        """K between `others` (rows) and `points` (columns)."""
-        out = np.empty((others.shape[1], points.shape[1])) if out is None else out
-        if self.wide:
-            self._tiles(points, others, out.__setitem__)
-        else:
-            gram.kernel_rows(self.formula, points, others, out)
-        return out
 
-    def add_sum(self, points: Floats, others: Floats, weights: Floats, out: Floats) -> None:
-        """out[k] += Σᵢ weights[i]·K(points[k], others[i])."""
-        if self.wide and len(weights) > 4:
-            self._tiles(
-                others,
-                points,
-                lambda tile, values: np.add(out[tile], values @ weights, out=out[tile]),
-            )
-            return
-        work = 0 if self.explicit else len(weights) * (len(points) + 10)
-        share_range(
-            lambda start, stop: gram.add_kernel_sum(
-                self.formula, points, start, stop, others, weights, out
-            ),
-            len(out),
-            work,
-        )
+def _take_off_centre(points: Floats) -> Floats:
+    """Centre the points in place, and return the mean that they had."""
+    centre: Floats = points.sum(axis=1) / points.shape[1]
+    points -= centre[:, None]
+    return centre

@@ -13,7 +13,7 @@ import numpy as np
 
 from svmviz.arrays import Floats, Ints
 from svmviz.svm import interrupts
-from svmviz.svm.kernels.gram import cached_row
+from svmviz.svm.kernels.cache import cached_row
 from svmviz.svm.numerics import cholesky
 from svmviz.svm.numerics.jit import compiled, compiled_long
 from svmviz.svm.numerics.simd import NOTHING, add_scaled, dot, index_mask, index_of, ranked, span
@@ -263,7 +263,7 @@ def run(
 ) -> int:
     """Pivot until the violation is at most `tol` or the budget is spent. Returns the pivots made.
 
-    `rows` must have room for every variable's kernel row.
+    `rows` must have room for every variable's kernel row, with `slots` from `starting_slots`.
     """
     basis = np.empty(table.shape[1] + 1, np.int64)
     outside = np.ones(table.shape[1])  # 1 for each variable that may still enter the basis

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from svmviz.arrays import EPS, Floats, Ints, at_most
-from svmviz.svm.kernels.gram import empty_slots
+from svmviz.svm.kernels.cache import starting_slots
 from svmviz.svm.numerics.scratch import Scratch
 from svmviz.svm.solvers import active_set, smo, working_set
 from svmviz.svm.solvers.state import State, Subproblem
@@ -34,7 +34,7 @@ def _pivot_price(part: Subproblem) -> float:
 
 def _is_narrow(block: Subproblem) -> bool:
     """Whether the kernel ties each free variable to only a few neighbours."""
-    if block.space.kernel.name != "rbf" or len(block.points) > _FEW_FEATURES:
+    if not block.space.kernel.local or len(block.points) > _FEW_FEATURES:
         return False
     free = block.free
     sample = block.points.take(at_most(free, 64), 1)
@@ -181,11 +181,8 @@ class Decomposition:
         return not unfinished
 
     def _cache(self, part: Subproblem) -> tuple[Floats, Ints]:
-        size, rows = part.size, self._rows.square(part.size)
+        rows = self._rows.square(part.size)
         if part is not self._cached:
-            self._cached, self._slots = part, empty_slots(size)
-            if part.space.wide:
-                distinct = part.distinct
-                part.space.matrix(part.points, part.points[:, :distinct], rows[:distinct])
-                self._slots = np.arange(size + 1) % distinct
+            self._slots = starting_slots(part.space, part.points, part.distinct, rows)
+            self._cached = part
         return rows, self._slots

@@ -5,7 +5,6 @@ import numpy as np
 from svmviz.arrays import EPS, Floats, Ints
 from svmviz.svm import interrupts
 from svmviz.svm.kernels.base import Kernel
-from svmviz.svm.kernels.space import feature_count, features
 
 _MAX_ENTRIES = 20_000_000
 
@@ -32,15 +31,9 @@ def _mixture(system: Floats) -> Floats:
 
 
 def _signed_features(kernel: Kernel, x: Floats, y: Floats, origin: Floats) -> Floats:
-    """y·φ(x) with a row for each feature, then y, and then a row of ones for the weights' sum.
-
-    Separability depends neither on an axis's scale nor, given the lower terms, on the origin.
-    """
-    x = x - origin * (kernel.name == "linear" or kernel.coef0 > 0)
-    spread = np.abs(x).max(axis=0)
-    plain = Kernel(kernel.name, float(kernel.gamma > 0), kernel.degree, float(kernel.coef0 > 0))
+    """y·φ(x) with a row for each feature, then y, and then a row of ones for the weights' sum."""
     interrupts.check()
-    unsigned = features(plain, np.ascontiguousarray((x / np.where(spread > 0, spread, 1.0)).T))
+    unsigned = kernel.separating_features(x, origin)
     system = np.empty((len(unsigned) + 2, len(y)))
     for row, feature in zip(system, unsigned, strict=False):
         np.multiply(feature, y, out=row)
@@ -72,7 +65,7 @@ def _hulls_meet(kernel: Kernel, x: Floats, y: Floats) -> Ints:
 def conflict(kernel: Kernel, x: Floats, y: Floats) -> Ints:
     """Points that no boundary of this kernel separates; none if there is no such proof."""
     found = _coincident(x, y)
-    count = feature_count(kernel, x.shape[1])
+    count = kernel.feature_count(x.shape[1])
     if not len(found) and count <= 2000 and count * len(x) <= _MAX_ENTRIES:
         return _hulls_meet(kernel, x, y)
     return found

@@ -10,7 +10,7 @@ import numpy as np
 
 from svmviz.arrays import Floats, Ints
 from svmviz.errors import InputError
-from svmviz.svm.kernels.gram import cached_row, empty_slots, make_room
+from svmviz.svm.kernels.cache import MISSING, RowCache, cached_row, make_room
 from svmviz.svm.numerics.jit import compiled, compiled_long
 from svmviz.svm.solvers.smo import BETA, LOWER, RESIDUAL, UPPER, is_curved, plan_step, take_step
 from svmviz.svm.solvers.state import State
@@ -19,6 +19,7 @@ MAX_POINTS = 5000
 DEFAULT_PASSES = 500
 _QUIET_PASSES = 5
 _NEGLIGIBLE = 1e-5
+_SLICE = 2_000_000  # variable updates in one compiled call, a few milliseconds
 
 # The places in `cursor`, which holds all that the sweep needs to go on.
 NEXT, PASSES, QUIET, CHANGED, RANDOM, LAST_I, LAST_J = range(7)
@@ -69,15 +70,22 @@ def run(
         i = cursor[NEXT]
         group, start, stop = (0, 0, split) if i < split else (1, split, n)
         if stop - start > 1 and _violates(table, i, offsets[group], tol):
+            random_before = cursor[RANDOM]
             j = start + _draw(cursor, stop - start - 1)
-            j += j >= i
+            if j >= i:
+                j += 1
             make_room(rows, slots, 2)
-            row_i = rows[cached_row(formula, points, rows, slots, i)]
-            eta, _, step = plan_step(table, i, j, row_i[j])
+            slot_i = cached_row(formula, points, rows, slots, i)
+            if slot_i == MISSING:
+                cursor[RANDOM] = random_before  # The next call must draw the same j.
+                return steps
+            eta, _, step = plan_step(table, i, j, rows[slot_i, j])
             if is_curved(table, i, j, eta) and abs(step) >= _NEGLIGIBLE:
-                take_step(
-                    table, i, j, step, row_i, rows[cached_row(formula, points, rows, slots, j)]
-                )
+                slot_j = cached_row(formula, points, rows, slots, j)
+                if slot_j == MISSING:
+                    cursor[RANDOM] = random_before
+                    return steps
+                take_step(table, i, j, step, rows[slot_i], rows[slot_j])
                 offsets[group] = next_offset(table, i, j)
                 cursor[LAST_I], cursor[LAST_J], cursor[CHANGED] = i, j, 1
                 steps += 1
@@ -109,11 +117,6 @@ class Sweep:
         return Sweep(self.cursor.copy(), self.offsets.copy())
 
 
-def row_cache(size: int) -> tuple[Floats, Ints]:
-    """Room for kernel rows over a whole problem, 32 MB at most."""
-    return np.empty((min(size, max(2, 4_000_000 // size)), size)), empty_slots(size)
-
-
 def check_size(points: int) -> None:
     if points > MAX_POINTS:
         raise InputError(
@@ -125,11 +128,13 @@ def check_size(points: int) -> None:
 
 def sweep(state: State, tol: float, passes: int) -> Iterator[float]:
     """Yield the share of the passes made, until the method ends."""
-    place, cache = Sweep.start(), row_cache(state.size)
-    work = (state.space.formula, state.points, state.table, state.split, *cache)
-    while steps := run(
-        *work, place.cursor, place.offsets, tol, passes, 1 + 2_000_000 // state.size
-    ):
+    place = Sweep.start()
+    cache = RowCache(state.space, state.points)
+    arguments = (state.table, state.split, place.cursor, place.offsets, tol, passes)
+    while True:
+        steps = cache.run(run, *arguments, budget=1 + _SLICE // state.size)
+        if steps == 0:
+            return
         state.steps += steps
         place.lend_offset(state)
         yield float(place.cursor[PASSES] / passes)

@@ -15,7 +15,7 @@ Variables before `split` form one group and the rest another. Only the ν types 
 import numpy as np
 
 from svmviz.arrays import Floats, Ints
-from svmviz.svm.kernels.gram import cached_row, make_room
+from svmviz.svm.kernels.cache import MISSING, cached_row, make_room
 from svmviz.svm.numerics.jit import compiled, compiled_long, compiled_sum
 from svmviz.svm.numerics.simd import (
     NOTHING,
@@ -162,9 +162,15 @@ def run(
         if not violation > tol:
             return steps
         make_room(rows, slots, 2)
-        row_i = rows[cached_row(formula, points, rows, slots, i)]
+        slot_i = cached_row(formula, points, rows, slots, i)
+        if slot_i == MISSING:
+            return steps
+        row_i = rows[slot_i]
         j = best_partner(table, split, i, row_i)
-        row_j = rows[cached_row(formula, points, rows, slots, j)]
+        slot_j = cached_row(formula, points, rows, slots, j)
+        if slot_j == MISSING:
+            return steps
+        row_j = rows[slot_j]
         _, _, step = plan_step(table, i, j, row_i[j])
         take_step(table, i, j, step, row_i, row_j)
     return budget

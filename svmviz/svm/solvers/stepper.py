@@ -9,6 +9,7 @@ from typing import Literal, TypeAlias
 
 from svmviz.arrays import Bools
 from svmviz.svm.certificate import certify, unit_of
+from svmviz.svm.kernels.cache import RowCache
 from svmviz.svm.problem import Problem
 from svmviz.svm.settings import LIBSVM_TOL
 from svmviz.svm.solvers import simplified, smo
@@ -45,7 +46,7 @@ class Stepper:
         )
         self.ended = False  # `length` is final
         self.curve = [self._logged(start)]
-        self._cache = simplified.row_cache(problem.size)
+        self._cache = RowCache(problem.space, problem.points)
         self._front, self._recent = start.copy(), start
         self._checkpoints, self._spacing, self._sampling = [start], 16, 1
         self._most = min(512, max(4, _CHECKPOINT_BYTES // start.state.table.nbytes))
@@ -62,17 +63,15 @@ class Stepper:
 
     def _run(self, moment: Moment, budget: int) -> int:
         state, sweep = moment.state, moment.sweep
-        work = (state.space.formula, state.points, state.table, state.split, *self._cache)
         if self.variant == "simplified":
-            made = simplified.run(
-                *work, sweep.cursor, sweep.offsets, self.tol, simplified.DEFAULT_PASSES, budget
-            )
+            place = (sweep.cursor, sweep.offsets, self.tol, simplified.DEFAULT_PASSES)
+            made = self._cache.run(simplified.run, state.table, state.split, *place, budget=budget)
             moment.pair = int(sweep.cursor[simplified.LAST_I]), int(sweep.cursor[simplified.LAST_J])
             return made
         if budget == 1 and state.violation() > self.tol:
             i = smo.worst_violator(state.table, state.split)[0]
             moment.pair = i, smo.best_partner(state.table, state.split, i, state.row(i))
-        return smo.run(*work, self.tol, budget)
+        return self._cache.run(smo.run, state.table, state.split, self.tol, budget=budget)
 
     def _force(self, moment: Moment, i: int, j: int) -> int:
         state, moment.pair = moment.state, (i, j)
