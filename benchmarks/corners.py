@@ -26,7 +26,7 @@ for kernel, cost in itertools.product(kernels, (1e-3, 1, 1e3, 1e6)):
     statuses[fits[0].model.verdict.status] += 1
     peer = svm.SVC(C=cost, max_iter=2_000_000, **kernel)
     try:
-        theirs = seconds(lambda peer=peer: peer.fit(base.points.xy, base.places))
+        theirs = seconds(lambda peer=peer: peer.fit(base.xy, base.places))
     except ValueError:  # Its coefficients overflowed.
         continue
     if peer.n_iter_[0] >= 2_000_000:

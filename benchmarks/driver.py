@@ -141,10 +141,8 @@ class Driver:
     def drag_support(self, count: int = 40) -> float:
         fit = self.area.panes[0].result.fit
         rows = (fit.roles >= Role.FREE).nonzero()[0]
-        row = rows[
-            np.hypot(*(fit.scene.points.xy[rows] - fit.scene.points.xy.mean(axis=0)).T).argmin()
-        ]
-        return self.stroke(self.pixel(fit.scene.points.xy[row]), count)
+        row = rows[np.hypot(*(fit.scene.xy[rows] - fit.scene.xy.mean(axis=0)).T).argmin()]
+        return self.stroke(self.pixel(fit.scene.xy[row]), count)
 
     def close(self) -> None:
         self.window.shut_down()

@@ -29,7 +29,11 @@ folder = Path(tempfile.mkdtemp())
 def table(count: int, labels: tuple[str, str], **dialect: str) -> str:
     points, path = catalog.build("two-lines", count).points, folder / f"{count}.csv"
     frame = pd.DataFrame(
-        {"x": points.xy[:, 0], "y": points.xy[:, 1], "class": [labels[k] for k in points.labels]}
+        {
+            "x": points.features[:, 0],
+            "y": points.features[:, 1],
+            "class": [labels[k] for k in points.labels],
+        }
     )
     frame.to_csv(path, index=False, **dialect)
     return str(path)

@@ -86,7 +86,7 @@ if __name__ == "__main__":
     ):
         points = build(name, count, seed=5).points
         shapes[f"{name}, {kernel}, C = {cost}, {count:,}"] = ratios(
-            "SVC", points.xy, points.labels, (svm,), kernel=kernel, C=cost
+            "SVC", points.features, points.labels, (svm,), kernel=kernel, C=cost
         )[0]
     summary("SVC on 2-D shapes, beside LIBSVM", shapes)
     peer = "the faster of LIBSVM and Intel's" if intel else "LIBSVM"

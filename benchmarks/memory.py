@@ -27,9 +27,7 @@ for count in (10_000, 20_000, 100_000):
             ids = np.arange(step * 19, step * 19 + 500)
             driver.document.edit(
                 "Move",
-                partial(
-                    edits.move_points, ids=ids, xy=driver.document.scene.points.xy[ids] + 0.001
-                ),
+                partial(edits.move_points, ids=ids, xy=driver.document.scene.xy[ids] + 0.001),
             )
             driver.app.processEvents()
         driver.settle()

@@ -19,7 +19,7 @@ NAMES = {
 
 def frame_time(scene: Scene) -> float:
     """Drawn off screen, which spares the peer the cost of reaching the display."""
-    settings, xy, labels = scene.settings, scene.scaled(scene.points.xy), scene.places
+    settings, xy, labels = scene.settings, scene.scaled(scene.xy), scene.places
     parameters = {name: getattr(settings, name) for name in settings.parameters}
     model = getattr(svm, NAMES[settings.type])(kernel=settings.kernel, **parameters)
     canvas = FigureCanvasAgg(Figure(figsize=(10, 7), dpi=100))

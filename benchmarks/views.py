@@ -37,7 +37,7 @@ def classes(count: int, many: int) -> float:
 def tool(count: int, name: str) -> float:
     driver.load(two_lines(count))
     area.set_tool(name)
-    xy = driver.document.scene.points.xy
+    xy = driver.document.scene.xy
     if name == "Select":
         near = np.sort(np.hypot(*(xy - (0.5, 1.2)).T).argsort()[:50])
         driver.document.select(near)
@@ -109,7 +109,7 @@ def view(count: int, how: str) -> float:
         return driver.stroke(driver.pixel((5, 0)), button=Qt.MouseButton.MiddleButton)
     if how == "zoom":
         return statistics.median(driver.frame(partial(driver.canvas.zoom, 1.03)) for _ in range(30))
-    spots = driver.document.scene.points.xy[:40]
+    spots = driver.document.scene.xy[:40]
     return statistics.median(
         seconds(
             lambda xy=xy: (

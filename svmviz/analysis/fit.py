@@ -27,7 +27,7 @@ def class_weights(scene: Scene, places: Ints) -> Floats:
 
 def training_data(scene: Scene, rows: Ints) -> tuple[Floats, Floats | Ints, Floats | None]:
     """x, y and the weights for those rows of the scene."""
-    xy = scene.points.xy if len(rows) == len(scene.points) else scene.points.xy.take(rows, 0)
+    xy = scene.xy if len(rows) == len(scene.points) else scene.xy.take(rows, 0)
     if not scene.settings.classifies:
         return scene.inputs(xy), scene.scaled(xy)[:, 1], None
     places = scene.places[rows]
@@ -122,7 +122,7 @@ class Fit:
         values[self.rows_of(self.machine)] = self.in_data_units(self.machine.values)
         others = np.isnan(values).nonzero()[0]
         if len(others):
-            values[others] = self.decide(self.scene.points.xy[others])
+            values[others] = self.decide(self.scene.xy[others])
         return values
 
     def _spread_out(self, by_point: Floats) -> Floats:
@@ -160,7 +160,7 @@ class Fit:
             places[lost] = sum(machines[0].pair) - places[lost]
             unsure = scene.points.test
         if unsure.any():
-            places[unsure] = self.model.predict(scene.inputs(scene.points.xy[unsure]))
+            places[unsure] = self.model.predict(scene.inputs(scene.xy[unsure]))
         return places
 
     @cached_property

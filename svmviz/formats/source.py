@@ -13,7 +13,8 @@ from svmviz.formats.tables.table import Column, Table
 from svmviz.numerals import parse
 from svmviz.scene import edits
 from svmviz.scene.datasets import catalog
-from svmviz.scene.projection import projected
+from svmviz.scene.plane import ColumnPlane
+from svmviz.scene.projection import with_axes
 from svmviz.scene.scene import Saved, Scene, Split
 from svmviz.scene.settings import configure
 from svmviz.svm.settings import ModelType
@@ -102,16 +103,17 @@ def _repicked(scene: Scene, options: Options) -> Scene:
         raise InputError("--label and --sheet apply only to a data file.")
     if not options.pca and options.x is None and options.y is None:
         return scene
-    if (features := scene.features) is None:
+    if not scene.is_wide:
         raise InputError("This source has no other columns, so --x, --y and --pca do not apply.")
     if options.pca:
-        return projected(scene, replace(features, pick="pca"))
-    table = Table(tuple(map(Column, features.names, features.values.T)), features.labels)
-    x, y = (
-        now if name is None else table.find(name)
-        for name, now in zip((options.x, options.y), features.pair, strict=True)
+        return with_axes(scene, "pca")
+    table = Table(
+        tuple(map(Column, scene.feature_names, scene.points.features.T)), scene.points.ids
     )
-    return projected(scene, replace(features, pick=(x, y)))
+    now = scene.plane if isinstance(scene.plane, ColumnPlane) else ColumnPlane()
+    x = now.x if options.x is None else table.find(options.x)
+    y = now.y if options.y is None else table.find(options.y)
+    return with_axes(scene, ColumnPlane(x, y))
 
 
 def _weighted(scene: Scene, entries: tuple[str, ...]) -> Scene:

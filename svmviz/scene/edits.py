@@ -7,8 +7,9 @@ import numpy as np
 
 from svmviz.arrays import Floats, Ints
 from svmviz.errors import InputError
+from svmviz.scene.plane import ColumnPlane
 from svmviz.scene.points import MAX_COORDINATE, MAX_POINTS, NO_POINTS, Points
-from svmviz.scene.scene import REMOVED, Category, Scene
+from svmviz.scene.scene import Category, Scene
 from svmviz.scene.styles import MAX_CLASSES
 from svmviz.svm.settings import check_range
 
@@ -19,12 +20,13 @@ def check_coordinates(xy: Floats) -> None:
 
 
 def add_points(scene: Scene, xy: Floats, keys: int | Ints) -> Scene:
-    """New points join the test share just as often as keeps it at its size in their class."""
+    """With a test share of 30%, three in ten new points of each class become test points."""
     xy = np.reshape(xy, (-1, 2))
     check_coordinates(xy)
     if len(scene.points) + len(xy) > MAX_POINTS:
         raise InputError(f"A scene holds at most {MAX_POINTS:,} points.")
-    new = Points.of(xy, np.broadcast_to(keys, len(xy)), scene.next_id)
+    features = scene.plane.features_at(xy, len(scene.feature_names))
+    new = Points.of(features, np.broadcast_to(keys, len(xy)), scene.next_id)
     if scene.split.share:
         for key in np.unique(new.labels):
             old = scene.points.test[scene.points.labels == key]
@@ -41,7 +43,9 @@ def remove_points(scene: Scene, ids: Ints) -> Scene:
 def move_points(scene: Scene, ids: Ints, xy: Floats) -> Scene:
     check_coordinates(xy)
     rows, found = scene.points.locate(ids)
-    return replace(scene, points=scene.points.moved(rows[found], np.reshape(xy, (-1, 2))[found]))
+    rows, xy = rows[found], np.reshape(xy, (-1, 2))[found]
+    features = scene.plane.moved(scene.points.features[rows], xy)
+    return replace(scene, points=scene.points.with_features(rows, features))
 
 
 def relabel_points(scene: Scene, ids: Ints, key: int | Ints) -> Scene:
@@ -50,7 +54,14 @@ def relabel_points(scene: Scene, ids: Ints, key: int | Ints) -> Scene:
 
 def clear(scene: Scene) -> Scene:
     return replace(
-        scene, points=NO_POINTS, features=None, recipe=None, skipped=0, title="My points"
+        scene,
+        points=NO_POINTS,
+        feature_names=scene.axes,
+        plane=ColumnPlane(),
+        set_aside=NO_POINTS,
+        dropped=0,
+        recipe=None,
+        title="My points",
     )
 
 
@@ -79,7 +90,8 @@ def _with_class(scene: Scene, changed: Category) -> Scene:
 
 
 def rename_class(scene: Scene, key: int, name: str) -> Scene:
-    if (name := name.strip()) != scene.category(key).name:
+    name = name.strip()
+    if name != scene.category(key).name:
         _check_name(scene, name)
     return _with_class(scene, replace(scene.category(key), name=name))
 
@@ -94,11 +106,6 @@ def remove_class(scene: Scene, key: int) -> Scene:
     if len(scene.classes) <= 2:
         raise InputError("A scene keeps at least two classes.")
     scene = remove_points(scene, scene.points.ids[scene.points.labels == key])
-    if features := scene.features:
-        scene = replace(
-            scene,
-            features=replace(
-                features, labels=np.where(features.labels == key, REMOVED, features.labels)
-            ),
-        )
+    aside = scene.set_aside
+    scene = replace(scene, set_aside=aside.without(aside.ids[aside.labels == key]))
     return replace(scene, classes=tuple(c for c in scene.classes if c.key != key))

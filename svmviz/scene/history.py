@@ -27,10 +27,8 @@ class UndoStep:
         restore = target.points.take(target.points.unlike(start.points))
         drop = start.points.ids[~target.points.locate(start.points.ids)[1]]
         size = restore.nbytes + drop.nbytes
-        if target.features and not (
-            start.features and start.features.values is target.features.values
-        ):
-            size += target.features.values.nbytes
+        if target.set_aside is not start.set_aside:
+            size += target.set_aside.nbytes
         return UndoStep(name, replace(target, points=NO_POINTS), drop, restore, size)
 
     def apply(self, scene: Scene) -> Scene:
@@ -41,9 +39,9 @@ class UndoStep:
 
 
 def same_content(a: Scene, b: Scene) -> bool:
-    if replace(a, points=b.points, next_id=b.next_id) != b or len(a.points) != len(b.points):
+    if replace(a, points=b.points, set_aside=b.set_aside, next_id=b.next_id) != b:
         return False
-    return a.points is b.points or not len(a.points.unlike(b.points))
+    return a.points.same_as(b.points) and a.set_aside.same_as(b.set_aside)
 
 
 class History:

@@ -5,29 +5,34 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from svmviz.arrays import Bools, Floats, Ints
+from svmviz.scene.plane import Plane
 
 MAX_POINTS = 250_000
 MAX_COORDINATE = 1e40
+# A table from id to row beats a binary search if many ids are looked up, and it is not too long.
+_SHARE_WORTH_A_TABLE = 0.05
+_MOST_IDS_PER_POINT = 4
 
 
 @dataclass(frozen=True, eq=False)
 class Points:
     ids: Ints  # rising, and kept for life: selection, undo and warm starts hang on them
-    xy: Floats
+    features: Floats  # a row for each point, with NaN for a value that is missing
     labels: Ints  # class keys
     test: Bools  # held out of training
 
     @staticmethod
-    def of(xy: Floats, labels: Ints, first_id: int = 0) -> "Points":
-        xy = np.array(xy, float).reshape(-1, 2)
-        ids = np.arange(first_id, first_id + len(xy))
-        return Points(ids, xy, np.array(labels, np.int64), np.zeros(len(xy), bool))
+    def of(features: Floats, labels: Ints, first_id: int = 0) -> "Points":
+        ids = np.arange(first_id, first_id + len(features))
+        values = np.ascontiguousarray(features, float)
+        return Points(ids, values, np.array(labels, np.int64), np.zeros(len(ids), bool))
 
     def __len__(self) -> int:
         return len(self.ids)
 
     def take(self, rows: Ints) -> "Points":
-        return Points(self.ids[rows], self.xy.take(rows, 0), self.labels[rows], self.test[rows])
+        features = self.features.take(rows, 0)
+        return Points(self.ids[rows], features, self.labels[rows], self.test[rows])
 
     def locate(self, ids: Ints) -> tuple[Ints, Bools]:
         """For each id a row, and whether that row really is the id's."""
@@ -35,7 +40,9 @@ class Points:
             return np.arange(len(ids)), np.ones(len(ids), bool)
         if not len(self):
             return np.zeros(len(ids), np.int64), np.zeros(len(ids), bool)
-        if len(self) < 20 * len(ids) and self.ids[-1] < 4 * len(self):  # A table beats a search.
+        many_wanted = len(ids) > _SHARE_WORTH_A_TABLE * len(self)
+        few_gaps = self.ids[-1] < _MOST_IDS_PER_POINT * len(self)
+        if many_wanted and few_gaps:
             row_of = np.zeros(self.ids[-1] + 1, np.int64)
             row_of[self.ids] = np.arange(len(self))
             rows = row_of.take(ids, mode="clip")
@@ -55,19 +62,28 @@ class Points:
 
     def joined(self, other: "Points") -> "Points":
         """With the points of `other`, whose ids must be new here."""
+        if not len(self) or not len(other):
+            return self if len(self) else other
         both = Points(
             np.concatenate([self.ids, other.ids]),
-            np.concatenate([self.xy, other.xy]),
+            np.concatenate([self.features, other.features]),
             np.concatenate([self.labels, other.labels]),
             np.concatenate([self.test, other.test]),
         )
-        in_order = not len(self) or not len(other) or self.ids[-1] < other.ids[0]
+        in_order = self.ids[-1] < other.ids[0]
         return both if in_order else both.take(np.argsort(both.ids, kind="stable"))
 
-    def moved(self, rows: Ints, xy: Floats) -> "Points":
-        positions = self.xy.copy()
-        positions[rows] = xy
-        return replace(self, xy=positions)
+    def with_features(self, rows: Ints, features: Floats) -> "Points":
+        changed = self.features.copy()
+        changed[rows] = features
+        return replace(self, features=changed)
+
+    def placed_on(self, plane: Plane) -> Floats:
+        """Each point's x and y. They are kept, as many scenes in turn share their points."""
+        last = vars(self).get("_placed")
+        if last is None or last[0] is not plane:
+            last = vars(self)["_placed"] = plane, plane.project(self.features)
+        return last[1]
 
     def relabelled(self, rows: Ints, key: int | Ints) -> "Points":
         labels = self.labels.copy()
@@ -76,17 +92,24 @@ class Points:
 
     def unlike(self, other: "Points") -> Ints:
         """The rows here that `other` lacks or holds differently."""
-        if not len(other):
+        if not len(other) or self.features.shape[1] != other.features.shape[1]:
             return np.arange(len(self))
         rows, same = other.locate(self.ids)
         theirs = other if self.ids is other.ids else other.take(rows)
-        same &= (self.xy[:, 0] == theirs.xy[:, 0]) & (self.xy[:, 1] == theirs.xy[:, 1])
+        if self.features is not theirs.features:
+            differing = np.flatnonzero(self.features != theirs.features)
+            missing_here = np.isnan(self.features.ravel()[differing])
+            missing_there = np.isnan(theirs.features.ravel()[differing])
+            same[differing[~(missing_here & missing_there)] // self.features.shape[1]] = False
         same &= (self.labels == theirs.labels) & (self.test == theirs.test)
         return (~same).nonzero()[0]
 
+    def same_as(self, other: "Points") -> bool:
+        return self is other or (len(self) == len(other) and not len(self.unlike(other)))
+
     @property
     def nbytes(self) -> int:
-        return self.ids.nbytes + self.xy.nbytes + self.labels.nbytes + self.test.nbytes
+        return self.ids.nbytes + self.features.nbytes + self.labels.nbytes + self.test.nbytes
 
 
 NO_POINTS = Points.of(np.empty((0, 2)), np.empty(0, np.int64))

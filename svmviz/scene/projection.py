@@ -1,67 +1,87 @@
-"""From many columns to the two that are drawn, and trained on."""
+"""Choosing the plane that a table is drawn on, and trained on."""
 
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Literal, TypeAlias
 
 import numpy as np
 
 from svmviz.arrays import Floats, Ints
 from svmviz.errors import InputError
 from svmviz.scene.edits import check_coordinates
+from svmviz.scene.plane import ColumnPlane, ComponentPlane, Plane
 from svmviz.scene.points import Points
-from svmviz.scene.scene import REMOVED, Features, Scene
+from svmviz.scene.scene import Scene
 from svmviz.scene.settings import configure
 
+Axes: TypeAlias = ColumnPlane | Literal["pca"]  # what the user asks to see
+_NO_COMPLETE_ROW = "No row has a value in all of the chosen columns."
 
-def _principal_components(values: Floats) -> tuple[Floats, tuple[str, str]]:
-    from sklearn.decomposition import PCA  # A second to import.
 
-    spread = configure.spreads(values)
-    if len(values) < 2 or not spread.any():
+def principal_plane(features: Floats) -> ComponentPlane:
+    """The first two principal components of the rows that have every feature."""
+    from sklearn.decomposition import PCA  # It takes a second to import.
+
+    complete = features[~np.isnan(features).any(axis=1)]
+    if not len(complete):
+        raise InputError(_NO_COMPLETE_ROW)
+    check_coordinates(complete)
+    spreads = configure.spreads(complete)
+    if not spreads.any():
         raise InputError("Principal components need at least two complete rows that differ.")
-    scaled = configure.uneven(values)  # Otherwise the widest column alone would be the first.
-    pca = PCA(2, random_state=0)
-    xy = pca.fit_transform(values / np.where(spread > 0, spread, 1.0) if scaled else values)
-    basis = "standardized variance" if scaled else "variance"
-    first, second = (
-        f"PC {k + 1} ({share:.0%} of {basis})"
-        for k, share in enumerate(pca.explained_variance_ratio_)
+    units, measure = np.ones(len(spreads)), "variance"
+    if configure.uneven(complete):  # Otherwise the widest column alone would be the first.
+        units, measure = np.where(spreads > 0, spreads, 1.0), "standardized variance"
+    pca = PCA(2, random_state=0).fit(complete / units)
+    first, second = pca.components_.tolist()
+    shares = pca.explained_variance_ratio_
+    return ComponentPlane(
+        centre=tuple((pca.mean_ * units).tolist()),
+        units=tuple(units.tolist()),
+        directions=(tuple(first), tuple(second)),
+        names=(f"PC 1 ({shares[0]:.0%} of {measure})", f"PC 2 ({shares[1]:.0%} of {measure})"),
     )
-    return np.ascontiguousarray(xy), (first, second)
 
 
-class Coordinates(NamedTuple):
-    rows: Ints  # those with every value that is needed
-    xy: Floats
-    axes: tuple[str, str]
+def plane_for(scene: Scene, axes: Axes) -> Plane:
+    """Principal components can take seconds, so the window works this out on another thread."""
+    return principal_plane(scene.all_rows.features) if axes == "pca" else axes
 
 
-def coordinates(features: Features) -> Coordinates:
-    used = features.values if features.pick == "pca" else features.values.take(features.pick, 1)
-    complete = ~np.isnan(used @ np.zeros(used.shape[1])) & (features.labels >= 0)
-    rows = complete.nonzero()[0]
-    if not len(rows):
-        raise InputError("No row has a value in all of the chosen columns.")
-    used = used if len(rows) == len(used) else used.take(rows, 0)
-    check_coordinates(used)
-    if features.pick == "pca":
-        return Coordinates(rows, *_principal_components(used))
-    x, y = features.pick
-    return Coordinates(rows, used, (features.names[x], features.names[y]))
-
-
-def projected(scene: Scene, features: Features, known: Coordinates | None = None) -> Scene:
-    """The scene with its points made anew from the columns that `features` picks."""
-    rows, xy, axes = known or coordinates(features)
+def with_plane(scene: Scene, plane: Plane) -> Scene:
+    """The same rows on another plane. Those that lack a feature which it needs are set aside."""
+    rows = scene.all_rows
+    shown = plane.can_show(rows.features)
+    if not shown.any():
+        raise InputError(_NO_COMPLETE_ROW)
     scene = replace(
         scene,
-        points=Points(rows, xy, features.labels[rows], np.zeros(len(rows), bool)),
-        features=features if len(features.names) > 2 else None,
-        axes=axes,
-        skipped=int(np.count_nonzero(features.labels != REMOVED)) - len(rows),
-        next_id=len(features.labels),
+        plane=plane,
+        points=rows if shown.all() else rows.take(np.flatnonzero(shown)),
+        set_aside=rows.take(np.flatnonzero(~shown)),
         origin=object(),
     )
+    check_coordinates(scene.xy)
     if scene.split.share:
         scene = configure.with_split(scene, scene.split)
     return configure.with_default_scaling(scene)
+
+
+def with_axes(scene: Scene, axes: Axes) -> Scene:
+    return with_plane(scene, plane_for(scene, axes))
+
+
+def with_table(
+    scene: Scene, names: tuple[str, ...], features: Floats, labels: Ints, axes: Axes
+) -> Scene:
+    """A point for each row, whose number is its id. A label below 0 is missing."""
+    rows = Points.of(features, labels)
+    if (labels < 0).any():
+        rows = rows.take(np.flatnonzero(labels >= 0))
+    scene = replace(
+        scene,
+        feature_names=names,
+        points=rows,
+        dropped=len(labels) - len(rows),
+        next_id=len(labels),
+    )
+    return with_axes(scene, axes)

@@ -2,17 +2,15 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal, TypeAlias
 
 import numpy as np
 
 from svmviz.arrays import Floats, Ints
+from svmviz.scene.plane import ColumnPlane, Plane
 from svmviz.scene.points import NO_POINTS, Points
 from svmviz.scene.styles import MAX_CLASSES
 from svmviz.scene.view_state import ViewState
 from svmviz.svm.settings import Settings
-
-Pick: TypeAlias = tuple[int, int] | Literal["pca"]
 
 
 @dataclass(frozen=True)
@@ -24,6 +22,7 @@ class Category:
     weight: float = 1.0
 
 
+_FIRST_TWO = ColumnPlane()
 SIGNS = (Category(0, "-1"), Category(1, "+1"))
 
 
@@ -43,24 +42,6 @@ class Recipe:
     seed: int = 1
 
 
-MISSING, REMOVED = -1, -2
-
-
-@dataclass(frozen=True, eq=False)
-class Features:
-    """All the numeric columns of the data, kept so that other axes can be picked later."""
-
-    names: tuple[str, ...]
-    values: Floats  # a row for each data row, whose number is its point's id; NaN where missing
-    labels: Ints  # class keys, or MISSING, or REMOVED where the class was
-    pick: Pick
-
-    @property
-    def pair(self) -> tuple[int, int]:
-        """The two columns to start from when the user picks one."""
-        return (0, 1) if self.pick == "pca" else self.pick
-
-
 @dataclass(frozen=True)
 class Split:
     share: float = 0.0  # of the points held out for testing
@@ -78,12 +59,36 @@ class Scene:
     scaling: Scaling | None = None  # fixed when asked for; edits leave it alone
     split: Split = Split()
     title: str = "Empty"
-    axes: tuple[str, str] = ("", "")
+    feature_names: tuple[str, ...] = ("", "")
+    plane: Plane = _FIRST_TWO  # what is drawn, and trained on
     recipe: Recipe | None = None
-    features: Features | None = None
-    skipped: int = 0  # data rows left out for a missing value
+    set_aside: Points = NO_POINTS  # rows that lack a feature which the plane needs
+    dropped: int = 0  # rows of the data that could never be points, and were not kept
     next_id: int = 0
     origin: object = field(default_factory=object)  # shared by the scenes whose ids compare
+
+    @property
+    def xy(self) -> Floats:
+        """Each point's place on the plot."""
+        return self.points.placed_on(self.plane)
+
+    @property
+    def axes(self) -> tuple[str, str]:
+        return self.plane.axis_names(self.feature_names)
+
+    @property
+    def is_wide(self) -> bool:
+        """Whether the points have more features than a plot has axes."""
+        return len(self.feature_names) > 2
+
+    @property
+    def all_rows(self) -> Points:
+        return self.points.joined(self.set_aside) if len(self.set_aside) else self.points
+
+    @property
+    def skipped(self) -> int:
+        """How many rows of the data are left out for a missing value."""
+        return self.dropped + len(self.set_aside)
 
     @cached_property
     def training_rows(self) -> Ints:
@@ -91,9 +96,7 @@ class Scene:
 
     @property
     def training_xy(self) -> Floats:
-        return (
-            self.points.xy.take(self.training_rows, 0) if self.points.test.any() else self.points.xy
-        )
+        return self.xy.take(self.training_rows, 0) if self.points.test.any() else self.xy
 
     @cached_property
     def places(self) -> Ints:

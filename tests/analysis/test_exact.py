@@ -97,7 +97,7 @@ def test_the_printed_solution_meets_the_kkt_conditions_exactly(seed):
         assert [number(each) for each in w] == np.dot(beta, x).tolist()
     assert fit.alphas.tolist() == [float(alpha) for alpha in alphas]
     assert as_json(fit)["alpha"] == [float(alpha) for alpha in alphas if alpha]
-    assert fit.decide(scene.points.xy) == approx(fit.values, abs=1e-8)
+    assert fit.decide(scene.xy) == approx(fit.values, abs=1e-8)
     assert all(math_html(each) for each in formulas(fit))
 
 
@@ -112,7 +112,7 @@ def test_alpha_is_the_same_from_any_start_and_order_and_no_sparser_one_exists(se
     assert fit_scene(reversed_rows(scene)).alphas[::-1].tolist() == fit.alphas.tolist()
     # Another α is optimal just if it is feasible and has the same w and Σα.
     y = fit.machine.targets
-    kept = np.vstack([scene.points.xy.T * y, y, np.ones(7)])
+    kept = np.vstack([scene.xy.T * y, y, np.ones(7)])
     for few in combinations(range(7), len(fit.model.support) - 1):
         found = linprog(
             np.zeros(len(few)), A_eq=kept[:, few], b_eq=kept @ fit.alphas, bounds=(0, 10)

@@ -88,7 +88,7 @@ def test_the_inspector_says_why():
 @pytest.mark.parametrize("name", ["moons", "three-classes"])
 def test_test_scores_match_scikit_learns(name):
     scene = configure.with_split(built(name, noise=0.9), Split(0.4))
-    test, xy = scene.points.test, scene.points.xy
+    test, xy = scene.points.test, scene.xy
     peer = SVC(gamma=scene.settings.gamma, tol=1e-7, break_ties=True).fit(
         xy[~test], scene.places[~test]
     )
@@ -110,9 +110,7 @@ def test_the_search_scores_as_grid_search_does_on_the_same_folds():
     grid = GridSearchCV(
         SVC(), {"C": search.values, "gamma": search.gammas}, cv=search.folds, refit=False
     )
-    expected = (
-        grid.fit(scene.points.xy, scene.places).cv_results_["mean_test_score"].reshape(11, 10).T
-    )
+    expected = grid.fit(scene.xy, scene.places).cv_results_["mean_test_score"].reshape(11, 10).T
     assert search.scores == approx(expected, abs=0.0051)
     assert search.scores[search.best] == approx(search.scores.max())
     assert search.curves.support[0] > search.curves.support[-1]

@@ -32,7 +32,7 @@ def test_the_grid_equals_the_kernel_sum(kernel, gamma, close):
     xs, ys = np.linspace(-6, 7, 300), np.linspace(8, -4, 310)
     places = np.column_stack([xs[::7], ys[:300:7]])
     expected = (
-        kernel_matrix(scene.settings, places, scene.points.xy) @ machine.coefficients
+        kernel_matrix(scene.settings, places, scene.xy) @ machine.coefficients
         + machine.function.intercept
     )
     assert on_grid(machine.function, xs, ys).diagonal()[::7] == approx(

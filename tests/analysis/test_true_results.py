@@ -52,7 +52,7 @@ def test_the_drawn_sign_agrees_with_f_in_any_view(kernel, degree, gamma, reach, 
 def test_a_polynomial_seen_from_afar_has_the_right_tint(degree, reach):
     fit = circles("poly", degree, 0.5)
     tint = surface(fit, Frame(-reach, reach, -reach, reach, 1001, 1001), "#ffffff").tint
-    cells = np.rint((fit.scene.points.xy * (1, -1) / reach + 1) * 500).astype(int)
+    cells = np.rint((fit.scene.xy * (1, -1) / reach + 1) * 500).astype(int)
     f = fit.decide((cells / 500 - 1) * reach * (1, -1))
     colours = tint[cells[:, 1], cells[:, 0]]
     orange = (colours >> 16 & 255) > (colours & 255)
@@ -98,9 +98,9 @@ def test_standardizing_is_advised_only_where_it_is_off():
 def test_sigmoid_nu_svc_with_a_negative_rho_classifies_as_libsvm_does(gamma):
     scene = built("xor", type="nu-svc", kernel="sigmoid", gamma=gamma)
     fit = fit_scene(scene)
-    peer = NuSVC(kernel="sigmoid", gamma=gamma, coef0=1.0).fit(scene.points.xy, scene.places)
+    peer = NuSVC(kernel="sigmoid", gamma=gamma, coef0=1.0).fit(scene.xy, scene.places)
     assert fit.model.verdict.status == "local" and "ρ is negative" in fit.notice.text
-    assert fit.predicted.tolist() == peer.predict(scene.points.xy).tolist() == scene.places.tolist()
+    assert fit.predicted.tolist() == peer.predict(scene.xy).tolist() == scene.places.tolist()
     assert "They hold at all 120 points" in as_markdown(worked_solution(fit))
 
 

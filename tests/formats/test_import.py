@@ -33,7 +33,7 @@ def read(data, **options):
 def rows_of(scene):
     return [
         (x, y, scene.classes[place].name)
-        for (x, y), place in zip(scene.points.xy.tolist(), scene.places, strict=True)
+        for (x, y), place in zip(scene.xy.tolist(), scene.places, strict=True)
     ]
 
 
@@ -153,7 +153,7 @@ def test_a_bad_file_gets_its_cause_and_line(data, words):
 
 def test_a_doubtful_decimal_mark_can_be_settled():
     text = "x;y;c\n1,234;2;a\n5,678;3;b\n"
-    assert [read(text, decimal=mark).points.xy[0, 0] for mark in ",."] == [1.234, 1234]
+    assert [read(text, decimal=mark).xy[0, 0] for mark in ",."] == [1.234, 1234]
 
 
 def test_two_readings_are_never_settled_silently():
@@ -203,7 +203,7 @@ def test_a_damaged_table_gives_a_message_or_a_sound_scene(sample, damage):
     except InputError as error:
         assert str(error)
     else:
-        assert np.isfinite(scene.points.xy).all() and set(scene.points.labels) <= {
+        assert np.isfinite(scene.xy).all() and set(scene.points.labels) <= {
             c.key for c in scene.classes
         }
 
@@ -283,8 +283,8 @@ def test_odd_headers_and_first_rows():
 
 
 def test_late_evidence_and_mixed_per_cents():
-    assert read("1;2;a\n3;4;b\n" * 100 + "1.234;2,5;a\n").points.xy[-1].tolist() == [1234, 2.5]
-    assert read("50%,1.5,a\n0.6,2.5,b\n70%,3.5,a\n").points.xy[:, 0].tolist() == [0.5, 0.6, 0.7]
+    assert read("1;2;a\n3;4;b\n" * 100 + "1.234;2,5;a\n").xy[-1].tolist() == [1234, 2.5]
+    assert read("50%,1.5,a\n0.6,2.5,b\n70%,3.5,a\n").xy[:, 0].tolist() == [0.5, 0.6, 0.7]
 
 
 def test_a_workbooks_own_numbers_ignore_the_decimal_mark():
@@ -300,7 +300,7 @@ def test_a_late_dash_changes_no_other_number_of_a_long_table():
     row = ";".join(["0,5"] * 60)
     lines = [f"1,5;{row};a", f"2,125;{row};b"] * 9000 + [f"-;{row};a", f"3,125;{row};a"]
     scene = read("\n".join(lines), x="1", y="2", label="62")
-    assert set(scene.points.xy[:, 0]) == {1.5, 2.125, 3.125} and scene.skipped == 1
+    assert set(scene.xy[:, 0]) == {1.5, 2.125, 3.125} and scene.skipped == 1
 
 
 def long_table(**changes):
@@ -312,7 +312,7 @@ def long_table(**changes):
 
 def test_a_long_table_keeps_its_order_and_a_class_that_comes_late():
     scene = read(long_table(_99998="99998.25,0.5,late", _70000=""))
-    assert scene.points.xy[:, 0].tolist() == [k + 0.25 for k in range(100_000) if k != 70000]
+    assert scene.xy[:, 0].tolist() == [k + 0.25 for k in range(100_000) if k != 70000]
     assert [c.name for c in scene.classes] == ["a", "b", "late"] and scene.places[-2] == 2
 
 

@@ -30,13 +30,13 @@ from svmviz.scene.settings import configure, panes
 from svmviz.scene.view_state import ViewState
 from tests.support import built, scene_of
 
-FIXTURE = Path(__file__).with_name("version-1.svmviz")
+FIXTURE = Path(__file__).parent / "format-1" / "insects.svmviz"
 HOSTILE = ['=cmd|"/c calc"!A1', '"""\nimport os; os._exit(3) # \\', "@sum(1)"]
 
 
 def hostile(scene):
     scene = edits.rename_class(edits.rename_class(scene, 0, HOSTILE[0]), 1, HOSTILE[1])
-    return replace(scene, axes=(HOSTILE[2], HOSTILE[1]))
+    return replace(scene, feature_names=(HOSTILE[2], HOSTILE[1]))
 
 
 @given(
@@ -53,7 +53,7 @@ def test_a_scene_comes_back_to_the_last_bit(points, cost):
         scene_file.encode(Saved(scene, ViewState(region=(0.1, 0.7, -1 / 3, 2.0))))
     )
     assert same_content(replace(back.scene, origin=scene.origin), scene)
-    assert back.scene.points.xy.tobytes() == scene.points.xy.tobytes() and back.view.region == (
+    assert back.scene.xy.tobytes() == scene.xy.tobytes() and back.view.region == (
         0.1,
         0.7,
         -1 / 3,
@@ -65,16 +65,15 @@ def test_version_1_opens_whole():
     saved = scene_file.load(FIXTURE)
     scene = saved.scene
     assert [(c.key, c.name, c.weight) for c in scene.classes] == [(0, "Käfer", 1), (1, "moth", 2.5)]
-    assert scene.points.ids.tolist() == [0, 1, 3, 4] and scene.points.xy[0].tolist() == [1.5, -0.25]
+    assert scene.points.ids.tolist() == [0, 1, 3, 4] and scene.xy[0].tolist() == [1.5, -0.25]
     assert scene.points.test.sum() == 2 and scene.skipped == 1 and scene.scaling
     assert (
         scene.settings.hard
         and scene.compare_settings[0].kernel == "rbf"
         and saved.view.region == (-1, 6, -2, 7)
     )
-    assert scene.features.names == ("length", "width", "mass") and np.isnan(
-        scene.features.values[2, 0]
-    )
+    assert scene.feature_names == ("length", "width", "mass") and scene.axes == ("length", "width")
+    assert scene.set_aside.ids.tolist() == [2] and np.isnan(scene.set_aside.features[0, 0])
 
 
 def test_a_whole_number_past_any_float_gets_a_message():
@@ -84,7 +83,7 @@ def test_a_whole_number_past_any_float_gets_a_message():
 
 def test_a_newer_version_gets_a_clear_message():
     with pytest.raises(InputError, match="A newer svmviz"):
-        scene_file.decode(b'{"format": "svmviz", "version": 2}')
+        scene_file.decode(b'{"format": "svmviz", "version": 3}')
 
 
 def paths(node, path=()):
@@ -151,10 +150,7 @@ def test_names_stay_text_in_a_spreadsheet_and_come_back(tmp_path):
     plain = fit_scene(edits.rename_class(built("moons"), 0, HOSTILE[0]))
     (tmp_path / "out.csv").write_bytes(point_files.points_csv(plain))
     back = open_source(str(tmp_path / "out.csv"), Options(x="x", y="y", label="class")).scene
-    assert (
-        HOSTILE[0] in [c.name for c in back.classes]
-        and (back.points.xy == plain.scene.points.xy).all()
-    )
+    assert HOSTILE[0] in [c.name for c in back.classes] and (back.xy == plain.scene.xy).all()
 
 
 def test_libsvm_export_reads_back(tmp_path):
@@ -162,7 +158,7 @@ def test_libsvm_export_reads_back(tmp_path):
     [(path, data)] = point_files.libsvm_files(scene, tmp_path / "out").items()
     path.write_bytes(data)
     back = open_source(str(tmp_path / "out"), Options()).scene
-    assert (back.points.xy == scene.points.xy).all() and (back.places == scene.places).all()
+    assert (back.xy == scene.xy).all() and (back.places == scene.places).all()
 
 
 def test_pasted_cells_overwrite_then_add():
@@ -174,7 +170,7 @@ def test_pasted_cells_overwrite_then_add():
         split_cells("x\ty\tclass\n1,5\t−2\t−1\n1/4\t7\t1\n8\t9\tnew\n"),
         0,
     )
-    assert scene.points.xy[4:].tolist() == [[1.5, -2], [0.25, 7], [8, 9]]
+    assert scene.xy[4:].tolist() == [[1.5, -2], [0.25, 7], [8, 9]]
     assert [scene.category(key).name for key in scene.points.labels[4:]] == ["-1", "+1", "new"]
     with pytest.raises(InputError, match="Row 2"):
         write_cells(scene, scene.points.ids[:0], 0, [["1", "2"], ["x", "3"]], 0)

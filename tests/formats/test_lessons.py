@@ -75,7 +75,7 @@ CLAIMS = {
     (7, 3): lambda f: [f.scene.settings.degree, accuracy(f)],
     (8, 2): lambda f: [f.scene.settings.gamma, accuracy(f), accuracy(f, test=True)],
     (9, 1): lambda f: [
-        round(f.scene.points.xy[:, 1].std() / f.scene.points.xy[:, 0].std(), -2),
+        round(f.scene.xy[:, 1].std() / f.scene.xy[:, 0].std(), -2),
         accuracy(f),
     ],
     (9, 2): lambda f: [accuracy(f)],
@@ -97,7 +97,7 @@ def test_each_captions_numbers_are_the_solvers(lesson):
 
 
 def test_the_claims_made_in_words():
-    assert fit(2, 2).decide(fit(2, 1).scene.points.xy) == approx(fit(2, 1).values)
+    assert fit(2, 2).decide(fit(2, 1).scene.xy) == approx(fit(2, 1).values)
     assert linear_form(fit(3, 3))[0] == approx(linear_form(fit(3, 2))[0])
     assert fit(4, 2).model.verdict.status == "not-separable" and fit(4, 3).wrong.nonzero()[
         0

@@ -25,7 +25,7 @@ def run(tmp_path, capsys):
         fit = fit_scene(scene)
         (tmp_path / "model.py").write_bytes(sklearn_script(fit))
         script = runpy.run_path(str(tmp_path / "model.py"))
-        xy, settings = scene.points.xy, scene.settings
+        xy, settings = scene.xy, scene.settings
         if settings.classifies:
             assert script["predict"](xy) == [scene.classes[place].name for place in fit.predicted]
         elif not settings.regresses:
@@ -42,7 +42,7 @@ def run(tmp_path, capsys):
 
 
 def moved(scene, distance):
-    return replace(scene, points=replace(scene.points, xy=scene.points.xy + distance))
+    return replace(scene, points=replace(scene.points, features=scene.xy + distance))
 
 
 @pytest.mark.parametrize(
@@ -90,7 +90,7 @@ def test_where_libsvm_falls_short_the_script_says_so_and_answers_as_the_window(r
 
 def test_scores_have_a_column_for_each_class_with_points_as_in_scikit_learn(run):
     scene = scene_of([(0, 0), (0, 1)], np.empty((0, 2)), [(3, 0), (4, 1)], [(1, 5), (2, 7)])
-    script, xy = run(scene)[1], scene.points.xy
+    script, xy = run(scene)[1], scene.xy
     assert script["decision_function"](xy) == approx(
         script["model"].decision_function(xy), abs=1e-3
     )
@@ -98,6 +98,6 @@ def test_scores_have_a_column_for_each_class_with_points_as_in_scikit_learn(run)
 
 def test_names_stay_text_in_the_script(run):
     name = '"""\nraise SystemExit # \\ $rows 猫'
-    scene = replace(edits.rename_class(built("two-lines"), 0, name), axes=(name, "y"))
+    scene = replace(edits.rename_class(built("two-lines"), 0, name), feature_names=(name, "y"))
     script = run(scene)[1]
     assert script["AXES"][0] == name and script["CLASSES"][0] == scene.classes[0].name

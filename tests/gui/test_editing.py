@@ -30,7 +30,7 @@ def test_it_opens_trained_and_paints_each_side_in_its_classs_colour(user):
     assert blue.blue() > blue.red() + 15 and orange.red() > orange.blue() + 15
     line = user.settle().surface.contours[0].lines[0]
     assert user.colour(line[len(line) // 2]).lightness() < 130
-    star = user.scene.points.xy[(user.fit.roles == Role.BOUND).nonzero()[0][-1]]
+    star = user.scene.xy[(user.fit.roles == Role.BOUND).nonzero()[0][-1]]
     assert user.colour(star).lightness() > 230  # the class's shape, in white inside the star
 
 
@@ -40,13 +40,13 @@ def test_the_two_buttons_and_the_chips_add_each_class(user):
     user.press(user.window.toolbar.chips.chips[1])
     user.click((-6, 0))
     assert user.scene.points.labels[100:].tolist() == [0, 1, 1]
-    assert user.scene.points.xy[100] == approx((6, 0), abs=0.02)
+    assert user.scene.xy[100] == approx((6, 0), abs=0.02)
     assert user.fit.values[100] < 0 < user.fit.values[101]
 
 
 def test_a_drag_retrains_before_the_release_and_undoes_in_one_step(user):
     before, row = user.scene, user.fit.model.support[0]
-    user.drag(before.points.xy[row], (4, 0), (5, -1), (6, -2), release=False)
+    user.drag(before.xy[row], (4, 0), (5, -1), (6, -2), release=False)
     assert user.fit.decide(np.array([[6.0, -2]]))[0] < -0.9
     user.release()
     assert len(user.document.history.past) == 1
@@ -59,7 +59,7 @@ def test_a_drag_retrains_before_the_release_and_undoes_in_one_step(user):
 
 def test_escape_cancels_a_drag(user):
     before = user.scene
-    user.drag(before.points.xy[0], (5, -1), release=False)
+    user.drag(before.xy[0], (5, -1), release=False)
     user.key(Key.Key_Escape)
     user.release()
     assert user.scene is before and not user.document.history.past
@@ -117,7 +117,7 @@ def test_the_generator(user):
     bar = user.window.data_bar.generator
     user.enter(bar.count, "40")
     user.press(bar.resample)
-    assert (user.scene.points.xy == catalog.build("two-lines", 40, seed=2).points.xy).all()
+    assert (user.scene.xy == catalog.build("two-lines", 40, seed=2).xy).all()
     user.enter(bar.count, "1")
     assert bar.complaint.isVisible() and len(user.scene.points) == 40
 
@@ -125,7 +125,7 @@ def test_the_generator(user):
 def test_spray_and_erase_are_one_step_each(user):
     user.key("s")
     user.drag((6, 0), (6.5, 0), (7, 0))
-    sprayed = user.scene.points.xy[100:]
+    sprayed = user.scene.xy[100:]
     assert len(sprayed) >= 4 and np.abs(sprayed - (6.5, 0)).max() < 1.3
     user.key("e")
     user.drag((5, 0), (8, 0))
@@ -138,10 +138,10 @@ def test_a_selection_is_moved_nudged_relabelled_copied_and_deleted(user):
     user.key("v")
     user.drag((-0.5, -0.5), (1.5, 0.5))
     user.drag((0, 0), (0, 1))
-    assert user.scene.points.xy[:3] == approx(np.array([(0, 1), (1, 1), (0, 4)]), abs=0.03)
-    before = user.scene.points.xy[1, 0]
+    assert user.scene.xy[:3] == approx(np.array([(0, 1), (1, 1), (0, 4)]), abs=0.03)
+    before = user.scene.xy[1, 0]
     user.key(Key.Key_Right)
-    assert user.scene.points.xy[1, 0] > before
+    assert user.scene.xy[1, 0] > before
     user.key("2")
     assert user.scene.points.labels.tolist() == [1, 1, 0, 1]
     user.key(Key.Key_C, CTRL)
@@ -159,7 +159,7 @@ def test_a_selection_is_moved_nudged_relabelled_copied_and_deleted(user):
 def test_snapping_gives_round_numbers(user):
     user.key("g")
     user.click((6.04, -1.03))
-    assert user.scene.points.xy[-1].tolist() == [6, -1]
+    assert user.scene.xy[-1].tolist() == [6, -1]
 
 
 def test_a_problem_is_typed_straight_through(user):
@@ -170,7 +170,7 @@ def test_a_problem_is_typed_straight_through(user):
     for cell in ("1.5\t", "-0.25\t", "-1\t", "4\t", "2\t", "+1\n"):
         user.type(cell)
         user.settle()
-    assert user.scene.points.xy.tolist() == [
+    assert user.scene.xy.tolist() == [
         [1.5, -0.25],
         [4, 2],
     ] and user.scene.points.labels.tolist() == [0, 1]
@@ -190,7 +190,7 @@ def test_the_table_sorts_and_shares_its_selection_and_cells(user):
     assert QGuiApplication.clipboard().text().startswith("1.0\t3.0\t-1\t")
     QGuiApplication.clipboard().setText("-1\t5\n")
     user.key(Key.Key_V, CTRL)
-    assert user.scene.points.xy[0].tolist() == [-1, 5]
+    assert user.scene.xy[0].tolist() == [-1, 5]
 
 
 def test_a_third_class_gets_regions_and_each_pair_its_margins(user):

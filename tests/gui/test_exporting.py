@@ -18,7 +18,7 @@ from tests.support import built
 def test_an_svg_is_well_formed_with_control_characters_in_names(qapp, tmp_path, view):
     odd = "\x00\x01\x0b\x1b\ufffe\uffff<&"
     scene = edits.rename_class(built("moons", 20), 0, "cat" + odd)
-    scene = replace(scene, axes=("across" + odd, "up" + odd), title="title" + odd)
+    scene = replace(scene, feature_names=("across" + odd, "up" + odd), title="title" + odd)
     figure_files.export(
         figures.FigureContent(scene, theme.LIGHT, None, view), tmp_path / "figure.svg"
     )

@@ -56,7 +56,7 @@ def test_save_and_open_under_another_locale(user, path):
     assert not user.window.isWindowModified() and actions.recent() == [path]
     user.load(built("moons"))
     user.window.files.open(path)
-    assert user.fit.scene.points.xy[-1].tolist() == [1.5, -0.25] and user.canvas.region == region
+    assert user.fit.scene.xy[-1].tolist() == [1.5, -0.25] and user.canvas.region == region
 
 
 def test_a_dropped_table_with_two_readings_asks_first(user, tmp_path):
@@ -72,7 +72,7 @@ def test_a_dropped_table_with_two_readings_asks_first(user, tmp_path):
         user.fit.scene.axes == ("<b>a", "b") and "1 row skipped" in user.window.data_bar.note.text()
     )
     user.window.data_bar.picker.columns[1].chosen.emit(2)
-    assert user.fit.scene.points.xy[:, 1].tolist() == [30, 60.5, 90]
+    assert user.fit.scene.xy[:, 1].tolist() == [30, 60.5, 90]
     user.document.undo()
     user.document.undo()
     assert user.fit.scene.title == "Two lines"
@@ -290,7 +290,7 @@ def test_an_export_during_the_steps_holds_the_finished_model(user, monkeypatch, 
 
 
 def test_data_that_arrives_in_mid_drag_is_not_dragged(user):
-    user.drag(user.scene.points.xy[0], (3, 3), release=False)
+    user.drag(user.scene.xy[0], (3, 3), release=False)
     moons = built("moons")
     user.document.load(scene_file.Saved(moons))
     user.hover((1, 1))

@@ -13,7 +13,7 @@ def test_the_points_shortcut_is_ready_for_typing(user):
     user.key(Key.Key_N, CTRL)
     user.key(Key.Key_4, CTRL)
     user.type("1\t2\t-1\t3\t4\t+1\t")
-    assert user.scene.points.xy.tolist() == [[1, 2], [3, 4]]
+    assert user.scene.xy.tolist() == [[1, 2], [3, 4]]
     user.key(Key.Key_4, CTRL)
     assert user.canvas.hasFocus()
 
@@ -23,9 +23,9 @@ def test_the_cursor_outlives_a_deleted_row_and_the_selection_follows_it(user):
     user.key(Key.Key_4, CTRL)
     user.key(Key.Key_Up)
     user.key(Key.Key_Delete)
-    before = user.scene.points.xy.tolist()
+    before = user.scene.xy.tolist()
     user.type("9\n")
-    assert user.scene.points.xy.tolist() == [*before, [9, 0]]
+    assert user.scene.xy.tolist() == [*before, [9, 0]]
     user.key(Key.Key_Home, CTRL)
     user.key(Key.Key_End, CTRL)
     assert not len(user.document.selection)

@@ -66,7 +66,7 @@ def test_the_window_always_ends_where_a_cold_fit_does(qtbot, tmp_path):
             meanwhile=choice([None, None, Key.Key_Z, Key.Key_Escape, Key.Key_Delete]),
         )
         def drag(self, row, spots, meanwhile):
-            xy = self.user.scene.points.xy
+            xy = self.user.scene.xy
             self.user.drag(*xy[row % max(len(xy), 1) :][:1], *map(self.place, spots), release=False)
             if meanwhile:
                 self.user.key(

@@ -48,7 +48,7 @@ def test_each_overlay_changes_the_picture(user, name):
 
 def test_the_ghost_is_the_boundary_from_before_the_gesture(user):
     before = user.settle().surface
-    user.drag(user.scene.points.xy[0], (4, 0), release=False)
+    user.drag(user.scene.xy[0], (4, 0), release=False)
     user.settle()
     user.drag((4, 0), (5, 0))
     assert user.canvas.picture.ghost is before
@@ -281,7 +281,7 @@ def test_a_hidden_answer_shows_nowhere(user):
     user.area.set_mode("Compare")
     user.area.set_overlays(frozenset({"no-model"}))
     user.settle()
-    user.hover(user.scene.points.xy[0])
+    user.hover(user.scene.xy[0])
     user.wait(user.canvas.card.isVisible)
     told = (user.canvas.card, user.window.status.place, user.area.active.title)
     assert not any(word in each.text() for each in told for word in ("α", "f =", "%"))

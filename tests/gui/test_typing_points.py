@@ -22,7 +22,7 @@ def type_from(user, row, column, text):
 def test_enter_after_the_class_starts_the_next_point(user):
     user.key(Qt.Key.Key_N, CTRL)
     assert type_from(user, 0, X, "3\t4\tRed\n2\t1\tBlue\n") == (2, X)
-    assert user.scene.points.xy.tolist() == [[3, 4], [2, 1]]
+    assert user.scene.xy.tolist() == [[3, 4], [2, 1]]
     assert user.scene.points.labels.tolist() == [0, 1]
     assert [category.name for category in user.scene.classes] == ["Red", "Blue"]
 
@@ -30,7 +30,7 @@ def test_enter_after_the_class_starts_the_next_point(user):
 def test_enter_after_y_starts_the_next_point(user):
     user.key(Qt.Key.Key_N, CTRL)
     type_from(user, 0, X, "3\t4\n2\t1\n")
-    assert user.scene.points.xy.tolist() == [[3, 4], [2, 1]]
+    assert user.scene.xy.tolist() == [[3, 4], [2, 1]]
 
 
 @pytest.mark.parametrize(("column", "text"), [(X, "3\t4\t1\n"), (Y, "4\n"), (CLASS, "1\n")])

@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from hypothesis import given
@@ -11,7 +9,8 @@ from svmviz.errors import InputError
 from svmviz.scene import edits, history
 from svmviz.scene.datasets import catalog
 from svmviz.scene.history import History, same_content
-from svmviz.scene.projection import projected
+from svmviz.scene.plane import ColumnPlane
+from svmviz.scene.projection import with_axes
 from svmviz.scene.scene import Split
 from svmviz.scene.settings import configure
 from svmviz.scene.settings.scales import largest_nu
@@ -71,10 +70,10 @@ def test_a_split_is_stratified_stable_and_never_leaks():
     )
     points = scene.points
     assert np.bincount(points.labels[points.test]).tolist() == [55, 5]
-    assert scene.mean == approx(points.xy[~points.test].mean(axis=0))
+    assert scene.mean == approx(points.features[~points.test].mean(axis=0))
     grown = edits.add_points(scene, np.ones((20, 2)), 1)
     assert (grown.points.test[:240] == points.test).all() and grown.points.test[240:].sum() == 5
-    moved = edits.move_points(scene, points.ids[points.test], points.xy[points.test] + 100)
+    moved = edits.move_points(scene, points.ids[points.test], points.features[points.test] + 100)
     assert fit_scene(moved).machine.dual_objective == fit_scene(scene).machine.dual_objective
     assert configure.auto_gamma(moved) == scene.settings.gamma
 
@@ -93,9 +92,9 @@ def test_classes_keep_their_order_and_keys():
 
 def test_other_columns_can_be_picked_later():
     iris = catalog.build("iris")
-    sepals = projected(iris, replace(iris.features, pick=(0, 1)))
-    assert sepals.axes[0].startswith("sepal length") and sepals.points.xy[0].tolist() == [5.1, 3.5]
-    assert projected(iris, replace(iris.features, pick="pca")).axes[0] == "PC 1 (92% of variance)"
+    sepals = with_axes(iris, ColumnPlane(0, 1))
+    assert sepals.axes[0].startswith("sepal length") and sepals.xy[0].tolist() == [5.1, 3.5]
+    assert with_axes(iris, "pca").axes[0] == "PC 1 (92% of variance)"
 
 
 def test_the_nu_slider_ends_at_a_feasible_value():

@@ -32,7 +32,7 @@ def solved(*classes, **settings):
 
 
 def test_two_lines_has_the_reference_points():
-    xy = catalog.build("two-lines").points.xy
+    xy = catalog.build("two-lines").xy
     assert xy[[0, -1]] == approx(np.array([(0.50213203, 0.02111114), (-0.03738171, 3.11209202)]))
 
 
@@ -162,7 +162,7 @@ def test_auto_gamma_on_one_spot(solver):
 @pytest.mark.parametrize(("factor", "shift"), [(1, (0, 1000)), (100, (0, 0))])
 def test_auto_gamma_gives_the_same_picture_in_other_units(factor, shift):
     scene = catalog.build("moons")
-    moved = edits.move_points(scene, scene.points.ids, scene.points.xy * factor + shift)
+    moved = edits.move_points(scene, scene.points.ids, scene.xy * factor + shift)
     first, second = (fit_scene(configure.with_auto_gamma(each)) for each in (scene, moved))
     assert second.values == approx(first.values, abs=1e-7)
 
@@ -184,12 +184,12 @@ def test_tiny_multipliers_still_get_their_stars(solver):
 def test_only_support_vectors_matter():
     fit = fit_scene(catalog.build("two-lines"))
     pruned = fit_scene(edits.remove_points(fit.scene, fit.scene.points.ids[fit.alphas == 0]))
-    assert pruned.decide(fit.scene.points.xy) == approx(fit.values, abs=1e-9)
+    assert pruned.decide(fit.scene.xy) == approx(fit.values, abs=1e-9)
 
 
 def test_row_order_and_label_names_leave_the_regions_alone():
     scene = catalog.build("two-lines")
-    xy, expected = scene.points.xy, fit_scene(scene).values
+    xy, expected = scene.xy, fit_scene(scene).values
     assert fit_scene(reversed_rows(scene)).decide(xy) == approx(expected, abs=1e-9)
     for names in ((0, 1), (1, 2), ("no", "yes")):
         model = SVC(gamma=1).fit(xy, np.array(names)[scene.places])
@@ -234,7 +234,7 @@ def test_summed_values_break_a_tie():
     ab, ad, bd = (machine.function(spot)[0] for machine in fit.model.machines)
     assert (-ab - ad, ab - bd, ad + bd) == approx((-0.167, -0.25, 0.417), abs=1e-3)
     assert fit.model.predict(spot).tolist() == [2]
-    model = SVC(kernel="linear", C=1000).fit(fit.scene.points.xy, list("AABBD"))
+    model = SVC(kernel="linear", C=1000).fit(fit.scene.xy, list("AABBD"))
     assert model.predict(spot).tolist() == ["D"]
 
 
@@ -277,7 +277,7 @@ def test_multipliers_that_collapse_leave_no_false_certificate():
     classes = [(-7793.96, 0)], [(6470.38, 0), (-7197.43, 0)]
     fit = fit_of(*classes, kernel="poly", C=0.8, gamma=10, degree=5, coef0=1, solver="qp")
     assert fit.model.verdict.status != "optimal" or not fit.wrong.any()
-    assert fit.decide(fit.scene.points.xy) == approx(fit.values, rel=1e-3)
+    assert fit.decide(fit.scene.xy) == approx(fit.values, rel=1e-3)
 
 
 def test_regression_on_one_x_stays_feasible(solver):

@@ -167,7 +167,7 @@ def test_no_slider_corner_is_wrongly_called_optimal(kernel, gamma, degree, cost)
     machine = fit_scene(scene).machine
     assert machine.state.steps < 200_000
     if machine.verdict.status == "optimal":
-        assert checked_gap(machine, scene.points.xy, 2.0 * scene.places - 1) <= 1e-6
+        assert checked_gap(machine, scene.xy, 2.0 * scene.places - 1) <= 1e-6
     elif machine.verdict.status == "not-separable":
         assert cost == np.inf and kernel != "rbf"
     else:
@@ -178,7 +178,7 @@ def test_no_slider_corner_is_wrongly_called_optimal(kernel, gamma, degree, cost)
 def test_shrinking_and_threads_give_a_certified_result_on_many_points():
     scene = built("moons", 3000, 0.3, C=10.0)
     machine = fit_scene(scene).machine
-    assert checked_gap(machine, scene.points.xy, 2.0 * scene.places - 1) <= 1e-6
+    assert checked_gap(machine, scene.xy, 2.0 * scene.places - 1) <= 1e-6
 
 
 @pytest.mark.parametrize("kind", ["c-svc", "nu-svc", "one-class"])
@@ -186,7 +186,7 @@ def test_a_narrow_kernel_with_a_crowd_of_free_multipliers_is_solved_patch_by_pat
     scene = configure.with_type(built("two-lines", 3000), kind)
     machine = fit_scene(configure.with_settings(scene, gamma=50.0, nu=0.2)).machine
     assert np.count_nonzero(machine.coefficients * ~machine.at_bound) > 1000
-    assert checked_gap(machine, scene.points.xy, 2.0 * scene.places - 1) <= 1e-6
+    assert checked_gap(machine, scene.xy, 2.0 * scene.places - 1) <= 1e-6
 
 
 @pytest.mark.parametrize(("gamma", "local"), [(0.2, False), (3.0, True)])
@@ -198,7 +198,7 @@ def test_only_a_narrow_kernel_has_neighbourhoods(gamma, local):
 
 
 def test_nu_svr_does_not_crawl_at_the_largest_cost_and_gamma():
-    x, y = built("moons", 2000).points.xy.T
+    x, y = built("moons", 2000).xy.T
     x = (x[:, None] - x.mean()) / x.std()
     machine = train(Settings("nu-svr", C=1e6, gamma=1000.0), x, y).machines[0]
     assert machine.verdict.status == "optimal" and checked_gap(machine, x, y) <= 1e-6
@@ -216,7 +216,7 @@ def test_a_stopped_fit_is_feasible_and_says_so():
     scene, seen = built("moons", 3000, 0.3), []
     fit = fit_scene(scene, watch=lambda progress: seen.append(progress.fraction) or len(seen) == 4)
     assert fit.model.verdict.status == "stopped"
-    assert checked_gap(fit.machine, scene.points.xy, 2.0 * scene.places - 1) == approx(
+    assert checked_gap(fit.machine, scene.xy, 2.0 * scene.places - 1) == approx(
         fit.model.verdict.certificate.gap
     )
     assert seen == sorted(seen)

@@ -45,7 +45,7 @@ def test_a_fit_stopped_within_a_sum_leaves_no_half_made_model(kind, call, monkey
     scene = built("moons", 1500, 0.3, type=kind)
     fit = fit_scene(scene, watch=stop_at(call))
     if fit.drawable:
-        x = scene.inputs(scene.points.xy)
+        x = scene.inputs(scene.xy)
         sums = kernel_matrix(scene.settings, x[::50], x) @ fit.machine.coefficients
         expected = sums.astype(float) + fit.machine.function.intercept
         assert fit.machine.values[::50] == approx(expected, abs=1e-6)

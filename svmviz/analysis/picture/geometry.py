@@ -25,7 +25,7 @@ def slack_segments(fit: "Fit") -> Floats:
         return np.empty((0, 2, 2))
     slackers = at_most(machine.slack.nonzero()[0], _MOST_SEGMENTS)
     rows = fit.rows_of(machine)[slackers]
-    start = scene.points.xy[rows]
+    start = scene.xy[rows]
     if scene.settings.regresses:
         end = start.copy()
         end[:, 1] -= np.sign(start[:, 1] - fit.values[rows]) * fit.slacks[rows]
@@ -104,9 +104,7 @@ def judge_line(scene: Scene, ends: Floats) -> Judgement | None:
         return None
     normal = (end - start)[::-1] * (-1, 1) / np.hypot(*(end - start))
     signed = (
-        (scene.scaled(scene.points.xy[rows]) - start)
-        @ normal
-        * np.where(places == places.max(), 1, -1)
+        (scene.scaled(scene.xy[rows]) - start) @ normal * np.where(places == places.max(), 1, -1)
     )
     errors = int(min((signed <= 0).sum(), (signed >= 0).sum()))
     half = 0.0 if errors else float(np.abs(signed).min())
@@ -134,7 +132,7 @@ def own_term(fit: "Fit", point_id: int, frame: Frame) -> list[tuple[str, list[Fl
         return []
     weight = machine.coefficients[fit.rows_of(machine) == rows[0]]
     space, support = machine.state.space.around(
-        scene.settings.kernel_function, scene.inputs(scene.points.xy[rows]), centred=False
+        scene.settings.kernel_function, scene.inputs(scene.xy[rows]), centred=False
     )
     term = replace(machine.function, space=space, support=support, weights=weight, offset=0.0)
     xs, ys = np.linspace(frame.left, frame.right, 160), np.linspace(frame.bottom, frame.top, 160)

@@ -47,7 +47,7 @@ def _reason(fit: "Fit", row: int) -> str:
 
 def about_point(fit: "Fit", row: int) -> list[str]:
     scene = fit.scene
-    x, y = scene.points.xy[row]
+    x, y = scene.xy[row]
     lines = [f"Point {row + 1}   ({show(x)}, {show(y)})"]
     if scene.settings.classifies:
         lines[0] += f"   class {class_label(scene.classes[scene.places[row]].name)}"

@@ -54,7 +54,7 @@ def _floor(frame: Frame, xy: Floats, z: Floats | float) -> Floats:
 def _floor_grid(fit: "Fit") -> tuple[Frame, Floats, Floats, Ints]:
     """A square around the points, a fine grid on it, and the points to draw."""
     scene = fit.scene
-    low, high = scene.points.xy.min(axis=0), scene.points.xy.max(axis=0)
+    low, high = scene.xy.min(axis=0), scene.xy.max(axis=0)
     half = (0.58 * float(((high - low) / scene.spread).max()) or 1.0) * scene.spread
     (left, bottom), (right, top) = (low + high) / 2 - half, (low + high) / 2 + half
     count = _MESH * _FINE + 1
@@ -118,9 +118,7 @@ def height(fit: "Fit") -> Geometry3D:
             for line in tracer.lines(level)
         ),
         rows=rows,
-        places=_floor(
-            frame, fit.scene.points.xy[rows], np.clip(fit.values[rows] / unit / reach, -1, 1)
-        ),
+        places=_floor(frame, fit.scene.xy[rows], np.clip(fit.values[rows] / unit / reach, -1, 1)),
         roles=fit.roles[rows],
     )
 
@@ -179,7 +177,7 @@ def lift(fit: "Fit", name: str) -> Geometry3D:
         return Geometry3D(str(error))
     machine = replace(model.machines[0], rows=fit.machine.rows)
     grid = np.stack(np.meshgrid(xs, ys), axis=-1)
-    lifted = feature_map(name, scene.scaled(scene.points.xy[rows]))
+    lifted = feature_map(name, scene.scaled(scene.xy[rows]))
     low, high = lifted.min(axis=0), lifted.max(axis=0)
     middle, half = (low + high) / 2, np.where(high > low, 0.58 * (high - low), 1.0)
     if name == "bowl":
@@ -196,11 +194,11 @@ def lift(fit: "Fit", name: str) -> Geometry3D:
         mesh=raised(grid[::_FINE, ::_FINE]),
         keys=fit.keys_of(machine),
         rows=rows,
-        places=raised(scene.points.xy[rows]),
+        places=raised(scene.xy[rows]),
         roles=np.full(len(rows), Role.PLAIN),
         flat=(
             _floor(frame, grid[::_FINE, ::_FINE], -1.0),
-            _floor(frame, scene.points.xy[rows], -1.0),
+            _floor(frame, scene.xy[rows], -1.0),
         ),
         axes=FEATURE_MAPS[name],
     )

@@ -32,7 +32,7 @@ def _part(fit: Fit, among: Bools) -> Part:
     if settings.regresses:
         scores |= {"R²": show(score(fit, among), 3), "RMS error": show(rms_error(fit, among), 3)}
         few = at_most(among.nonzero()[0], 400)
-        return Part(scores, curve=(scene.points.xy[few, 1], fit.values[few]))
+        return Part(scores, curve=(scene.xy[few, 1], fit.values[few]))
     scores["Accuracy" if settings.classifies else "Inside"] = percent(score(fit, among))
     if not settings.classifies:
         return Part(scores)

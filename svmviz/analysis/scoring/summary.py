@@ -76,7 +76,7 @@ def score(fit: "Fit", among: Bools) -> float:
     """Over those points: accuracy, R² for regression, or the share inside for one class."""
     if not fit.scene.settings.regresses:
         return 1 - np.count_nonzero(fit.wrong & among) / np.count_nonzero(among)
-    return r_squared(fit.scene.points.xy[among, 1], fit.values[among])
+    return r_squared(fit.scene.xy[among, 1], fit.values[among])
 
 
 def r_squared(y: Floats, predicted: Floats) -> float:
@@ -85,7 +85,7 @@ def r_squared(y: Floats, predicted: Floats) -> float:
 
 
 def rms_error(fit: "Fit", among: Bools) -> float:
-    return math.sqrt(np.mean((fit.values[among] - fit.scene.points.xy[among, 1]) ** 2))
+    return math.sqrt(np.mean((fit.values[among] - fit.scene.xy[among, 1]) ** 2))
 
 
 def margin_width(fit: "Fit") -> float | None:

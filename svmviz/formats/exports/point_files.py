@@ -47,7 +47,7 @@ def points_table(
         return np.array([_text_cell(text, delimiter) for text in texts], object)
 
     columns: list[tuple[str, NDArray[Any]]] = [
-        (scene.axes[k] or "xy"[k], scene.points.xy[:, k]) for k in (0, 1)
+        (scene.axes[k] or "xy"[k], scene.xy[:, k]) for k in (0, 1)
     ]
     if not scene.settings.regresses:
         columns.append(("class", quoted(each.name for each in scene.classes)[scene.places]))
@@ -85,7 +85,7 @@ def _libsvm_labels(scene: Scene) -> list[str]:
 
 
 def _points_libsvm(scene: Scene, rows: Ints) -> bytes:
-    points = scene.points.xy[rows].tolist()
+    points = scene.xy[rows].tolist()
     if scene.settings.regresses:
         return "".join(f"{exact(y)} 1:{exact(x)}\n" for x, y in points).encode()
     labels = _libsvm_labels(scene)

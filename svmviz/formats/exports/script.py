@@ -161,7 +161,7 @@ def sklearn_script(fit: "Fit") -> bytes:
     if len(model.machines) > 1:
         task = text.MANY_CLASSES
     rows = scene.training_rows
-    points = zip(scene.points.xy[rows].tolist(), scene.places[rows].tolist(), strict=True)
+    points = zip(scene.xy[rows].tolist(), scene.places[rows].tolist(), strict=True)
     parameters = _parameters(fit, model)
     allowed = _AGREEMENT * min(map(_scale_of_f, model.machines))
     return text.SCRIPT.substitute(

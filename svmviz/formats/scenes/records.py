@@ -1,6 +1,14 @@
 """What the validation of scenes and of lessons has in common."""
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from typing import Annotated
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from svmviz.errors import InputError
+from svmviz.scene.points import MAX_COORDINATE
+
+Coordinate = Annotated[float, Field(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
+Id = Annotated[int, Field(ge=0, lt=2**53)]
 
 
 class Record(BaseModel):
@@ -11,3 +19,8 @@ def first_problem(error: ValidationError) -> str:
     problem = error.errors(include_input=False)[0]
     where = ".".join(map(str, problem["loc"]))
     return f"{where}: {problem['msg'].removeprefix('Value error, ').rstrip('.')}".removeprefix(": ")
+
+
+def require(holds: object, what: str) -> None:
+    if not holds:
+        raise InputError(f"The scene is damaged: {what}.")

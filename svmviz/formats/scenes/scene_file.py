@@ -3,24 +3,23 @@
 import codecs
 import math
 from collections.abc import Iterator
-from dataclasses import asdict, fields, replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import numpy as np
-from pydantic import BeforeValidator, Field, ValidationError
+from pydantic import Field, ValidationError
 from pydantic_core import from_json, to_json
 
 from svmviz.errors import InputError
 from svmviz.formats import disk
-from svmviz.formats.scenes.records import Record, first_problem
+from svmviz.formats.scenes import migrations
+from svmviz.formats.scenes.records import Coordinate, Id, Record, first_problem, require
 from svmviz.scene.datasets import catalog
+from svmviz.scene.plane import ColumnPlane, ComponentPlane, Plane
 from svmviz.scene.points import MAX_COORDINATE, MAX_POINTS, Points
 from svmviz.scene.scene import (
-    MISSING,
-    REMOVED,
     Category,
-    Features,
     Recipe,
     Saved,
     Scaling,
@@ -32,70 +31,64 @@ from svmviz.scene.styles import MAX_CLASSES
 from svmviz.scene.view_state import ViewState
 from svmviz.svm.settings import Settings, check_range
 
-VERSION = 1
+VERSION = 2
 MAX_BYTES = 1_500_000_000  # room for the largest table that can be imported
 _BATCH = 4096
 
-_Coordinate = Annotated[float, Field(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
 _Spread = Annotated[float, Field(gt=0, allow_inf_nan=False)]
-_Edge = Annotated[float, Field(allow_inf_nan=False)]
 _Key = Annotated[int, Field(ge=0, lt=MAX_CLASSES)]
-_Id = Annotated[int, Field(ge=0, lt=2**53)]
-
-
-def _complete(given: object) -> object:
-    """A default in place of a lost setting would give another model without a word."""
-    if isinstance(given, dict) and any(each.name not in given for each in fields(Settings)):
-        raise ValueError("a setting is missing")
-    return given
-
-
-_Settings = Annotated[Settings, BeforeValidator(_complete)]
 
 
 class _Points(Record):
-    id: list[_Id] = Field(max_length=MAX_POINTS)
-    x: list[_Coordinate]
-    y: list[_Coordinate]
-    label: list[_Key]
-    test: list[_Id]
+    id: list[Id] = Field(default=[], max_length=MAX_POINTS)
+    features: list[list[Coordinate | None]] = Field(default=[])  # a list for each feature
+    label: list[_Key] = Field(default=[])
+    test: list[Id] = Field(default=[])
 
 
 class _Scaling(Record):
-    mean: tuple[_Coordinate, _Coordinate]
+    mean: tuple[Coordinate, Coordinate]
     spread: tuple[_Spread, _Spread]
 
 
 class _Split(Record):
-    share: float = Field(ge=0, le=configure.MAX_TEST_SHARE)
-    seed: int = Field(ge=0, le=catalog.MAX_SEED)
+    share: float = Field(default=0.0, ge=0, le=configure.MAX_TEST_SHARE)
+    seed: int = Field(default=1, ge=0, le=catalog.MAX_SEED)
 
 
-class _Features(Record):
-    names: list[str] = Field(min_length=2)
-    columns: list[list[_Coordinate | None]]
-    label: list[Annotated[int, Field(ge=REMOVED, lt=MAX_CLASSES)]] = Field(max_length=MAX_POINTS)
-    pick: tuple[_Id, _Id] | Literal["pca"]
+class _Columns(Record):
+    x: Id = 0
+    y: Id = 1
+
+
+class _Components(Record):
+    centre: tuple[Coordinate, ...]
+    units: tuple[_Spread, ...]
+    directions: tuple[tuple[Coordinate, ...], tuple[Coordinate, ...]]
+    names: tuple[str, str]
 
 
 class _File(Record):
+    """A key that is added later needs only a default, here or in the record that holds it."""
+
     format: Literal["svmviz"]
-    version: Literal[1]
+    version: Literal[2]
     title: str
-    axes: tuple[str, str]
+    feature_names: tuple[str, ...] = Field(min_length=2)
+    plane: _Columns | _Components = _Columns()
     classes: list[Category] = Field(min_length=2, max_length=MAX_CLASSES)
-    settings: _Settings
-    rivals: list[_Settings] = Field(max_length=panes.MAX_PANES - 1)
-    auto_gamma: _Spread | None
-    balanced: bool
-    scaling: _Scaling | None
-    split: _Split
-    recipe: Recipe | None
-    skipped: _Id
-    next_id: _Id
-    view: tuple[_Edge, _Edge, _Edge, _Edge] | None
+    settings: Settings
+    compare_settings: list[Settings] = Field(default=[], max_length=panes.MAX_PANES - 1)
+    auto_gamma: _Spread | None = None
+    balanced: bool = False
+    scaling: _Scaling | None = None
+    split: _Split = _Split()
+    recipe: Recipe | None = None
+    view: ViewState = ViewState()
+    next_id: Id
+    dropped: Id = 0
     points: _Points
-    features: _Features | None
+    set_aside: _Points = _Points()
 
 
 def _plain(settings: Settings) -> dict[str, Any]:
@@ -122,151 +115,133 @@ def _pieces(value: object, gap: bytes = b"") -> Iterator[bytes]:
         yield to_json(value)
 
 
+def _plain_points(points: Points) -> dict[str, Any]:
+    return {
+        "id": points.ids,
+        "features": points.features.T if len(points) else [],
+        "label": points.labels,
+        "test": points.ids[points.test],
+    }
+
+
 def encode(saved: Saved) -> bytes:
-    scene, points, features = saved.scene, saved.scene.points, saved.scene.features
+    scene, view = saved.scene, saved.view or ViewState()
     parts: dict[str, Any] = {
         "format": "svmviz",
         "version": VERSION,
         "title": scene.title,
-        "axes": scene.axes,
+        "feature_names": scene.feature_names,
+        "plane": scene.plane,
         "classes": [asdict(category) for category in scene.classes],
         "settings": _plain(scene.settings),
-        "rivals": [_plain(rival) for rival in scene.compare_settings],
+        "compare_settings": [_plain(settings) for settings in scene.compare_settings],
         "auto_gamma": scene.auto_gamma,
         "balanced": scene.balanced,
         "scaling": scene.scaling,
         "split": scene.split,
         "recipe": scene.recipe,
-        "skipped": scene.skipped,
+        "view": asdict(view) | {"overlays": sorted(view.overlays)},
         "next_id": scene.next_id,
-        "view": saved.view and saved.view.region,
-        "points": {
-            "id": points.ids,
-            "x": points.xy[:, 0],
-            "y": points.xy[:, 1],
-            "label": points.labels,
-            "test": points.ids[points.test],
-        },
-        "features": features
-        and {
-            "names": features.names,
-            "columns": features.values.T,
-            "label": features.labels,
-            "pick": features.pick,
-        },
+        "dropped": scene.dropped,
+        "points": _plain_points(scene.points),
+        "set_aside": _plain_points(scene.set_aside),
     }
     return b"".join([*_pieces(parts, b"\n "), b"\n"])
 
 
-def _require(holds: object, what: str) -> None:
-    if not holds:
-        raise InputError(f"The scene is damaged: {what}.")
-
-
-def _points(file: _File) -> Points:
-    given = file.points
-    _require(
-        len(given.id) == len(given.x) == len(given.y) == len(given.label),
-        "the points' lists differ in length",
-    )
+def _points(given: _Points, file: _File) -> Points:
+    count, width = len(given.id), len(file.feature_names)
+    lengths = {len(given.label), *map(len, given.features)}
+    require(lengths == {count}, "the points' lists differ in length")
+    require(not count or len(given.features) == width, "a feature lacks its name or its values")
     ids = np.array(given.id, np.int64)
-    _require(
-        (np.diff(ids) > 0).all() and ids.max(initial=-1) < file.next_id,
-        "the ids must rise, and stay below next_id",
-    )
+    rising = (np.diff(ids) > 0).all()
+    require(rising and ids.max(initial=-1) < file.next_id, "the ids must rise, below next_id")
     labels = np.array(given.label, np.int64)
-    _require(
-        np.isin(labels, [c.key for c in file.classes]).all(),
-        "a point's label is not among the classes",
-    )
-    xy = np.column_stack([np.fromiter(given.x, float), np.fromiter(given.y, float)])
-    return Points(ids, xy, labels, np.isin(ids, given.test))
+    keys = [category.key for category in file.classes]
+    require(np.isin(labels, keys).all(), "a point's label is not among the classes")
+    features = np.empty((count, width))
+    for column, values in zip(features.T, given.features, strict=False):
+        column[:] = values
+    return Points(ids, features, labels, np.isin(ids, given.test))
 
 
-def _features(file: _File) -> Features | None:
-    if (given := file.features) is None:
-        return None
-    _require(
-        [len(column) for column in given.columns] == [len(given.label)] * len(given.names),
-        "the features' lists differ in length",
-    )
-    _require(
-        given.pick == "pca" or max(given.pick) < len(given.names),
-        "the picked feature does not exist",
-    )
-    _require(
-        set(given.label) <= {REMOVED, MISSING, *(c.key for c in file.classes)},
-        "a row's label is not among the classes",
-    )
-    return Features(
-        tuple(given.names),
-        np.array(given.columns, float).T.copy(),
-        np.array(given.label, np.int64),
-        given.pick,
-    )
+def _plane(file: _File) -> Plane:
+    given, width = file.plane, len(file.feature_names)
+    if isinstance(given, _Columns):
+        require(max(given.x, given.y) < width, "the plane's feature does not exist")
+        return ColumnPlane(given.x, given.y)
+    lengths = set(map(len, (given.centre, given.units, *given.directions)))
+    require(lengths == {width}, "the plane needs a value for each feature")
+    return ComponentPlane(given.centre, given.units, given.directions, given.names)
 
 
-def _validated(data: bytes) -> _File:
-    text = data.removeprefix(codecs.BOM_UTF8)
-    try:
-        return _File.model_validate_json(text)
-    except ValidationError as error:
-        problem = first_problem(error)
-    _check_kind(text)  # Only now, as the error holds on to all that was parsed.
-    raise InputError(f"The scene is damaged: {problem}.")
-
-
-def _check_kind(text: bytes) -> None:
+def _content(data: bytes) -> dict[str, Any]:
     """Refuse what is no scene file at all, or one that this version cannot read."""
     try:
-        content = from_json(text)
+        content = from_json(data.removeprefix(codecs.BOM_UTF8))
     except ValueError as error:
         raise InputError(f"The file is damaged, or is not an svmviz file: {error}.") from error
     if not isinstance(content, dict) or content.get("format") != "svmviz":
         raise InputError("This is not an svmviz file.")
-    if isinstance(version := content.get("version"), int) and version > VERSION:
+    version = content.get("version")
+    if not isinstance(version, int):
+        raise InputError("The scene is damaged: its version is not a whole number.")
+    if version > VERSION:
         raise InputError(
             f"A newer svmviz saved this file (format {version}; "
             f"this one reads up to {VERSION}). Update svmviz to open it."
         )
+    return content
+
+
+def _validated(data: bytes) -> _File:
+    try:
+        return _File.model_validate(migrations.up_to_date(_content(data)))
+    except ValidationError as error:
+        problem = first_problem(error)
+    # This is raised out here, because the ValidationError holds on to all that was parsed.
+    raise InputError(f"The scene is damaged: {problem}.")
+
+
+def _check_classes(classes: list[Category]) -> None:
+    keys, names = {each.key for each in classes}, {each.name for each in classes}
+    require(
+        len(keys) == len(names) == len(classes) and keys <= set(range(MAX_CLASSES)),
+        "the classes need different names, and keys from 0 to 11",
+    )
+    for category in classes:
+        check_range("weight", category.weight)
 
 
 def decode(data: bytes) -> Saved:
     file = _validated(data)
-    keys, names = {c.key for c in file.classes}, {c.name for c in file.classes}
-    _require(
-        len(keys) == len(names) == len(file.classes) and keys <= set(range(MAX_CLASSES)),
-        "the classes need different names, and keys from 0 to 11",
-    )
-    for category in file.classes:
-        check_range("weight", category.weight)
+    _check_classes(file.classes)
     if file.recipe:
-        _require(
-            isinstance(catalog.DATASETS.get(file.recipe.name), catalog.Generated),
-            "its generator is unknown",
-        )
+        generator = catalog.DATASETS.get(file.recipe.name)
+        require(isinstance(generator, catalog.Generated), "its generator is unknown")
+        require(len(file.feature_names) == 2, "a generated dataset has two features")
         catalog.check_recipe(file.recipe)
-    _require(
-        file.view is None or (file.view[0] < file.view[1] and file.view[2] < file.view[3]),
-        "the view is empty",
-    )
     scene = Scene(
-        points=_points(file),
+        points=_points(file.points, file),
         classes=tuple(file.classes),
         settings=file.settings,
-        compare_settings=tuple(file.rivals),
+        compare_settings=tuple(file.compare_settings),
         auto_gamma=file.auto_gamma,
         balanced=file.balanced,
         scaling=Scaling(file.scaling.mean, file.scaling.spread) if file.scaling else None,
         split=Split(file.split.share, file.split.seed),
         title=file.title,
-        axes=file.axes,
+        feature_names=file.feature_names,
+        plane=_plane(file),
         recipe=file.recipe,
-        features=_features(file),
-        skipped=file.skipped,
+        set_aside=_points(file.set_aside, file),
+        dropped=file.dropped,
         next_id=file.next_id,
     )
-    return Saved(scene, ViewState(region=file.view))
+    require(not len(scene.points.rows_of(scene.set_aside.ids)), "two rows have the same id")
+    require((np.abs(scene.xy) <= MAX_COORDINATE).all(), "a point has no place on the plot")
+    return Saved(scene, file.view)
 
 
 def save(path: Path, saved: Saved) -> str:

@@ -8,9 +8,10 @@ import numpy as np
 from svmviz.arrays import Ints
 from svmviz.errors import InputError
 from svmviz.formats.tables.table import Column, Table
+from svmviz.scene.plane import ColumnPlane
 from svmviz.scene.points import MAX_COORDINATE
-from svmviz.scene.projection import projected
-from svmviz.scene.scene import SIGNS, Category, Features, Pick, Scene
+from svmviz.scene.projection import Axes, with_table
+from svmviz.scene.scene import SIGNS, Category, Scene
 from svmviz.scene.settings import configure
 from svmviz.scene.styles import MAX_CLASSES
 from svmviz.svm.settings import ModelType
@@ -180,10 +181,10 @@ def to_scene(table: Table, reading: Reading, title: str) -> Scene:
         if reading.label is None
         else _classes(table, reading.label)
     )
-    pick: Pick = "pca" if reading.pca else (kept.index(chosen[0]), kept.index(chosen[1]))
+    axes: Axes = "pca" if reading.pca else ColumnPlane(*map(kept.index, chosen))
     values = np.column_stack([table.columns[k].numbers for k in kept])
     scene = configure.with_type(Scene(classes=classes, title=title), reading.type)
-    return projected(scene, Features(tuple(map(table.name, kept)), values, labels, pick))
+    return with_table(scene, tuple(map(table.name, kept)), values, labels, axes)
 
 
 def _is_sound(table: Table, index: int) -> bool:

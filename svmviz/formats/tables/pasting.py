@@ -73,8 +73,7 @@ def _with_classes(
     existing = (_find_class(scene, name) for name in distinct)
     used = {key for key in existing if key is not None}
     used.update(np.unique(labels_kept).tolist())
-    if scene.features:  # A row that these axes leave out has a class too.
-        used.update(np.unique(scene.features.labels).tolist())
+    used.update(np.unique(scene.set_aside.labels).tolist())
     keys = {}
     for name in distinct:
         key = _find_class(scene, name)
@@ -102,7 +101,7 @@ def write_cells(scene: Scene, ids: Ints, column: int, cells: list[list[str]], br
     # A regression's rows are copied without a class, so their third cell is α.
     end = 2 if scene.settings.regresses and column < 2 else 3
     xy, keys = np.zeros((len(cells), 2)), np.full(len(cells), brush)
-    xy[: len(rows)], keys[: len(rows)] = scene.points.xy[rows], scene.points.labels[rows]
+    xy[: len(rows)], keys[: len(rows)] = scene.xy[rows], scene.points.labels[rows]
     names: dict[int, str] = {}  # the class named in each line that names one
     for k, line in enumerate(cells):
         for place, cell in enumerate(line[: end - column], column):

@@ -130,7 +130,7 @@ def _paint_plane(
         extras=overlays.needs(active, port.frame, content.selection),
     )
     result = finished(fit, request, steps=content.steps if pane == 0 else None)
-    corner = int(legend.points_hidden(port.rect, port.pixels(scene.points.xy), look).argmin())
+    corner = int(legend.points_hidden(port.rect, port.pixels(scene.xy), look).argmin())
     picture = Picture(scene, look, result, active, line=content.line, corner=corner)
     painter.save()
     painter.translate(inner.topLeft())

@@ -78,8 +78,8 @@ class Clipboard:
 
         def add(scene: Scene) -> Scene:
             scene = write_cells(scene, NO_IDS, 0, cells, self._document.brush)
-            xy = scene.points.xy[len(before.points) :]
-            while (before.points.xy == xy[0]).all(axis=1).any():
+            xy = scene.xy[len(before.points) :]
+            while (before.xy == xy[0]).all(axis=1).any():
                 xy = xy + np.maximum(port.grid_step(), 1e-9 * np.abs(xy[0])) * (1, -1)
             return edits.move_points(scene, scene.points.ids[len(before.points) :], xy)
 

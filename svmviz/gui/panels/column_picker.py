@@ -1,6 +1,5 @@
 """Which two of a wide table's columns are drawn."""
 
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
@@ -9,20 +8,33 @@ from svmviz.errors import InputError
 from svmviz.gui.common.jobs import JobRunner
 from svmviz.gui.common.widgets import Choice, label, row
 from svmviz.gui.plot.plot_area import PlotArea
-from svmviz.scene.projection import Coordinates, coordinates, projected
-from svmviz.scene.scene import Features, Pick
+from svmviz.scene.plane import ColumnPlane, Plane
+from svmviz.scene.projection import Axes, plane_for, with_plane
+from svmviz.scene.scene import Scene
 
-_MOST_LISTED = 500
-_LEFT_BEHIND = "The points are made anew from the data. Undo brings back your edited ones."
+_MOST_LISTED = 500  # columns. A longer list would take long to build, and be of no use.
+
+
+def _axes_of(scene: Scene) -> Axes:
+    return scene.plane if isinstance(scene.plane, ColumnPlane) else "pca"
+
+
+def _with_column(axes: Axes, axis: int, column: int) -> ColumnPlane:
+    """Choosing the column that the other axis has swaps the two."""
+    old = (0, 1) if axes == "pca" else (axes.x, axes.y)
+    other = old[axis] if old[1 - axis] == column else old[1 - axis]
+    return ColumnPlane(column, other) if axis == 0 else ColumnPlane(other, column)
 
 
 class ColumnPicker(QWidget):
     def __init__(self, area: PlotArea, runner: JobRunner) -> None:
         super().__init__()
         self.area, self.document, self._runner = area, area.document, runner
-        self.wanted: Features | None = None  # while its coordinates are being worked out
-        tip = "The column on the {} axis. The points are made anew from the data"
-        self.columns = [Choice(f"{axis} column", tip.format(axis), role="small") for axis in "xy"]
+        self.wanted: Axes | None = None  # while its plane is being worked out
+        self.columns = [
+            Choice(f"{axis} column", f"The column on the {axis} axis", role="small")
+            for axis in "xy"
+        ]
         for axis, choice in enumerate(self.columns):
             choice.setMaximumWidth(190)
             choice.chosen.connect(partial(self._choose, axis))
@@ -30,42 +42,36 @@ class ColumnPicker(QWidget):
             row(label("x", "muted"), self.columns[0], label("y", "muted"), self.columns[1])
         )
 
-    def display(self, features: Features | None) -> None:
-        self.setVisible(features is not None)
-        for axis, choice in enumerate(self.columns if features else ()):
-            assert features
-            names = dict(enumerate(features.names[:_MOST_LISTED]))
+    def display(self, scene: Scene) -> None:
+        self.setVisible(scene.is_wide)
+        if not scene.is_wide:
+            return
+        names, axes = dict(enumerate(scene.feature_names[:_MOST_LISTED])), _axes_of(scene)
+        for axis, choice in enumerate(self.columns):
             choice.offer({"pca": f"Principal component {axis + 1}"} | names)
-            choice.display("pca" if features.pick == "pca" else features.pick[axis])
+            choice.display("pca" if axes == "pca" else (axes.x, axes.y)[axis])
 
     def _choose(self, axis: int, choice: int | str) -> None:
-        """Principal components can take seconds, so the points are made on another thread."""
-        features = self.document.scene.features
-        assert features
-        pick: Pick = "pca"
+        scene = self.document.scene
+        wanted: Axes = "pca"
         if isinstance(choice, int):
-            old = features.pair
-            other = old[axis] if old[1 - axis] == choice else old[1 - axis]
-            pick = (other, choice) if axis else (choice, other)
-        self.wanted = wanted = None if pick == features.pick else replace(features, pick=pick)
-        if wanted is None:
+            wanted = _with_column(_axes_of(scene), axis, choice)
+        self.wanted = None if wanted == _axes_of(scene) else wanted
+        if self.wanted is None:
             return
-        self.area.pointed.emit("Making the points anew…")
+        self.area.pointed.emit("Changing the axes…")
 
-        def finish(outcome: Coordinates | InputError) -> None:
+        def finish(outcome: Plane | InputError) -> None:
             if self.wanted is not wanted:
                 return
             self.wanted = None
             self.area.pointed.emit("")
             if isinstance(outcome, InputError):
                 self.document.refused.emit(str(outcome))
-            elif self.document.scene.features is features:
+            elif self.document.scene.feature_names is scene.feature_names:
                 self.document.loading.emit()
-                edited = self.document.unsaved_work.work.edited
-                self.document.edit("Change columns", lambda now: projected(now, wanted, outcome))
+                self.document.edit("Change columns", lambda now: with_plane(now, outcome))
                 self.area.show_region(None)
-                if edited:
-                    self.document.refused.emit(_LEFT_BEHIND)
-            self.display(self.document.scene.features)
+            self.display(self.document.scene)
 
-        self._runner.run(partial(coordinates, wanted), finish, finish)
+        self._runner.run(partial(plane_for, scene, wanted), finish, finish)

@@ -19,8 +19,8 @@ _SHARES = (0.0, 0.1, 0.2, 0.25, 0.3, 0.4, 0.5)
 
 def _note(scene: Scene) -> str:
     notes = []
-    if scene.features:
-        count = len(scene.features.names)
+    if scene.is_wide:
+        count = len(scene.feature_names)
         notes.append(f"Trained only on what is drawn, not on all {count} columns.")
     if scene.skipped:
         notes.append(
@@ -76,11 +76,11 @@ class DataBar(QWidget):
     def refresh(self) -> None:
         scene, comparing = self.document.scene, self.area.mode == "Compare"
         note = _note(scene)
-        state = scene.recipe, scene.features, note, scene.split, comparing
+        state = scene.recipe, scene.feature_names, scene.plane, note, scene.split, comparing
         if state != self._shown:
             self._shown = state
             self.generator.display(scene.recipe)
-            self.picker.display(scene.features)
+            self.picker.display(scene)
             self.note.setText(note)
             shares = sorted({*_SHARES, scene.split.share})
             self.share.offer({s: f"Test on {s:.0%}" if s else "No test set" for s in shares})

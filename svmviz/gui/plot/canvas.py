@@ -64,7 +64,7 @@ class Canvas(Plot):
         """The points in a rectangle of pixels."""
         (left, top) = self.port.units(low)
         (right, bottom) = self.port.units(high)
-        xy = self.picture.scene.points.xy
+        xy = self.picture.scene.xy
         rows = ((xy[:, 0] >= left) & (xy[:, 0] <= right)).nonzero()[0]
         return rows[(xy[rows, 1] >= bottom) & (xy[rows, 1] <= top)]  # type: ignore[no-any-return]
 
@@ -74,7 +74,7 @@ class Canvas(Plot):
         size = markers.size_for(len(marked), self.picture.look, self.port.rect)
         rows = self.rows_within(at - 10 * size - 2, at + 10 * size + 2)
         starred = markers.is_star(marked.labels[rows])
-        distances = np.hypot(*(self.port.pixels(marked.xy[rows]) - at).T)
+        distances = np.hypot(*(self.port.pixels(marked.features[rows]) - at).T)
         hit = distances <= np.where(starred, 9, 6) * size + 1.5
         return int(rows[hit][(distances - 3 * size * starred)[hit].argmin()]) if hit.any() else None
 
@@ -168,7 +168,10 @@ class Canvas(Plot):
         if key in ARROWS and len(ids):
             far = 10 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1
             size = self.port.grid_step() if self.picture.grid else 2 / np.abs(self.port.zoom)
-            xy = points.xy[points.rows_of(ids)] + far * size * np.sign(self.port.zoom) * ARROWS[key]
+            xy = (
+                document.scene.xy[points.rows_of(ids)]
+                + far * size * np.sign(self.port.zoom) * ARROWS[key]
+            )
             document.repeat("Nudge", lambda scene: edits.move_points(scene, ids, xy))
         elif key in ARROWS:
             self.pan(-40.0 * np.array(ARROWS[key]))
@@ -209,7 +212,7 @@ class Canvas(Plot):
         elif fit:
             self.pointed.emit(inspection.about_place(fit, self.port.units(self.pointer)))
         if fit and row is not None:
-            self._show_card(inspection.about_point(fit, row), fit.scene.points.xy[row])
+            self._show_card(inspection.about_point(fit, row), fit.scene.xy[row])
         else:
             self.card.hide()
 

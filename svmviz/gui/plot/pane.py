@@ -152,7 +152,7 @@ class Pane(QWidget):
             self.canvas.redraw()
             return
         new, old = scene.points, before.points
-        spots = np.concatenate([new.xy[new.unlike(old)], old.xy[old.unlike(new)]])
+        spots = np.concatenate([scene.xy[new.unlike(old)], before.xy[old.unlike(new)]])
         if len(spots):
             pixels = self.canvas.port.pixels(spots)
             reach = markers.REACH * 1.3 * self.picture.look.scale

@@ -49,7 +49,7 @@ class Picture:
         return self.answer.summary if self.answer else None
 
     def marked(self) -> Points:
-        """The points with their marks as labels. A star follows its point's id at once."""
+        """The points as drawn: x and y are their features, and their marks are their labels."""
         result = self.answer
         if self._marks and self._marks[0] is self.scene and self._marks[1] is result:
             return self._marks[2]
@@ -63,6 +63,7 @@ class Picture:
             variety = np.maximum(variety, roles)
         marked = replace(
             points,
+            features=self.scene.xy,
             labels=markers.code(points.labels * (not self.scene.settings.regresses), variety),
         )
         self._marks = self.scene, result, marked
@@ -113,9 +114,9 @@ class Picture:
         if self.stale or not crowded:
             self._paint_points(painter, viewport, rings, exact)
         if "numbers" in self.overlays and len(self.scene.points) <= _MOST_NUMBERED:
-            overlays.paint_numbers(painter, viewport.pixels(self.scene.points.xy), look)
+            overlays.paint_numbers(painter, viewport.pixels(self.scene.xy), look)
         if result and result.steps and (update := result.steps.update):
-            pair = viewport.pixels(result.fit.scene.points.xy[list(update.rows)])
+            pair = viewport.pixels(result.fit.scene.xy[list(update.rows)])
             overlays.paint_pair(painter, pair, look)
         if self.line is not None and "line" in self.overlays:
             overlays.paint_your_line(
@@ -141,7 +142,7 @@ class Picture:
         marked, look = self.marked(), self.look
         size = markers.size_for(len(marked), look, viewport.rect)
         if exact:
-            pixels = viewport.pixels(marked.xy)
+            pixels = viewport.pixels(marked.features)
             middle = np.array([viewport.frame.width, viewport.frame.height]) / 2
             order = stacking(marked.ids, marked.labels)
             order = order[
@@ -157,7 +158,7 @@ class Picture:
             )
             markers.paint_marks(
                 painter,
-                viewport.pixels(marked.xy[rows]),
+                viewport.pixels(marked.features[rows]),
                 markers.code(0 * rows, variety),
                 ring,
                 look,

@@ -174,7 +174,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
 
     def place_legend(self, reluctant: bool = False) -> None:
         picture = self.picture
-        pixels = self.port.pixels(at_most(picture.scene.points.xy, 2000))
+        pixels = self.port.pixels(at_most(picture.scene.xy, 2000))
         hidden = legend.points_hidden(self.port.rect, pixels, picture.look)
         if not reluctant or 2 * hidden.min() < hidden[picture.corner]:
             picture.corner = int(hidden.argmin())

@@ -55,7 +55,7 @@ class PointLayer:
                 return
         ratio = style[0]
         self._style, self._viewport, self._marked = style, viewport, marked
-        self._pixels = viewport.pixels(marked.xy)
+        self._pixels = viewport.pixels(marked.features)
         width = math.ceil(viewport.frame.width * ratio)
         height = math.ceil(viewport.frame.height * ratio)
         self._image = QImage(width, height, QImage.Format.Format_ARGB32_Premultiplied)
@@ -69,11 +69,11 @@ class PointLayer:
             return
         fresh = marked.unlike(old)
         gone = fresh if marked.ids is old.ids else old.unlike(marked)
-        spots = np.concatenate([self._pixels[gone], self._viewport.pixels(marked.xy[fresh])])
+        spots = np.concatenate([self._pixels[gone], self._viewport.pixels(marked.features[fresh])])
         if marked.ids is old.ids:
             self._pixels[fresh] = spots[len(gone) :]
         else:
-            self._pixels = self._viewport.pixels(marked.xy)
+            self._pixels = self._viewport.pixels(marked.features)
         self._marked = marked
         if len(spots):
             self._repaint(spots if len(spots) < len(marked) / 4 else None)

@@ -66,11 +66,11 @@ class Move(Drag):
     def __init__(self, canvas: "Canvas", at: Floats, row: int) -> None:
         super().__init__(canvas, at)
         points = self.document.scene.points
-        self._held, self._anchor = points.ids[[row]], points.xy[row]
+        self._held, self._anchor = points.ids[[row]], self.document.scene.xy[row]
         self._ids = (
             self.document.selection if self._held[0] in self.document.selection else self._held
         )
-        self._home = points.xy[points.rows_of(self._ids)]
+        self._home = self.document.scene.xy[points.rows_of(self._ids)]
         self._grip = canvas.port.pixels(self._anchor) - at
 
     def follow(self, at: Floats) -> None:
@@ -152,7 +152,10 @@ class Erase(Drag):
         near = self.canvas.rows_within(
             np.minimum(at, self.last) - radius, np.maximum(at, self.last) + radius
         )
-        offsets, way = self.canvas.port.pixels(points.xy[near]) - self.last, at - self.last
+        offsets, way = (
+            self.canvas.port.pixels(self.document.scene.xy[near]) - self.last,
+            at - self.last,
+        )
         offsets -= np.clip(offsets @ way / max(float(way @ way), 1e-9), 0, 1)[:, None] * way
         ids, self.last = points.ids[near[np.hypot(*offsets.T) <= radius]], at
         if len(ids):
@@ -181,7 +184,7 @@ class Enclose(Drag):
     def _inside(self) -> Ints:
         outline, points = np.array(self._outline), self.document.scene.points
         rows = self.canvas.rows_within(outline.min(axis=0), outline.max(axis=0))
-        x, y = self.canvas.port.pixels(points.xy[rows]).T
+        x, y = self.canvas.port.pixels(self.document.scene.xy[rows]).T
         inside = np.zeros(len(rows), bool)
         for (x0, y0), (x1, y1) in zip(outline, np.roll(outline, 1, axis=0), strict=True):
             if y0 != y1:  # A ray from a point inside crosses the outline an odd number of times.

@@ -104,7 +104,7 @@ def view_around(scene: Scene) -> Region:
     if not len(scene.points):
         (left, bottom), (right, top) = scene.mean - 5 * scene.spread, scene.mean + 5 * scene.spread
         return left, right, bottom, top
-    low, high = scene.points.xy.min(axis=0), scene.points.xy.max(axis=0)
+    low, high = scene.xy.min(axis=0), scene.xy.max(axis=0)
     size = high - low
     longest = float((size / scene.spread).max()) or 8.0
     size = np.maximum(np.where(size > 0, size, 0.3 * longest * scene.spread), 1e-9 * np.abs(high))

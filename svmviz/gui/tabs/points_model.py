@@ -97,9 +97,9 @@ class PointsModel(QAbstractTableModel):
             return name if role == _EDIT else class_label(name)
         if column < CLASS:
             return (
-                exact(points.xy[row, column - X])
+                exact(self.scene.xy[row, column - X])
                 if role == _EDIT
-                else show(points.xy[row, column - X], 7)
+                else show(self.scene.xy[row, column - X], 7)
             )
         value = np.nan if self.model_values is None else self.model_values[column - ALPHA, row]
         return "" if np.isnan(value) else show(round(value, 12) if column == VALUE else value, 5)
@@ -134,7 +134,7 @@ class PointsModel(QAbstractTableModel):
         if column > CLASS and self.model_values is not None:
             keys = self.model_values[column - ALPHA]
         elif X <= column <= CLASS:
-            keys = self.scene.places if column == CLASS else self.scene.points.xy[:, column - X]
+            keys = self.scene.places if column == CLASS else self.scene.xy[:, column - X]
         self.order = np.argsort(-keys if falling else keys, kind="stable")
 
     def follow(self) -> None:

@@ -7,9 +7,10 @@ import numpy as np
 
 from svmviz.errors import InputError
 from svmviz.scene.datasets import shapes
+from svmviz.scene.plane import ColumnPlane
 from svmviz.scene.points import MAX_POINTS, Points
-from svmviz.scene.projection import projected
-from svmviz.scene.scene import SIGNS, Category, Features, Pick, Recipe, Scene
+from svmviz.scene.projection import Axes, with_table
+from svmviz.scene.scene import SIGNS, Category, Recipe, Scene
 from svmviz.scene.settings import configure
 from svmviz.svm.settings import Settings
 
@@ -33,7 +34,7 @@ class Bundled:
 
     title: str
     loader: str
-    pick: Pick
+    axes: Axes
 
 
 _LINEAR = Settings(kernel="linear")
@@ -58,8 +59,8 @@ DATASETS: dict[str, Generated | Bundled] = {
     "sine": Generated(
         "Noisy sine", shapes.sine, Settings("svr", C=configure.REGRESSION_C, epsilon=0.3), 100, 0.2
     ),
-    "iris": Bundled("Iris", "load_iris", (2, 3)),
-    "wine": Bundled("Wine", "load_wine", (0, 6)),
+    "iris": Bundled("Iris", "load_iris", ColumnPlane(2, 3)),
+    "wine": Bundled("Wine", "load_wine", ColumnPlane(0, 6)),
     "breast-cancer": Bundled("Breast cancer", "load_breast_cancer", "pca"),
 }
 
@@ -102,10 +103,9 @@ def _bundled(dataset: Bundled) -> Scene:
 
     data = getattr(sklearn.datasets, dataset.loader)()
     classes = tuple(Category(key, str(name)) for key, name in enumerate(data.target_names))
-    features = Features(
-        tuple(map(str, data.feature_names)), data.data, data.target.astype(np.int64), dataset.pick
-    )
-    return projected(Scene(classes=classes, title=dataset.title), features)
+    names = tuple(map(str, data.feature_names))
+    empty = Scene(classes=classes, title=dataset.title)
+    return with_table(empty, names, data.data, data.target, dataset.axes)
 
 
 def build(

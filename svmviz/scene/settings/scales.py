@@ -62,7 +62,7 @@ def scale_for(name: str, scene: Scene) -> Scale:
         most = largest_nu(scene)
         return Scale(min(0.01, most / 10), most, (min(1e-6, most), most))
     if name == "epsilon":
-        spread = float(configure.spreads(scene.scaled(scene.points.xy))[1]) or 1.0
+        spread = float(configure.spreads(scene.scaled(scene.xy))[1]) or 1.0
         return Scale(0.0, float(f"{2 * spread:.1g}"), (0.0, max(1e9, 100 * spread)))
     return {
         "C": Scale(1e-3, 1e6, (1e-9, 1e9), logarithmic=True),
