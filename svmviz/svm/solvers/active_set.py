@@ -23,6 +23,8 @@ from svmviz.svm.solvers.smo import BETA, DIAGONAL, LOWER, RESIDUAL, UPPER, extre
 # basis takes only safe members. A violator must get in if rounding allows it at all.
 _CLEARLY_INDEPENDENT = 1e-9
 _BARELY_INDEPENDENT = 2e-15
+_TINY = 1e-200  # keeps the constant above 0 where every point lies at the origin
+_ENTRY_SHARE = 0.25  # of the tolerance. A variable this far from its level may cause a violation.
 _WORK_PER_CALL = 30_000_000  # multiplications in one compiled call, after which Stop is heard
 
 # The places in `cursor`, which holds all that a run needs to go on in the next call.
@@ -47,7 +49,8 @@ def _centre(values: Floats, basis: Ints, size: int, split: int) -> None:
         total, count = 0.0, 0
         for a in range(size):
             if (basis[a] < split) == first:
-                total, count = total + values[a], count + 1
+                total += values[a]
+                count += 1
         for a in range(size):
             if (basis[a] < split) == first:
                 values[a] -= total / count
@@ -63,8 +66,10 @@ def _newton_direction(
     for first in (True, False):
         normal, members = work[done], 0
         for a in range(size):
-            normal[a] = (basis[a] < split) == first
-            members += (basis[a] < split) == first
+            normal[a] = 0.0
+            if (basis[a] < split) == first:
+                normal[a] = 1.0
+                members += 1
         if members:
             cholesky.solve_lower(factor, size, normal)
             if done:
@@ -95,7 +100,7 @@ def _entering(
         for k in span(start, stop):
             pull = (table[RESIDUAL, k] - level) * outside[k]
             room = table[BETA, k] != (table[UPPER, k] if pull > 0.0 else table[LOWER, k])
-            helps = room & (abs(pull) > tol / 4)
+            helps = room & (abs(pull) > _ENTRY_SHARE * tol)
             best = max(best, ranked(abs(pull) if helps else -np.inf, k, mask))
     return index_of(best, mask)
 
@@ -197,7 +202,7 @@ def _run_briefly(
     """Go on from `cursor` for a few milliseconds. Says whether the run has ended."""
     n = table.shape[1]
     direction, work = np.empty(n), np.empty((3, n))
-    lift = 1e-200  # the constant that is added to K, of the size of K's own values
+    lift = _TINY  # the constant that is added to K, of the size of K's own values
     for k in range(n):
         lift += abs(table[DIAGONAL, k]) / n
     size, spent = cursor[_SIZE], 0
@@ -214,9 +219,12 @@ def _run_briefly(
             if _try_to_join(factor, basis, size, split, row, lift, _CLEARLY_INDEPENDENT):
                 outside[k] = 0.0
                 size += 1
-        cursor[_SCANNED], cursor[_SIZE], cursor[_LEVELLED] = k + 1, size, size == 0
+        cursor[_SCANNED] = k + 1
+        cursor[_SIZE] = size
+        cursor[_LEVELLED] = size == 0
 
-    levelled, newcomer = cursor[_LEVELLED] != 0, cursor[_NEWCOMER]
+    levelled = cursor[_LEVELLED] != 0  # whether each group's basis has one residual
+    newcomer = cursor[_NEWCOMER]  # the variable that is entering the basis, or −1
     while cursor[_PIVOTS] < budget and spent <= _WORK_PER_CALL:
         if levelled and newcomer < 0:
             newcomer = _entering(table, split, basis, size, outside, tol)
@@ -227,9 +235,10 @@ def _run_briefly(
             basis[size] = newcomer
             row = rows[cached_row(formula, points, rows, slots, newcomer)]
             if _try_to_join(factor, basis, size, split, row, lift, _BARELY_INDEPENDENT):
-                size, newcomer = size + 1, -1
+                size += 1
+                newcomer = -1
 
-        count = size + (newcomer >= 0)
+        count = size + 1 if newcomer >= 0 else size
         slope = _direction(table, split, factor, basis, size, count, direction, work)
         blocked = _advance(table, rows, slots, basis, count, direction, slope, work[0])
 
@@ -237,7 +246,8 @@ def _run_briefly(
         if blocked < 0:  # A newcomer that could not join stays marked, so it is not tried again.
             newcomer = -1
         elif blocked == size:
-            outside[newcomer], newcomer = 1.0, -1
+            outside[newcomer] = 1.0
+            newcomer = -1
         else:
             outside[basis[blocked]] = 1.0
             cholesky.remove(factor, size, blocked, work[0], work[1])
@@ -267,7 +277,8 @@ def run(
     """
     basis = np.empty(table.shape[1] + 1, np.int64)
     outside = np.ones(table.shape[1])  # 1 for each variable that may still enter the basis
-    cursor = np.array([0, 0, 0, -1, 0], np.int64)
+    cursor = np.zeros(_PIVOTS + 1, np.int64)
+    cursor[_NEWCOMER] = -1
     problem = (formula, points, table, split, rows, slots)
     while not _run_briefly(*problem, factor, basis, outside, cursor, tol, budget):
         interrupts.check()

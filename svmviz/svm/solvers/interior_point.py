@@ -18,10 +18,28 @@ from svmviz.svm.solvers.state import Iteration, State
 
 MAX_ENTRIES = 25_000_000  # in the factor: 200 MB
 DEFAULT_ITERATIONS = 100
-_WORK_BETWEEN_CHECKS = (
-    1_000_000_000  # multiplications in a matrix product, a few hundredths of a second
-)
+_WORK_BETWEEN_CHECKS = 1_000_000_000  # multiplications, a few hundredths of a second
 _CHOLESKY_BLOCK = 128  # columns that are factored between two checks for Stop
+
+# The method itself.
+_TO_BOUNDARY = 0.995  # the share of the way to the nearest bound that a step may go
+_CENTRING_POWER = 3  # Mehrotra's choice: the better the predictor did, the less is centred.
+_START_MARGIN = 1e-6  # The first α stays this share of half its bound away from that bound.
+_LEAST_PULL = 1e-12  # of the size of f, so that no multiplier starts at 0
+
+# Rounding. Each is a share of the diagonal that it is compared with, or added to.
+_FACTOR_ERROR = 1e-14  # What the factor leaves of K at this size is rounding.
+_DAMPING = 1e-15  # keeps Newton's matrix positive definite in spite of rounding
+
+# When the path ends. The polish that follows needs only to know which α are on their bounds.
+_SMALL_GAP = 1e-9  # the certificate's relative gap
+_SMALL_BESIDE_DUAL = 1e-11  # Σ gap × multiplier, as a share of the dual objective
+_SMALL_BESIDE_START = 1e-30  # the same, as a share of its first value, for a dual near 0
+_MOST_ROUNDING = 1e-4  # in f. A hard margin whose α grow past this is diverging.
+
+# A variable is bound if, over the last two steps, its gap fell to less than both of these.
+_BESIDE_MULTIPLIER = 0.5  # times the share that its multiplier kept
+_BESIDE_ITSELF = 0.9  # times its own earlier value
 
 
 def _factor(state: State) -> Generator[float, None, Floats]:
@@ -29,7 +47,8 @@ def _factor(state: State) -> Generator[float, None, Floats]:
     if state.space.explicit:
         return state.points
     left = state.table[smo.DIAGONAL].copy()
-    enough, most = 1e-14 * left.max(), min(state.size, MAX_ENTRIES // state.size)
+    enough = _FACTOR_ERROR * left.max()
+    most = min(state.size, MAX_ENTRIES // state.size)
     rows = np.empty((most, state.size))
     for rank in range(most + 1):
         pivot = int(left.argmax())
@@ -59,7 +78,7 @@ def _core_matrix(factor: Floats, diagonal: Floats) -> Floats:
         interrupts.check()
         scaled = factor[:, start : start + width] / np.sqrt(diagonal[start : start + width])
         core = linalg.blas.dsyrk(1.0, scaled.T, 1.0, core, trans=True, lower=True, overwrite_c=True)
-    core[np.diag_indices_from(core)] += 1.0 + 1e-15 * core.diagonal()
+    core[np.diag_indices_from(core)] += 1.0 + _DAMPING * core.diagonal()
     return core
 
 
@@ -114,9 +133,8 @@ class _Path:
             [problem.sign] if problem.settings.hard else [problem.sign, -problem.sign]
         )
         self.gaps = np.array([alpha, problem.bound - alpha][: len(self.slopes)])
-        pull = (
-            np.abs(self.residual()).mean() + 1e-12 * np.abs(problem.diagonal).mean() * alpha.mean()
-        )
+        size_of_f = np.abs(problem.diagonal).mean() * alpha.mean()
+        pull = np.abs(self.residual()).mean() + _LEAST_PULL * size_of_f
         self.multipliers = (pull or 1.0) * self.gaps.mean() / self.gaps
         self.offsets = np.zeros(len(self.normals))
 
@@ -130,7 +148,7 @@ class _Path:
 
     def step(self) -> None:
         gaps, multipliers, slopes, normals = self.gaps, self.multipliers, self.slopes, self.normals
-        damping = 1e-15 * self.state.problem.diagonal
+        damping = _DAMPING * self.state.problem.diagonal
         solve = _newton_solver(self.factor, (multipliers / gaps).sum(axis=0) + damping)
         solved_normals = solve(normals)
         pull = self.residual() - self.offsets @ normals
@@ -142,25 +160,23 @@ class _Path:
             d_offsets = np.linalg.solve(normals @ solved_normals.T, normals @ free_move - missing)
             d_gaps = slopes * (free_move - d_offsets @ solved_normals)
             d_multipliers = (wanted - multipliers * d_gaps) / gaps - multipliers
-            return (
-                d_gaps,
-                d_multipliers,
-                d_offsets,
-                min(_reach(gaps, d_gaps), _reach(multipliers, d_multipliers)),
-            )
+            reach = min(_reach(gaps, d_gaps), _reach(multipliers, d_multipliers))
+            return d_gaps, d_multipliers, d_offsets, reach
 
         mean = (gaps * multipliers).mean()
         d_gaps, d_multipliers, _, reach = direction(np.zeros_like(gaps))
         predicted = ((gaps + reach * d_gaps) * (multipliers + reach * d_multipliers)).mean()
-        wanted = mean * (predicted / mean) ** 3 - reach * d_gaps * d_multipliers
+        wanted = mean * (predicted / mean) ** _CENTRING_POWER - reach * d_gaps * d_multipliers
         d_gaps, d_multipliers, d_offsets, reach = direction(wanted)
-        self.gaps = gaps + 0.995 * reach * d_gaps
-        self.multipliers = multipliers + 0.995 * reach * d_multipliers
-        self.offsets = self.offsets + 0.995 * reach * d_offsets
+        self.gaps = gaps + _TO_BOUNDARY * reach * d_gaps
+        self.multipliers = multipliers + _TO_BOUNDARY * reach * d_multipliers
+        self.offsets = self.offsets + _TO_BOUNDARY * reach * d_offsets
 
     def rounded(self, previous: tuple[Floats, Floats]) -> Floats:
         """β with each variable on its bound if that gap is closing faster than its multiplier."""
-        closing = self.gaps / previous[0] < np.minimum(0.5 * self.multipliers / previous[1], 0.9)
+        gaps_kept = self.gaps / previous[0]
+        multipliers_kept = self.multipliers / previous[1]
+        closing = gaps_kept < np.minimum(_BESIDE_MULTIPLIER * multipliers_kept, _BESIDE_ITSELF)
         beta = np.where(closing[0], 0.0, self.beta)
         if len(closing) > 1:
             beta = np.where(closing[1], self.state.lower + self.state.upper, beta)
@@ -175,7 +191,7 @@ def _starting_point(state: State) -> Floats:
     for group, total in zip(problem.groups, problem.totals, strict=True):
         part, sign = alpha[group], problem.sign[group]
         if total:
-            part *= min(abs(total) / part.sum(), 2 - 1e-6)
+            part *= min(abs(total) / part.sum(), 2 - _START_MARGIN)
         else:
             sums = part[sign > 0].sum(), part[sign < 0].sum()
             part *= min(sums) / np.where(sign > 0, *sums)
@@ -184,7 +200,8 @@ def _starting_point(state: State) -> Floats:
 
 def follow(state: State, tol: float | None, iterations: int) -> Iterator[float]:
     """Yield the gap after each iteration, and leave `state` near the optimum, ready to polish."""
-    path = _Path(state, (yield from _factor(state)))
+    factor = yield from _factor(state)
+    path = _Path(state, factor)
     largest = state.problem.diagonal.max()
     at_first = (path.gaps * path.multipliers).sum()
     history = [(path.gaps, path.multipliers)]
@@ -197,12 +214,10 @@ def follow(state: State, tol: float | None, iterations: int) -> Iterator[float]:
         state.steps = iteration
         yield now.gap
         left = (path.gaps * path.multipliers).sum()
-        close = (
-            now.gap < 1e-9
-            or left < max(1e-11 * abs(now.dual), 1e-30 * at_first)
-            or now.violation <= (tol or 0.0)
-        )
-        if close or (state.problem.settings.hard and now.dual * EPS * largest > 1e-4):
+        negligible = max(_SMALL_BESIDE_DUAL * abs(now.dual), _SMALL_BESIDE_START * at_first)
+        close = now.gap < _SMALL_GAP or left < negligible or now.violation <= (tol or 0.0)
+        diverging = state.problem.settings.hard and now.dual * EPS * largest > _MOST_ROUNDING
+        if close or diverging:
             break
         if iteration == iterations:
             state.restart_at(state.beta)

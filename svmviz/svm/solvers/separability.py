@@ -6,7 +6,14 @@ from svmviz.arrays import EPS, Floats, Ints
 from svmviz.svm import interrupts
 from svmviz.svm.kernels.base import Kernel
 
-_MAX_ENTRIES = 20_000_000
+# A larger search for a proof would cost more than the fit that it is meant to spare.
+_MAX_FEATURES = 2000
+_MAX_ENTRIES = 20_000_000  # features × points: 160 MB
+
+_LEAST_SIZE = 1e-100  # avoids dividing by a feature that is 0 at every point
+_LEAST_WEIGHT = 1e-14  # The weights add up to 1, so a smaller one is rounding.
+_LEAST_TOTAL = 0.5  # Weights that add up to less have balanced the features by vanishing.
+_ROUNDING = 256 * EPS  # of a feature's terms, within which their sum counts as 0
 
 
 def _coincident(x: Floats, y: Floats) -> Ints:
@@ -16,7 +23,8 @@ def _coincident(x: Floats, y: Floats) -> Ints:
         order = order[column[order].argsort(kind="stable")]
         interrupts.check()
     spot = np.empty(len(x), np.int64)
-    spot[order] = np.concatenate([[0], (np.diff(x[order], axis=0) != 0).any(axis=1).cumsum()])
+    differs_from_last = (np.diff(x[order], axis=0) != 0).any(axis=1)
+    spot[order] = np.concatenate([[0], differs_from_last.cumsum()])
     mixed = np.abs(np.bincount(spot, y)) < np.bincount(spot)
     return np.flatnonzero(mixed[spot])
 
@@ -51,13 +59,12 @@ def _hulls_meet(kernel: Kernel, x: Floats, y: Floats) -> Ints:
     # A far outlier can shrink the deciding terms to nothing. So the few are tried again alone,
     # with each feature measured against its own terms.
     system = _signed_features(kernel, x[few], y[few], x[rough.argmax()])[:-1]
-    sizes = np.maximum(np.abs(system) @ rough[few], 1e-100)
-    for found in (rough[few], _mixture(np.vstack([system / sizes[:, None], np.ones(len(few))]))):
-        weights = np.where(found > 1e-14, found, 0.0)
-        if (
-            weights.sum() > 0.5
-            and (np.abs(system @ weights) <= 256 * EPS * (np.abs(system) @ weights)).all()
-        ):
+    sizes = np.maximum(np.abs(system) @ rough[few], _LEAST_SIZE)
+    rescaled = np.vstack([system / sizes[:, None], np.ones(len(few))])
+    for found in (rough[few], _mixture(rescaled)):
+        weights = np.where(found > _LEAST_WEIGHT, found, 0.0)
+        balanced = np.abs(system @ weights) <= _ROUNDING * (np.abs(system) @ weights)
+        if weights.sum() > _LEAST_TOTAL and balanced.all():
             return few[weights > 0]
     return few[:0]
 
@@ -66,6 +73,6 @@ def conflict(kernel: Kernel, x: Floats, y: Floats) -> Ints:
     """Points that no boundary of this kernel separates; none if there is no such proof."""
     found = _coincident(x, y)
     count = kernel.feature_count(x.shape[1])
-    if not len(found) and count <= 2000 and count * len(x) <= _MAX_ENTRIES:
+    if not len(found) and count <= _MAX_FEATURES and count * len(x) <= _MAX_ENTRIES:
         return _hulls_meet(kernel, x, y)
     return found

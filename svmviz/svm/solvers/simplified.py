@@ -17,18 +17,20 @@ from svmviz.svm.solvers.state import State
 
 MAX_POINTS = 5000
 DEFAULT_PASSES = 500
-_QUIET_PASSES = 5
-_NEGLIGIBLE = 1e-5
+_QUIET_PASSES = 5  # in a row without a change, after which the method ends
+_NEGLIGIBLE = 1e-5  # A smaller step is skipped, as in the classroom method.
+_MULTIPLIER, _MODULUS = 48271, 2**31 - 1  # of Lehmer's generator
 _SLICE = 2_000_000  # variable updates in one compiled call, a few milliseconds
 
 # The places in `cursor`, which holds all that the sweep needs to go on.
-NEXT, PASSES, QUIET, CHANGED, RANDOM, LAST_I, LAST_J = range(7)
+_CURSOR_SIZE = 7
+NEXT, PASSES, QUIET, CHANGED, RANDOM, LAST_I, LAST_J = range(_CURSOR_SIZE)
 
 
 @compiled
 def _draw(cursor: Ints, count: int) -> int:
     """From range(count), by Lehmer's generator, whose whole state is one number."""
-    cursor[RANDOM] = cursor[RANDOM] * 48271 % 2147483647
+    cursor[RANDOM] = cursor[RANDOM] * _MULTIPLIER % _MODULUS
     return int(cursor[RANDOM] % count)
 
 
@@ -92,7 +94,8 @@ def run(
         cursor[NEXT] = (i + 1) % n
         if cursor[NEXT] == 0:
             cursor[QUIET] = 0 if cursor[CHANGED] else cursor[QUIET] + 1
-            cursor[PASSES], cursor[CHANGED] = cursor[PASSES] + 1, 0
+            cursor[PASSES] += 1
+            cursor[CHANGED] = 0
     return steps
 
 
@@ -105,8 +108,8 @@ class Sweep:
 
     @staticmethod
     def start(seed: int = 1) -> "Sweep":
-        cursor = np.zeros(7, np.int64)
-        cursor[RANDOM] = np.random.RandomState(seed).randint(1, 2147483647)
+        cursor = np.zeros(_CURSOR_SIZE, np.int64)
+        cursor[RANDOM] = np.random.RandomState(seed).randint(1, _MODULUS)
         return Sweep(cursor, np.zeros(2))
 
     def lend_offset(self, state: State) -> None:

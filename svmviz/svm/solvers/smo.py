@@ -30,17 +30,29 @@ from svmviz.svm.numerics.simd import (
 # The rows of `table`, which has a column for each variable.
 BETA, RESIDUAL, LOWER, UPPER, DIAGONAL = range(5)
 
+# These are shares of the numbers that went into a result, and allow for its rounding.
+_LEAST_CURVATURE = 1e-16  # η is raised to this, so that a flat direction steps to its bound.
+_CLEAR_CURVATURE = 1e-14  # A larger η belongs to two points that really differ.
+_ON_BOUND = 4e-16  # A β this near to its bound is put on it.
+
+_TINY = 1e-200  # keeps η above 0 where both points lie at the origin
+_LEAST_GAIN = 0.01  # The estimate of rounding is generous, so this share of it is progress.
+
 
 @compiled
 def extremes(table: Floats, start: int, stop: int) -> tuple[int, float, float]:
-    """Who can rise with the largest residual, that residual, and the smallest that can fall."""
+    """Who can rise with the largest residual, that residual, and the smallest that can fall.
+
+    `ranked` and `ordinal` turn floats into integers in the same order, whose maxima vectorise.
+    """
     best, lowest, mask = NOTHING, NOTHING, index_mask(stop)
     for k in span(start, stop):
         beta, residual = table[BETA, k], table[RESIDUAL, k]
         best = max(best, ranked(residual if beta < table[UPPER, k] else -np.inf, k, mask))
         lowest = max(lowest, ordinal(-residual if beta > table[LOWER, k] else -np.inf))
     i = index_of(best, mask)
-    return i, table[RESIDUAL, i] if i >= 0 else -np.inf, -from_ordinal(lowest)
+    highest = table[RESIDUAL, i] if i >= 0 else -np.inf
+    return i, highest, -from_ordinal(lowest)
 
 
 @compiled
@@ -63,18 +75,24 @@ def offset(table: Floats, start: int, stop: int) -> tuple[float, float, float]:
     total, count = 0.0, 0
     for k in span(start, stop):
         free = (table[LOWER, k] < table[BETA, k]) & (table[BETA, k] < table[UPPER, k])
-        total, count = total + (table[RESIDUAL, k] if free else 0.0), count + free
+        total += table[RESIDUAL, k] if free else 0.0
+        count += 1 if free else 0
     if count:
-        return total / count, total / count, total / count
+        mean = total / count
+        return mean, mean, mean
     _, least, most = extremes(table, start, stop)
-    middle = most if least == -np.inf else least if most == np.inf else 0.5 * (least + most)
-    return middle, least, most
+    if least == -np.inf:
+        return most, least, most
+    if most == np.inf:
+        return least, least, most
+    return 0.5 * (least + most), least, most
 
 
 @compiled
 def curvature(k_ii: float, k_jj: float, k_ij: float) -> float:
     """η, the squared distance of two points in feature space, kept above its rounding error."""
-    eta, floor = k_ii + k_jj - 2.0 * k_ij, 1e-16 * (abs(k_ii) + abs(k_jj)) + 1e-200
+    eta = k_ii + k_jj - 2.0 * k_ij
+    floor = _LEAST_CURVATURE * (abs(k_ii) + abs(k_jj)) + _TINY
     return eta if eta > floor else floor
 
 
@@ -95,14 +113,16 @@ def best_partner(table: Floats, split: int, i: int, row_i: Floats) -> int:
 @compiled
 def is_curved(table: Floats, i: int, j: int, eta: float) -> bool:
     """Whether η is more than rounding, as it is for two different points and a convex kernel."""
-    return bool(eta > 1e-14 * (abs(table[DIAGONAL, i]) + abs(table[DIAGONAL, j])) + 1e-199)
+    size = abs(table[DIAGONAL, i]) + abs(table[DIAGONAL, j])
+    return bool(eta > _CLEAR_CURVATURE * size + 10 * _TINY)
 
 
 @compiled
 def step_limits(table: Floats, i: int, j: int) -> tuple[float, float]:
     """The least and the most that βᵢ can rise while βⱼ falls, with both inside the box."""
     least = max(table[LOWER, i] - table[BETA, i], table[BETA, j] - table[UPPER, j])
-    return least, min(table[UPPER, i] - table[BETA, i], table[BETA, j] - table[LOWER, j])
+    most = min(table[UPPER, i] - table[BETA, i], table[BETA, j] - table[LOWER, j])
+    return least, most
 
 
 @compiled
@@ -118,7 +138,7 @@ def plan_step(table: Floats, i: int, j: int, k_ij: float) -> tuple[float, float,
 def move(table: Floats, k: int, step: float) -> None:
     """Add to βₖ. Within rounding of a bound it lands on the bound, so that stars are exact."""
     beta = table[BETA, k] + step
-    rounding = 4e-16 * (abs(beta) + abs(step))
+    rounding = _ON_BOUND * (abs(beta) + abs(step))
     if beta >= table[UPPER, k] - rounding:
         beta = table[UPPER, k]
     elif beta <= table[LOWER, k] + rounding:
@@ -142,7 +162,7 @@ def gained(before: Floats, after: Floats, rounding: float) -> bool:
         step = after[BETA, k] - before[BETA, k]
         gain += 0.5 * step * (before[RESIDUAL, k] + after[RESIDUAL, k])
         distance += abs(step)
-    return gain > 0.01 * rounding * distance
+    return gain > _LEAST_GAIN * rounding * distance
 
 
 @compiled_long
@@ -156,7 +176,10 @@ def run(
     tol: float,
     budget: int,
 ) -> int:
-    """Step until the violation is at most `tol` or the budget is spent. Returns the steps made."""
+    """Step until the violation is at most `tol` or the budget is spent. Returns the steps made.
+
+    It also returns early for a row that only `RowCache` can supply.
+    """
     for steps in range(budget):
         i, violation = worst_violator(table, split)
         if not violation > tol:

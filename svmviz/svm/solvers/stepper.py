@@ -19,6 +19,20 @@ from svmviz.svm.solvers.warm_start import cold_start
 Variant: TypeAlias = Literal["smo", "simplified"]
 MAX_STEPS = 5_000_000
 _CHECKPOINT_BYTES = 32_000_000
+_FEWEST_CHECKPOINTS, _MOST_CHECKPOINTS = 4, 512
+_FIRST_SPACING = 16  # steps between checkpoints, until they are thinned out
+_SLICE = 4_000_000  # variable updates in one call of `explore`, a few milliseconds
+_SAMPLE_BITS = 6  # The curve has 2⁵ samples for each doubling of the steps.
+_SMO_TOL = 1e-8  # so small that the last step shows the model that the other solvers reach
+_LEAST_MARKED = 1e-6  # A smaller violation would be marked, but shown as 0.
+
+
+def _default_tol(variant: Variant, start: State) -> float:
+    if variant == "simplified":
+        return LIBSVM_TOL
+    if start.problem.settings.regresses:  # Its residuals are in the units of y, which may be small.
+        return _SMO_TOL * min(1.0, unit_of(start))
+    return _SMO_TOL
 
 
 @dataclass(eq=False)
@@ -40,16 +54,17 @@ class Stepper:
         start = Moment(cold_start(problem), simplified.Sweep.start())
         if variant == "simplified":
             start.sweep.lend_offset(start.state)
-        natural = min(1.0, unit_of(start.state)) if problem.settings.regresses else 1.0
-        self.tol = problem.settings.tol or (
-            LIBSVM_TOL if variant == "simplified" else 1e-8 * natural
-        )
+        self.tol = problem.settings.tol or _default_tol(variant, start.state)
         self.ended = False  # `length` is final
         self.curve = [self._logged(start)]
         self._cache = RowCache(problem.space, problem.points)
-        self._front, self._recent = start.copy(), start
-        self._checkpoints, self._spacing, self._sampling = [start], 16, 1
-        self._most = min(512, max(4, _CHECKPOINT_BYTES // start.state.table.nbytes))
+        self._front = start.copy()  # the furthest moment reached
+        self._recent = start  # the last one asked for, from which the next is a short replay
+        self._checkpoints = [start]
+        self._spacing = _FIRST_SPACING
+        self._sampling = 1  # steps between the points of `curve`
+        affordable = _CHECKPOINT_BYTES // start.state.table.nbytes
+        self._most = min(_MOST_CHECKPOINTS, max(_FEWEST_CHECKPOINTS, affordable))
 
     @property
     def length(self) -> int:
@@ -74,15 +89,15 @@ class Stepper:
         return self._cache.run(smo.run, state.table, state.split, self.tol, budget=budget)
 
     def _force(self, moment: Moment, i: int, j: int) -> int:
-        state, moment.pair = moment.state, (i, j)
+        state = moment.state
+        moment.pair = i, j
         row_i = state.row(i)
         eta, _, step = smo.plan_step(state.table, i, j, row_i[j])
         if smo.is_curved(state.table, i, j, eta):
             smo.take_step(state.table, i, j, step, row_i, state.row(j))
             if step:
-                moment.sweep.offsets[int(i >= state.split)] = simplified.next_offset(
-                    state.table, i, j
-                )
+                group = 0 if i < state.split else 1
+                moment.sweep.offsets[group] = simplified.next_offset(state.table, i, j)
                 moment.sweep.cursor[simplified.QUIET] = 0
         return 1
 
@@ -90,7 +105,8 @@ class Stepper:
         """Step on to `target`. False if the method ends before."""
         state = moment.state
         while state.steps < target:
-            wanted = min([target, *(at for at in self.chosen if at > state.steps)]) - state.steps
+            chosen_later = [at for at in self.chosen if at > state.steps]
+            wanted = min([target, *chosen_later]) - state.steps
             if state.steps in self.chosen:
                 made = self._force(moment, *self.chosen[state.steps])
             else:
@@ -106,16 +122,18 @@ class Stepper:
         """Run a little further ahead, for the timeline and the plot of the objectives."""
         front = self._front
         targets = [(self.length // every + 1) * every for every in (self._spacing, self._sampling)]
-        going = self._advance(front, min(*targets, self.length + 1 + 4_000_000 // front.state.size))
+        slice_end = self.length + 1 + _SLICE // front.state.size
+        going = self._advance(front, min(*targets, slice_end))
         self.ended = not going or self.length >= MAX_STEPS
         if self.length > self.curve[-1].step and (self.ended or self.length % self._sampling == 0):
             self.curve.append(self._logged(front))
             # Samples thin out as the run goes on, which suits a logarithmic axis.
-            self._sampling = 1 << max(0, self.length.bit_length() - 6)
+            self._sampling = 1 << max(0, self.length.bit_length() - _SAMPLE_BITS)
         if self.length % self._spacing == 0 and going:
             self._checkpoints.append(front.copy())
             if len(self._checkpoints) > self._most:
-                self._checkpoints, self._spacing = self._checkpoints[::2], 2 * self._spacing
+                self._checkpoints = self._checkpoints[::2]
+                self._spacing *= 2
 
     def at(self, step: int) -> tuple[Moment | None, Moment]:
         """Copies of the moments before and after that step, which is at most `length`."""
@@ -134,7 +152,7 @@ class Stepper:
         pull = state.residual.copy()
         for group, offset in zip(state.problem.groups, certify(state).offsets, strict=True):
             pull[group] -= offset
-        tol = max(self.tol, 1e-6)
-        return ((pull > tol) & (state.beta < state.upper)) | (
-            (pull < -tol) & (state.beta > state.lower)
-        )
+        tol = max(self.tol, _LEAST_MARKED)
+        should_rise = (pull > tol) & (state.beta < state.upper)
+        should_fall = (pull < -tol) & (state.beta > state.lower)
+        return should_rise | should_fall
