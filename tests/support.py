@@ -45,6 +45,8 @@ def kernel_matrix(settings, a, b):
     a, b = np.asarray(a, np.longdouble), np.asarray(b, np.longdouble)
     if settings.kernel == "rbf":
         return np.exp(-settings.gamma * ((a[:, None] - b[None]) ** 2).sum(axis=2))
+    if settings.kernel not in ("linear", "poly", "sigmoid"):  # Its compiled form is not used here.
+        return np.array([settings.kernel_function.row(b, point) for point in a])
     inner = settings.gamma * (a @ b.T) + settings.coef0
     return {
         "linear": a @ b.T,

@@ -1,7 +1,8 @@
 """A decision function on a grid, far faster than point by point.
 
-Two facts do it. The RBF kernel factors into an x table and a y table, so a grid is one matrix
-product. And f is smooth, so its values at a few Chebyshev nodes a side fix it everywhere in view.
+A kernel may offer either of two shortcuts. If it factors into an x table and a y table, a grid is
+one matrix product. If it is smooth, f at a few Chebyshev nodes a side fixes f everywhere in view.
+With neither, f is summed at each place.
 
 Interpolation spreads the rounding of the largest values over the whole grid, which drowns the small
 ones when a polynomial is seen from afar. So its error is estimated, and wherever f is not clearly
@@ -22,6 +23,10 @@ _SPARE_NODES = 2  # The terms of the series that these add would be 0 but for th
 _VISIBLE_ERROR = 0.005  # in f. A smaller error matters only where it could change the sign.
 _SIGN_SAFETY, _TINT_SAFETY = 4, 200  # how many times the error a value must be, in each case
 _FEW_PLACES = 1000  # So few doubtful places are summed one by one.
+_NODE_STEP = 8  # Node counts are multiples of this, so that a zoom reuses the cached matrices.
+_TOO_MANY_NODES = 1_000_000  # more than any grid has places, which rules interpolation out
+_MOST_NODES_PER_PLACE = 0.7  # With more, interpolating costs more than the sums that it saves.
+_LEAST_TERMS_PER_NODE = 1.5  # With fewer, a factored grid is cheaper than interpolating it.
 
 
 @lru_cache(maxsize=64)
@@ -36,21 +41,27 @@ def _chebyshev(nodes: int, count: int) -> tuple[Floats, Floats, Floats]:
 def nodes_needed(function: Function, axis: int, length: float) -> int:
     """How many nodes reproduce f over that length of one axis, to far below a pixel."""
     kernel = function.space.kernel
-    if kernel.name in ("linear", "poly"):
-        return (kernel.degree if kernel.name == "poly" else 1) + 1 + _SPARE_NODES
-    if kernel.name == "rbf":  # The series of a Gaussian falls off like a Gaussian.
-        needed = 5.6 * length * math.sqrt(kernel.gamma) + 10
-    else:  # That of tanh falls off geometrically, as its poles at ±iπ/2 allow.
-        steepness = (
-            kernel.gamma * float(np.abs(function.support[axis]).max(initial=0.0)) * length / 2
-        )
-        digits = math.log(1e3 * (1 + float(np.abs(function.weights).sum())))
-        needed = digits / math.asinh(math.pi / 2 / max(steepness, 1e-3)) + 2
-    return 8 * math.ceil(min(needed, 1e6) / 8)
+    polynomial = kernel.polynomial
+    if polynomial:  # One node more than its degree fixes a polynomial exactly.
+        return polynomial.degree + 1 + _SPARE_NODES
+    if function.space.explicit:  # A place costs only one term, so there is nothing to save.
+        return _TOO_MANY_NODES
+    needed = kernel.nodes_needed(length, function.support[axis], function.weights)
+    return _NODE_STEP * math.ceil(min(needed, _TOO_MANY_NODES) / _NODE_STEP)
+
+
+def _factors(function: Function) -> bool:
+    return function.space.kernel.factors and not function.space.explicit
+
+
+def sums_at_each_node(function: Function) -> bool:
+    """Whether a grid can cost a sum over all the support vectors at each of very many nodes."""
+    space = function.space
+    return not (space.explicit or space.kernel.factors or space.kernel.polynomial)
 
 
 def _direct(function: Function, xs: Floats, ys: Floats) -> Floats:
-    if function.space.kernel.name != "rbf":
+    if not _factors(function):
         places = np.column_stack([np.tile(xs, len(ys)), np.repeat(ys, len(xs))])
         return function(places).reshape(len(ys), len(xs))
     values = np.full((len(ys), len(xs)), function.offset)
@@ -64,14 +75,19 @@ def _direct(function: Function, xs: Floats, ys: Floats) -> Floats:
     return values
 
 
+def _interpolation_pays(function: Function, nodes: int, places: int) -> bool:
+    if _factors(function) and len(function.weights) < _LEAST_TERMS_PER_NODE * nodes:
+        return False
+    return nodes <= _MOST_NODES_PER_PLACE * places
+
+
 def _interpolated(function: Function, xs: Floats, ys: Floats) -> tuple[Floats, float]:
     """The grid, and an estimate of its largest error."""
     places = [xs, ys]
     matrices: dict[int, tuple[Floats, Floats]] = {}
     for axis, even in enumerate((xs, ys)):
         nodes = nodes_needed(function, axis, abs(even[-1] - even[0]))
-        few_terms = function.space.kernel.name == "rbf" and len(function.weights) < 1.5 * nodes
-        if nodes <= 0.7 * len(even) and not few_terms:
+        if _interpolation_pays(function, nodes, len(even)):
             shares, to_places, to_spare_terms = _chebyshev(nodes, len(even))
             places[axis] = even[0] + shares * (even[-1] - even[0])
             matrices[axis] = to_places, to_spare_terms

@@ -4,11 +4,11 @@ LIBSVM cannot always reach our model. So the script carries that model and predi
 trains scikit-learn's estimator and says whether the two agree.
 """
 
+import ast
+import inspect
 import math
+import re
 import textwrap
-from collections.abc import Callable
-from dataclasses import dataclass
-from itertools import combinations_with_replacement
 from string import Template
 from typing import TYPE_CHECKING
 
@@ -17,7 +17,6 @@ import numpy as np
 from svmviz.errors import InputError
 from svmviz.formats.exports import script_text as text
 from svmviz.svm.kernels.base import Kernel
-from svmviz.svm.kernels.catalog import KERNELS
 
 if TYPE_CHECKING:
     from svmviz.analysis.fit import Fit
@@ -34,31 +33,8 @@ _STEPS_PER_POINT = 20
 _AGREEMENT = 0.005
 # The rounding, as a share of f's scale, past which a sum over the support vectors will not do.
 _MOST_ROUNDING = 1e-9
+_ITEMS_PER_LINE = 3
 
-
-def _linear_powers(kernel: Kernel, dimensions: int) -> list[list[int]]:
-    return [[int(row == k) for k in range(dimensions)] for row in range(dimensions)]
-
-
-def _polynomial_powers(kernel: Kernel, dimensions: int) -> list[list[int]]:
-    factors = range(dimensions + 1 if kernel.coef0 > 0 else dimensions)
-    terms = combinations_with_replacement(factors, kernel.degree)
-    return [[term.count(k) for k in range(dimensions)] for term in terms]
-
-
-@dataclass(frozen=True)
-class _KernelText:
-    formula: str  # K between each row of x and the one point z
-    # If it has explicit features: the powers of the coordinates in each, in the solver's order.
-    powers: Callable[[Kernel, int], list[list[int]]] | None = None
-
-
-_KERNELS = {
-    "linear": _KernelText("x @ z", _linear_powers),
-    "poly": _KernelText("($gamma * (x @ z) + $coef0) ** $degree", _polynomial_powers),
-    "rbf": _KernelText("np.exp(-$gamma * ((x - z) ** 2).sum(axis=1))"),
-    "sigmoid": _KernelText("np.tanh($gamma * (x @ z) + $coef0)"),
-}
 
 # By type of model: scikit-learn's estimator, and what the script does with it.
 _TYPES = {
@@ -89,8 +65,9 @@ def _sum_loses_digits(machine: "Machine") -> bool:
 
 
 def _listing(items: list[str], brackets: str) -> str:
-    """One value of a machine's dictionary, with the items three to a line."""
-    lines = [", ".join(items[start : start + 3]) + ",\n" for start in range(0, len(items), 3)]
+    """One value of a machine's dictionary, with a few items to a line."""
+    starts = range(0, len(items), _ITEMS_PER_LINE)
+    lines = [", ".join(items[start : start + _ITEMS_PER_LINE]) + ",\n" for start in starts]
     return f"{brackets[0]}\n{textwrap.indent(''.join(lines), '    ')}{brackets[1]}"
 
 
@@ -112,20 +89,42 @@ def _machine_text(machine: "Machine", with_w: bool) -> str:
     return textwrap.indent("{\n" + textwrap.indent(body, "    ") + "},", "    ")
 
 
+def _row_statements(kernel: Kernel) -> str:
+    """The body of the kernel's `row`, without docstring or annotations, and with no `self`."""
+    method = ast.parse(textwrap.dedent(inspect.getsource(kernel.row))).body[0]
+    assert isinstance(method, ast.FunctionDef)
+    statements = method.body[1:] if ast.get_docstring(method) else method.body
+    lines = []
+    for statement in statements:
+        if isinstance(statement, ast.AnnAssign) and statement.value:
+            lines.append(f"{ast.unparse(statement.target)} = {ast.unparse(statement.value)}")
+        else:
+            lines.append(ast.unparse(statement))
+    return re.sub(r"\bself\.(\w+)", lambda found: found[1].upper(), "\n".join(lines))
+
+
+def _kernel_text(kernel: Kernel) -> list[str]:
+    """The kernel's parameters as constants, and the functions that compute it."""
+    constants = [f"{name.upper()} = {getattr(kernel, name)!r}" for name in kernel.parameters]
+    parts = ["\n".join(constants)] if constants else []
+    parts.append(text.KERNEL.substitute(body=textwrap.indent(_row_statements(kernel), "    ")))
+    if not kernel.in_libsvm:
+        parts.append(text.KERNEL_MATRIX)
+    return parts
+
+
 def _model_text(model: "Model") -> str:
     """Our machines, and the function f that evaluates one."""
     kernel = model.settings.kernel_function
-    wording = _KERNELS[kernel.name]
-    if wording.powers and any(map(_sum_loses_digits, model.machines)):
-        dimensions = model.machines[0].state.problem.x.shape[1]
-        function = text.F_BY_FEATURES.substitute(powers=wording.powers(kernel, dimensions))
-        with_w = True
-    else:
-        values = {name: repr(getattr(kernel, name)) for name in KERNELS[kernel.name].parameters}
-        function = text.F_BY_KERNEL.substitute(formula=Template(wording.formula).substitute(values))
-        with_w = False
+    powers = None
+    if any(map(_sum_loses_digits, model.machines)):
+        powers = kernel.feature_powers(model.machines[0].state.problem.x.shape[1])
+    with_w = powers is not None
+    needs_kernel = not with_w or not kernel.in_libsvm
+    parts = _kernel_text(kernel) if needs_kernel else []
+    parts.append(text.F_BY_FEATURES.substitute(powers=powers) if with_w else text.F_BY_KERNEL)
     machines = "\n".join(_machine_text(machine, with_w) for machine in model.machines)
-    return text.MACHINES.substitute(machines=machines, function=function)
+    return text.MACHINES.substitute(machines=machines, function="\n\n\n".join(parts))
 
 
 def _parameters(fit: "Fit", model: "Model") -> dict[str, object]:
@@ -133,8 +132,11 @@ def _parameters(fit: "Fit", model: "Model") -> dict[str, object]:
     from svmviz.analysis.fit import class_weights
 
     scene, settings = fit.scene, fit.scene.settings
-    parameters: dict[str, object] = {"kernel": settings.kernel}
-    parameters |= {name: getattr(settings, name) for name in settings.parameters}
+    kernel = settings.kernel_function
+    parameters: dict[str, object] = {"kernel": kernel.name} if kernel.in_libsvm else {}
+    for name in settings.parameters:
+        if kernel.in_libsvm or name not in kernel.parameters:
+            parameters[name] = getattr(settings, name)
     if settings.hard:
         largest_alpha = max(np.abs(machine.coefficients).max() for machine in model.machines)
         parameters["C"] = 10.0 ** math.ceil(math.log10(10 * largest_alpha))
@@ -162,7 +164,9 @@ def sklearn_script(fit: "Fit") -> bytes:
         task = text.MANY_CLASSES
     rows = scene.training_rows
     points = zip(scene.xy[rows].tolist(), scene.places[rows].tolist(), strict=True)
-    parameters = _parameters(fit, model)
+    keywords = [f"{name}={value!r}" for name, value in _parameters(fit, model).items()]
+    if not scene.settings.kernel_function.in_libsvm:
+        keywords.insert(0, "kernel=kernel_matrix")
     allowed = _AGREEMENT * min(map(_scale_of_f, model.machines))
     return text.SCRIPT.substitute(
         estimator=estimator,
@@ -178,7 +182,7 @@ def sklearn_script(fit: "Fit") -> bytes:
         ),
         score=task.score,
         remark=text.HARD_MARGIN if scene.settings.hard else "",
-        parameters=", ".join(f"{name}={value!r}" for name, value in parameters.items()),
+        parameters=", ".join(keywords),
         libsvm_f=task.libsvm_f,
         allowed=f"{allowed:.1g}",
         reason=text.REASONS.get(model.verdict.status, text.UNFINISHED),

@@ -83,17 +83,22 @@ $machines
 
 $function""")
 
-F_BY_KERNEL = Template('''\
+KERNEL = Template('''\
 def kernel(x, z):
     """K between each row of x and the point z."""
-    return $formula
+$body''')
 
+KERNEL_MATRIX = '''\
+def kernel_matrix(a, b):
+    """LIBSVM does not have this kernel, so scikit-learn gives it the whole matrix."""
+    return np.array([kernel(b, point) for point in a])'''
 
+F_BY_KERNEL = """\
 def f(machine, x):
     total = np.full(len(x), machine["b"])
     for row, coefficient in machine["support"].items():
         total += coefficient * kernel(x, X[row])
-    return total''')
+    return total"""
 
 F_BY_FEATURES = Template("""\
 # Here a sum of kernel values would lose too many digits, so f is w . features + b.

@@ -75,6 +75,11 @@ class Kernel(ABC):
     # Whether K depends only on x − z, is 1 where they meet, and falls towards 0 as they part.
     local: ClassVar[bool] = False
 
+    @property
+    def bounded(self) -> bool:
+        """Whether |K| never exceeds 1, so that f cannot overflow however far away we look."""
+        return self.local
+
     # Whether K is x · z itself, so that the boundary is straight and w has the data's own axes.
     linear: ClassVar[bool] = False
 

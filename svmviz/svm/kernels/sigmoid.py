@@ -23,6 +23,7 @@ class Sigmoid(Kernel):
     latex = r"\tanh(\gamma \, x \cdot z + r)"
     parameters = ("gamma", "coef0")
 
+    bounded = True
     in_libsvm = True
     pieces = Measure.INNER_PRODUCT, Curve.TANH
 
