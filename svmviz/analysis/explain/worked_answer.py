@@ -128,7 +128,7 @@ def _intercept(fit: Fit, numbers: Numbers) -> list[Block]:
     i, y = numbered(fit, machine)[k], int(machine.targets[k])
     rest = (
         rf"w \cdot x_{{{i}}}"
-        if machine.settings.kernel == "linear"
+        if machine.settings.kernel_function.linear
         else rf"\sum_j \alpha_j y_j K(x_j, x_{{{i}}})"
     )
     if solution:
@@ -282,6 +282,6 @@ def answer(fit: Fit, numbers: Numbers) -> list[Block]:
     settings = numbers.machine.settings
     blocks = _multipliers(fit, numbers)
     if settings.classifies:
-        blocks += _weights(fit, numbers) if settings.kernel == "linear" else []
+        blocks += _weights(fit, numbers) if settings.kernel_function.linear else []
         blocks += _intercept(fit, numbers) + _margin(fit, numbers)
     return blocks + _kkt(fit, numbers) + _result(fit, numbers)

@@ -35,7 +35,7 @@ def slack_segments(fit: "Fit") -> Floats:
     reach = 0.1 * float(np.ptp(machine.state.problem.x, axis=0).max()) or 1.0
     nudge = 1e-5 * reach
     close = 0.005 * abs(machine.scale * machine.verdict.certificate.unit)
-    straight, going = scene.settings.kernel == "linear", np.arange(len(at))
+    straight, going = scene.settings.kernel_function.linear, np.arange(len(at))
     here = f(at)
     for _ in range(10):
         slope = np.column_stack([f(at[going] + step) - here for step in nudge * np.eye(2)]) / nudge
@@ -68,7 +68,7 @@ def ruler(fit: "Fit", frame: Frame) -> Ruler | None:
         fit.machine
         and fit.drawable
         and scene.settings.classifies
-        and scene.settings.kernel == "linear"
+        and scene.settings.kernel_function.linear
     ):
         return None
     w, b = linear_form(fit)
@@ -142,7 +142,7 @@ def own_term(fit: "Fit", point_id: int, frame: Frame) -> list[tuple[str, list[Fl
     values = values_on(fit, term, xs, ys)
     levels = (
         weight[0] * np.array([0.8, 0.4, 0.1])
-        if scene.settings.kernel == "rbf"
+        if scene.settings.kernel_function.local
         else np.quantile(values, [0.2, 0.5, 0.8])
     )
     tracer = Tracer(xs, ys, values)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from svmviz.analysis.fit import Fit
 from svmviz.analysis.picture.contours import Tracer, thinned
 from svmviz.analysis.picture.drawing import Contour, Frame, Surface
-from svmviz.analysis.picture.grid import nodes_needed, on_grid
+from svmviz.analysis.picture.grid import nodes_needed, on_grid, sums_at_each_node
 from svmviz.arrays import Floats
 from svmviz.scene.styles import STYLES, channels
 from svmviz.svm.model import Function, Machine
@@ -23,6 +23,7 @@ _STRENGTH = 0.38  # the share of a class's colour in its deepest tint
 _LARGEST = 1e200
 _ONE_CLASS_GAIN = 20.0  # Inside the boundary f rises to only a fraction of ρ.
 _MOVING_TERMS, _RESTING_TERMS = 12e6, 1.5e9  # kernel values that one surface may cost
+_UNCOMPILED_COST = 10  # A kernel value from NumPy costs about this many compiled ones.
 
 
 @lru_cache(maxsize=64)
@@ -49,9 +50,11 @@ def _grid_size(fit: Fit, frame: Frame, sharp: bool) -> tuple[int, int]:
     size = np.minimum((frame.width, frame.height), _MAX_GRID) if sharp else np.full(2, MOVING_GRID)
     if len(machines) > 3:
         size = size * max(0.33 if not sharp else 0.5, (3 / len(machines)) ** 0.4)
-    if fit.scene.settings.kernel == "sigmoid":  # It does not factor, so each node costs a full sum.
+    if sums_at_each_node(machines[0].function):
         lengths = np.array([frame.right - frame.left, frame.top - frame.bottom]) / fit.scene.spread
         terms = sum(len(machine.function.weights) for machine in machines)
+        if not machines[0].function.space.compiled:
+            terms *= _UNCOMPILED_COST
         affordable = max(40, ((_RESTING_TERMS if sharp else _MOVING_TERMS) / max(terms, 1)) ** 0.5)
         nodes = [
             max(nodes_needed(m.function, axis, lengths[axis]) for m in machines) for axis in (0, 1)
@@ -70,7 +73,8 @@ def values_on(fit: Fit, function: Function, xs: Floats, ys: Floats) -> Floats:
     mean, spread = fit.scene.mean, fit.scene.spread
     with np.errstate(all="ignore"):
         values = on_grid(function, (xs - mean[0]) / spread[0], (ys - mean[1]) / spread[1])
-    if function.space.kernel.name == "poly":  # From afar it can overflow, and so can its contours.
+    kernel = function.space.kernel
+    if not (kernel.bounded or kernel.linear):  # From afar f and its contours can overflow.
         np.clip(values, -_LARGEST, _LARGEST, out=values)
         values[np.isnan(values)] = 0.0
     return values
@@ -96,7 +100,7 @@ def _one_machine(
         and np.ptp(values) <= machine.precision
     ):
         return Surface(frame, tint, ())  # f is flat, and its level lines would be noise.
-    underflows = function.offset == 0 and function.space.kernel.name == "rbf"
+    underflows = function.offset == 0 and function.space.kernel.local
     tracer = Tracer(xs, ys, values, np.abs(values) < 1e-125 if underflows else None)
     contours = tuple(
         Contour("margin" if level else "boundary", key, tracer.lines(level))

@@ -10,6 +10,7 @@ from svmviz.analysis.picture.drawing import Frame, Role
 from svmviz.arrays import Floats, Ints, at_most
 from svmviz.errors import InputError
 from svmviz.scene.view_state import FEATURE_MAPS
+from svmviz.svm.kernels.base import Kernel
 
 if TYPE_CHECKING:
     from svmviz.analysis.fit import Fit
@@ -151,6 +152,13 @@ def _section(normal: Floats, offset: float) -> Floats:
     ]
 
 
+def _own_space_remark(kernel: Kernel) -> str:
+    """Any number of distinct points can be independent only in infinitely many dimensions."""
+    if not kernel.strictly_positive:
+        return ""
+    return f" The {kernel.title} kernel's own space has infinitely many dimensions."
+
+
 def lift(fit: "Fit", name: str) -> Geometry3D:
     """The points under an explicit map, with the plane that a linear SVM finds among them."""
     from svmviz.analysis.fit import Fit, training_data
@@ -215,8 +223,7 @@ def lift(fit: "Fit", name: str) -> Geometry3D:
             f"A linear SVM of its own finds this plane there, {outcome}; "
             "its trace is the curve below."
         )
-        + " The RBF kernel's own space has infinitely many dimensions."
-        * (scene.settings.kernel == "rbf"),
+        + _own_space_remark(scene.settings.kernel_function),
         planes=((0.0, _section(f.w * half, float(f.w @ middle) + f.intercept)),),
         normal=f.w * half,
         strokes=tuple(

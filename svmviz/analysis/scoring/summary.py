@@ -41,7 +41,7 @@ def linear_form(fit: "Fit") -> tuple[Floats | None, float]:
     intercept, w = machine.function.intercept, None
     if isinstance(machine, ExactMachine):
         intercept = float(machine.solution.intercept)
-    if scene.settings.kernel == "linear":
+    if scene.settings.kernel_function.linear:
         w = normal(machine)
         d = len(w)
         w = w / scene.spread[:d]
@@ -137,7 +137,9 @@ def summarize(fit: "Fit") -> Summary:
         )
     )
     if (width := margin_width(fit)) is not None:
-        where = "the axes' units" if settings.kernel == "linear" else "the kernel's feature space"
+        where = (
+            "the axes' units" if settings.kernel_function.linear else "the kernel's feature space"
+        )
         statistics.append(
             Statistic("margin width", show(width, 3), f"2/‖w‖, measured in {where}", False)
         )

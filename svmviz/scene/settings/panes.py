@@ -32,22 +32,17 @@ def _soft(settings: Settings) -> Settings:
 
 
 def _beside_linear(base: Settings) -> tuple[Settings, ...]:
-    return base, replace(base, kernel="rbf" if base.kernel == "linear" else "linear")
+    return base, replace(base, kernel="rbf" if base.kernel_function.linear else "linear")
 
 
 def _kernels(base: Settings) -> tuple[Settings, ...]:
     plain = replace(_soft(base), solver="auto")
-    others = (
-        replace(
-            plain,
-            kernel=name,
-            coef0=float(name == "poly"),
-            gamma=base.gamma / (10 if name == "sigmoid" else 1),
-        )
-        for name in KERNELS
-        if name != base.kernel
-    )
-    return base, *others
+    others = []
+    for name in KERNELS:
+        if name != base.kernel:
+            kernel = replace(plain, kernel=name).kernel_function.for_comparison()
+            others.append(replace(plain, kernel=name, gamma=kernel.gamma, coef0=kernel.coef0))
+    return (base, *others)[:MAX_PANES]
 
 
 def _costs(base: Settings) -> tuple[Settings, ...]:
@@ -58,7 +53,7 @@ def _costs(base: Settings) -> tuple[Settings, ...]:
 
 
 def _gammas(base: Settings) -> tuple[Settings, ...]:
-    curved = replace(base, kernel="rbf") if base.kernel == "linear" else base
+    curved = replace(base, kernel="rbf") if base.kernel_function.linear else base
     return base, *(
         replace(curved, gamma=base.gamma * factor)
         for factor in (0.05, 1, 20)

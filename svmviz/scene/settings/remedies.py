@@ -52,8 +52,8 @@ def remedy_for_precision(scene: Scene) -> Remedy | None:
     if settings.type == "nu-svc":
         return "raise-nu"
     far_from_origin = abs(scene.inputs(scene.training_xy)).max() > _LARGE_UNITS
-    if scene.scaling is None and settings.kernel != "rbf" and far_from_origin:
+    if scene.scaling is None and not settings.kernel_function.local and far_from_origin:
         return "standardize"
-    if settings.kernel == "poly" and settings.gamma > auto_gamma(scene):
+    if "degree" in settings.parameters and settings.gamma > auto_gamma(scene):
         return "lower-gamma"
     return "lower-c" if "C" in settings.parameters else None

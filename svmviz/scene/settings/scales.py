@@ -67,5 +67,5 @@ def scale_for(name: str, scene: Scene) -> Scale:
     return {
         "C": Scale(1e-3, 1e6, (1e-9, 1e9), logarithmic=True),
         "degree": Scale(1, 6, (1, 100), whole=True),
-        "coef0": Scale(0.0 if scene.settings.kernel == "poly" else -3.0, 3.0, (-1e6, 1e6)),
+        "coef0": Scale(scene.settings.kernel_function.lowest_coef0, 3.0, (-1e6, 1e6)),
     }[name]

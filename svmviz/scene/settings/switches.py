@@ -7,18 +7,14 @@ from svmviz.scene.scene import Scene
 from svmviz.scene.settings import configure
 from svmviz.scene.settings.scales import largest_nu
 from svmviz.svm.kernels.base import KernelName
+from svmviz.svm.kernels.catalog import KERNELS
 from svmviz.svm.settings import ModelType
 
 
 def to_kernel(scene: Scene, kernel: KernelName) -> Scene:
-    """Without r a polynomial has only its top terms, which is seldom what a learner means."""
     if kernel == scene.settings.kernel:
         return scene
-    coef0 = scene.settings.coef0
-    if kernel == "poly" and coef0 <= 0:
-        coef0 = 1.0
-    elif kernel == "sigmoid" and coef0 == 1:
-        coef0 = 0.0
+    coef0 = KERNELS[kernel](coef0=scene.settings.coef0).starting_coef0()
     return configure.with_settings(scene, kernel=kernel, coef0=coef0)
 
 
