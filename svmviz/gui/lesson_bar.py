@@ -21,7 +21,7 @@ from svmviz.gui.common.widgets import (
     row,
     shrinkable,
 )
-from svmviz.gui.plot.plot_area import PlotArea
+from svmviz.gui.plot_area import PlotArea
 from svmviz.gui.tabs.tab_pane import TabPane
 from svmviz.scene.history import History
 from svmviz.scene.scene import Saved, Scene

@@ -13,8 +13,8 @@ from svmviz import __version__
 from svmviz.gui.common.widgets import column, literal
 from svmviz.gui.export.exporter import DATA_FORMATS
 from svmviz.gui.files import actions
-from svmviz.gui.plot.plot_area import MODES
 from svmviz.gui.plot.tools import TOOLS
+from svmviz.gui.plot_area import MODES
 from svmviz.gui.tabs.tab_pane import TABS
 from svmviz.scene import edits
 from svmviz.scene.view_state import OVERLAYS

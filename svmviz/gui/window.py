@@ -30,7 +30,7 @@ from svmviz.gui.panels.model_panel import ModelPanel
 from svmviz.gui.panels.result_panel import ResultPanel
 from svmviz.gui.panels.status_bar import StatusBar
 from svmviz.gui.panels.toolbar import Toolbar
-from svmviz.gui.plot.plot_area import PlotArea
+from svmviz.gui.plot_area import PlotArea
 from svmviz.gui.tabs.tab_pane import TabPane
 from svmviz.scene.scene import Saved
 

@@ -16,7 +16,7 @@ from svmviz.gui.common.jobs import JobRunner
 from svmviz.gui.export import figure_files, figures
 from svmviz.gui.panels.message_bar import MessageBar
 from svmviz.gui.panels.status_bar import StatusBar
-from svmviz.gui.plot.plot_area import PlotArea
+from svmviz.gui.plot_area import PlotArea
 
 _LIBSVM_ENTRY = "Points in LIBSVM format…"
 # By menu entry: the kind of file, and its suffix.

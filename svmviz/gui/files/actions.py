@@ -17,7 +17,7 @@ from svmviz.gui.common import dialogs, folders
 from svmviz.gui.common.jobs import JobRunner
 from svmviz.gui.files.import_dialog import ImportDialog
 from svmviz.gui.panels.message_bar import MessageBar
-from svmviz.gui.plot.plot_area import PlotArea
+from svmviz.gui.plot_area import PlotArea
 from svmviz.scene.datasets import catalog
 from svmviz.scene.history import History
 from svmviz.scene.scene import Saved, Scene

@@ -10,7 +10,7 @@ from svmviz.formats.exports.point_files import points_table
 from svmviz.formats.tables.pasting import split_cells, write_cells
 from svmviz.gui.document import NO_IDS
 from svmviz.gui.files.actions import Files
-from svmviz.gui.plot.plot_area import PlotArea
+from svmviz.gui.plot_area import PlotArea
 from svmviz.gui.tabs.tab_pane import TabPane
 from svmviz.scene import edits
 from svmviz.scene.scene import Scene

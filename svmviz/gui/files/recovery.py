@@ -18,7 +18,7 @@ from svmviz.formats.scenes import recovery_copy
 from svmviz.formats.scenes.recovery_copy import RecoveryCopy
 from svmviz.gui.common import folders
 from svmviz.gui.common.jobs import JobRunner
-from svmviz.gui.plot.plot_area import PlotArea
+from svmviz.gui.plot_area import PlotArea
 from svmviz.scene.scene import Saved
 from svmviz.scene.view_state import ViewState
 

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QInputDialog, QPushButton, QWidget
 
 from svmviz.gui.common.widgets import button, empty, literal, row
 from svmviz.gui.plot.markers import class_icon
-from svmviz.gui.plot.plot_area import PlotArea
 from svmviz.gui.plot.tools import TOOLS
+from svmviz.gui.plot_area import PlotArea
 from svmviz.numerals import class_label
 from svmviz.scene import edits
 from svmviz.scene.styles import MAX_CLASSES

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from svmviz.errors import InputError
 from svmviz.gui.common.jobs import JobRunner
 from svmviz.gui.common.widgets import Choice, label, row
-from svmviz.gui.plot.plot_area import PlotArea
+from svmviz.gui.plot_area import PlotArea
 from svmviz.scene.plane import ColumnPlane, Plane
 from svmviz.scene.projection import Axes, plane_for, with_plane
 from svmviz.scene.scene import Scene

@@ -9,7 +9,7 @@ from svmviz.gui.common.widgets import Choice, button, label, row, shrinkable
 from svmviz.gui.panels.column_picker import ColumnPicker
 from svmviz.gui.panels.generator_strip import GeneratorStrip
 from svmviz.gui.panels.pane_menu import PaneMenu
-from svmviz.gui.plot.plot_area import PlotArea
+from svmviz.gui.plot_area import PlotArea
 from svmviz.scene import edits
 from svmviz.scene.scene import Scene
 from svmviz.scene.settings import configure

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from svmviz.gui.common.widgets import NumberField, Slider, button, label, row
 from svmviz.gui.document import Edit
-from svmviz.gui.plot.plot_area import PlotArea
+from svmviz.gui.plot_area import PlotArea
 from svmviz.scene.datasets import catalog
 from svmviz.scene.scene import Recipe
 

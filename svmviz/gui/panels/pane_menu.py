@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QWidget
 
-from svmviz.gui.plot.plot_area import PlotArea
+from svmviz.gui.plot_area import PlotArea
 from svmviz.scene.settings import panes
 from svmviz.svm.settings import Settings
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QToolTip, QWidget
 from svmviz.analysis.scoring.summary import Statistic, Summary
 from svmviz.gui.common.theme import faded
 from svmviz.gui.common.widgets import STRETCH, Choice, column, holder, label, row
-from svmviz.gui.plot.plot_area import PlotArea
+from svmviz.gui.plot_area import PlotArea
 from svmviz.numerals import class_label
 
 _HEAD, _LINE = 58, 23  # pixels

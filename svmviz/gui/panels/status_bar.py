@@ -5,8 +5,8 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QProgressBar, QStatusBar, QWidget
 
 from svmviz.gui.common.widgets import button, described, holder, label, row, shrinkable
-from svmviz.gui.plot.plot_area import PlotArea
 from svmviz.gui.plot.tools import TOOLS
+from svmviz.gui.plot_area import PlotArea
 from svmviz.numerals import class_label
 
 _GAP = "     "

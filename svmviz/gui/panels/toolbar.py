@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from svmviz.gui.common.widgets import STRETCH, Segments, button, described, enable, literal, row
 from svmviz.gui.panels.class_chips import ClassChips
-from svmviz.gui.plot.plot_area import MODES, PlotArea
 from svmviz.gui.plot.tools import TOOLS
+from svmviz.gui.plot_area import MODES, PlotArea
 
 
 class Toolbar(QWidget):

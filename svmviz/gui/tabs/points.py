@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
 from svmviz.analysis.requests import Result
 from svmviz.formats.tables.pasting import split_cells
 from svmviz.gui.common.widgets import column
-from svmviz.gui.plot.plot_area import PlotArea
+from svmviz.gui.plot_area import PlotArea
 from svmviz.gui.tabs.points_model import CLASS, NUMBER, PointsModel, X, model_values_of
 from svmviz.gui.tabs.tab import Tab
 

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor
 from svmviz.arrays import Floats, Ints
 from svmviz.formats.tables.pasting import write_cells
 from svmviz.gui.plot.markers import class_icon
-from svmviz.gui.plot.plot_area import PlotArea
+from svmviz.gui.plot_area import PlotArea
 from svmviz.numerals import class_label, exact, show
 
 if TYPE_CHECKING:

@@ -11,7 +11,7 @@ from svmviz.gui.common.chart import Chart, Series
 from svmviz.gui.common.jobs import JobRunner
 from svmviz.gui.common.math_view import MathView
 from svmviz.gui.common.widgets import STRETCH, button, column, row
-from svmviz.gui.plot.plot_area import PlotArea
+from svmviz.gui.plot_area import PlotArea
 from svmviz.gui.tabs.heat_map import HeatMap
 from svmviz.gui.tabs.tab import Tab
 from svmviz.scene.datasets.catalog import MAX_SEED

@@ -25,7 +25,7 @@ from svmviz.gui.common.widgets import (
     row,
 )
 from svmviz.gui.document import NO_IDS
-from svmviz.gui.plot.plot_area import PlotArea
+from svmviz.gui.plot_area import PlotArea
 from svmviz.gui.tabs.box_picture import BoxPicture
 from svmviz.gui.tabs.tab import Tab
 from svmviz.scene.settings.configure import with_settings

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from svmviz.gui.common.theme import icon
 from svmviz.gui.common.widgets import STRETCH, button, holder, row, set_faded
-from svmviz.gui.plot.plot_area import PlotArea
+from svmviz.gui.plot_area import PlotArea
 from svmviz.gui.tabs.tab import Tab
 
 # Each tab's title and tip, by the name of its module.

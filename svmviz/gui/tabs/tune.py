@@ -11,7 +11,7 @@ from svmviz.arrays import Floats
 from svmviz.errors import InputError
 from svmviz.gui.common.jobs import JobRunner
 from svmviz.gui.common.widgets import Choice, button, column, label, row, shrinkable
-from svmviz.gui.plot.plot_area import PlotArea
+from svmviz.gui.plot_area import PlotArea
 from svmviz.gui.tabs.heat_map import HeatMap
 from svmviz.gui.tabs.tab import Tab
 from svmviz.gui.tabs.tune_curves import TuneCurves

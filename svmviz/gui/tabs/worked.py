@@ -16,7 +16,7 @@ from svmviz.gui.common.dialogs import ask_save_path
 from svmviz.gui.common.jobs import JobRunner
 from svmviz.gui.common.math_view import MathView
 from svmviz.gui.common.widgets import STRETCH, button, column, row
-from svmviz.gui.plot.plot_area import PlotArea
+from svmviz.gui.plot_area import PlotArea
 from svmviz.gui.tabs.tab import Tab
 
 if TYPE_CHECKING:
