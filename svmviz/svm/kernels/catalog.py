@@ -10,6 +10,7 @@ _LISTED = (
     "polynomial:Polynomial",
     "rbf:RBF",
     "sigmoid:Sigmoid",
+    "laplacian:Laplacian",
 )
 
 _CLASSES = [resolve_name(f"{__package__}.{entry}") for entry in _LISTED]
