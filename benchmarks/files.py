@@ -13,7 +13,7 @@ from benchmarks.measure import heading, in_turns, line, ms
 from svmviz.analysis.explain.worked import worked_solution
 from svmviz.analysis.fit import Fit, fit_scene
 from svmviz.analysis.live import finished
-from svmviz.analysis.picture.drawing import Frame
+from svmviz.analysis.records import Frame
 from svmviz.analysis.requests import Request
 from svmviz.formats.exports import point_files
 from svmviz.formats.scenes import scene_file

@@ -12,7 +12,9 @@ from svmviz import __version__, console
 from svmviz.errors import InputError
 from svmviz.numerals import parse
 from svmviz.svm.kernels.catalog import KERNELS
-from svmviz.svm.settings import SOLVERS, TYPES
+from svmviz.svm.parameters import PARAMETERS
+from svmviz.svm.settings import SOLVERS
+from svmviz.svm.types.catalog import TYPES
 
 if TYPE_CHECKING:
     from svmviz.analysis.fit import Fit
@@ -26,18 +28,8 @@ COMMANDS = {
     "tune": "search C and γ by cross-validation",
     "export": "write the points as .csv or .libsvm, or the model as a scikit-learn .py script",
 }
-_SETTINGS = (
-    "kernel",
-    "C",
-    "gamma",
-    "degree",
-    "coef0",
-    "nu",
-    "epsilon",
-    "solver",
-    "tol",
-    "max_iter",
-)
+_SETTINGS = ("kernel", *PARAMETERS, "solver", "tol", "max_iter")
+_MORE_HELP = {"C": "inf is the hard margin", "gamma": "auto is the default for a file"}
 
 
 class _Parser(argparse.ArgumentParser):
@@ -93,12 +85,12 @@ def _add_shared(parser: argparse.ArgumentParser) -> None:
     model = parser.add_argument_group("model")
     model.add_argument("--type", choices=TYPES, help="default: c-svc")
     model.add_argument("--kernel", choices=KERNELS, help="default: rbf")
-    model.add_argument("-C", type=_number, help="the cost of slack; inf is the hard margin")
-    model.add_argument("--gamma", type=_gamma, help="a number, or auto (the default for a file)")
-    model.add_argument("--degree", type=_whole, help="of the polynomial kernel")
-    model.add_argument("--coef0", type=_number, help="r in the polynomial and sigmoid kernels")
-    model.add_argument("--nu", type=_number, help="ν, for nu-svc, one-class and nu-svr")
-    model.add_argument("--epsilon", type=_number, help="the half-width of svr's tube")
+    for name, parameter in PARAMETERS.items():
+        flag = f"-{name}" if len(name) == 1 else f"--{name}"
+        read = _gamma if name == "gamma" else _whole if parameter.whole else _number
+        meaning = parameter.meaning[0].lower() + parameter.meaning[1:]
+        more = f"; {_MORE_HELP[name]}" if name in _MORE_HELP else ""
+        model.add_argument(flag, type=read, help=meaning + more)
     model.add_argument(
         "--class-weight",
         action="append",

@@ -6,15 +6,19 @@ from functools import cached_property
 
 import numpy as np
 
-from svmviz.analysis.picture.drawing import Notice, Role
+from svmviz.analysis.records import Notice, Role
 from svmviz.arrays import Bools, Floats, Ints
 from svmviz.errors import InputError
 from svmviz.numerals import class_label
 from svmviz.scene.scene import Scene
 from svmviz.scene.settings.remedies import remedy_for_precision
 from svmviz.svm.exact.machine import with_exact_solutions
-from svmviz.svm.model import Machine, Model
+from svmviz.svm.machine import Machine
+from svmviz.svm.model import Model
+from svmviz.svm.predictor import Predictor
 from svmviz.svm.train import Progress, WarmStarts, train, warm_starts_of
+
+NO_ALPHA = "This model has no α and no support vectors. Choose an SVM to see them."
 
 
 def class_weights(scene: Scene, places: Ints) -> Floats:
@@ -31,7 +35,7 @@ def training_data(scene: Scene, rows: Ints) -> tuple[Floats, Floats | Ints, Floa
     if not scene.settings.classifies:
         return scene.inputs(xy), scene.scaled(xy)[:, 1], None
     places = scene.places[rows]
-    weights = class_weights(scene, places)[places] if scene.settings.type == "c-svc" else None
+    weights = class_weights(scene, places)[places] if scene.settings.kind.takes_weights else None
     return scene.inputs(xy), places, weights
 
 
@@ -62,31 +66,43 @@ class Fit:
 
     @property
     def drawable(self) -> bool:
-        return self.model is not None and (
-            self.machine.verdict.usable if self.machine else self.model.usable
-        )
+        if self.predictor:
+            return self.predictor.verdict.usable
+        return self.model is not None and self.model.usable
 
     @cached_property
-    def machine(self) -> Machine | None:
-        """The only machine, or the one in focus."""
-        machines = self.model.machines if self.model else ()
-        if len(machines) == 1:
-            return machines[0]
-        return next((machine for machine in machines if self.keys_of(machine) == self.pair), None)
+    def predictor(self) -> Predictor | None:
+        """The only predictor, or the one for the pair of classes in focus."""
+        predictors = self.model.predictors if self.model else ()
+        if len(predictors) == 1:
+            return predictors[0]
+        return next((each for each in predictors if self.keys_of(each) == self.pair), None)
 
     @property
-    def shown(self) -> tuple[Machine, ...]:
-        return (self.machine,) if self.machine else self.model.machines if self.model else ()
+    def machine(self) -> Machine | None:
+        """The same, if it is an SVM's and so has α."""
+        return self.predictor if isinstance(self.predictor, Machine) else None
+
+    @property
+    def shown(self) -> tuple[Predictor, ...]:
+        """The one in focus, or else all of them."""
+        if self.predictor:
+            return (self.predictor,)
+        return self.model.predictors if self.model else ()
+
+    @property
+    def shown_machines(self) -> list[Machine]:
+        return [each for each in self.shown if isinstance(each, Machine)]
 
     def focused(self, pair: tuple[int, int] | None) -> "Fit":
         return self if pair == self.pair else replace(self, pair=pair)
 
-    def keys_of(self, machine: Machine) -> tuple[int, int]:
-        negative, positive = machine.pair
+    def keys_of(self, predictor: Predictor) -> tuple[int, int]:
+        negative, positive = predictor.pair
         return self.scene.classes[negative].key, self.scene.classes[positive].key
 
-    def rows_of(self, machine: Machine) -> Ints:
-        return self.scene.training_rows[machine.rows]
+    def rows_of(self, predictor: Predictor) -> Ints:
+        return self.scene.training_rows[predictor.rows]
 
     def warm_starts(self) -> WarmStarts | None:
         return (
@@ -98,7 +114,7 @@ class Fit:
     @cached_property
     def roles(self) -> Ints:
         roles = np.zeros(len(self.scene.points), np.int64)
-        for machine in self.shown if self.drawable else ():
+        for machine in self.shown_machines if self.drawable else ():
             few = machine.involved
             rows = self.scene.training_rows[machine.rows[few]]
             own = np.where(machine.touching[few], Role.TOUCHING, Role.FREE + machine.at_bound[few])
@@ -107,8 +123,8 @@ class Fit:
 
     def decide(self, xy: Floats) -> Floats:
         """f at positions on the plot; for regression, the curve's height in the data's units."""
-        assert self.machine
-        return self.in_data_units(self.machine.function(self.scene.inputs(xy)))
+        assert self.predictor
+        return self.in_data_units(self.predictor.function(self.scene.inputs(xy)))
 
     def in_data_units(self, values: Floats) -> Floats:
         scene = self.scene
@@ -116,10 +132,10 @@ class Fit:
 
     @cached_property
     def values(self) -> Floats:
-        """f at each point, for the one machine shown."""
-        assert self.machine
+        """f at each point, for the one predictor shown."""
+        assert self.predictor
         values = np.full(len(self.scene.points), np.nan)
-        values[self.rows_of(self.machine)] = self.in_data_units(self.machine.values)
+        values[self.rows_of(self.predictor)] = self.in_data_units(self.predictor.values)
         others = np.isnan(values).nonzero()[0]
         if len(others):
             values[others] = self.decide(self.scene.xy[others])
@@ -149,15 +165,15 @@ class Fit:
     def predicted(self) -> Ints:
         """Each point's class by the whole model, as a place in the scene's classes."""
         assert self.model
-        scene, machines = self.scene, self.model.machines
-        # A point that wins all its own duels, as the solver's gradient shows, needs no vote.
+        scene, predictors = self.scene, self.model.predictors
+        # A point that is on its own side in each of its pairs has won the vote already.
         unsure = scene.points.test.copy()
-        for machine in machines:
-            unsure[scene.training_rows[machine.rows[machine.errors]]] = True
+        for predictor in predictors:
+            unsure[scene.training_rows[predictor.rows[predictor.errors]]] = True
         places = scene.places.copy()
-        if len(machines) == 1:
-            lost = unsure & ~scene.points.test
-            places[lost] = sum(machines[0].pair) - places[lost]
+        if len(predictors) == 1:  # A training point on the wrong side gets the other class.
+            wrong = unsure & ~scene.points.test
+            places[wrong] = sum(predictors[0].pair) - places[wrong]
             unsure = scene.points.test
         if unsure.any():
             places[unsure] = self.model.predict(scene.inputs(scene.xy[unsure]))
@@ -176,7 +192,7 @@ class Fit:
     @cached_property
     def conflict(self) -> Ints:
         """The rows that prove a hard margin impossible."""
-        found = [self.rows_of(machine)[machine.verdict.conflict] for machine in self.shown]
+        found = [self.rows_of(machine)[machine.verdict.conflict] for machine in self.shown_machines]
         return np.unique(np.concatenate(found)) if any(map(len, found)) else np.empty(0, np.int64)
 
     @cached_property
@@ -207,10 +223,11 @@ def fit_scene(
     tol: float | None = None,
 ) -> Fit:
     """Train on the scene. A `tol` stands in where the scene asks for a certificate."""
-    if lack := missing(scene):
+    lack = missing(scene)
+    if lack:
         return Fit(scene, None, lack)
     settings = scene.settings
-    if tol and settings.tol is None and settings.solver in ("auto", "smo"):
+    if tol and settings.is_svm and settings.tol is None and settings.solver in ("auto", "smo"):
         settings = replace(settings, tol=tol)
     rows = scene.training_rows
     ids = scene.points.ids if len(rows) == len(scene.points) else scene.points.ids[rows]

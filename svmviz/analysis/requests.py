@@ -4,13 +4,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
-from svmviz.analysis.picture.drawing import Frame, Notice, Surface
+from svmviz.analysis.records import Frame, Notice, Summary, Surface
 from svmviz.scene.scene import Scene
 
 if TYPE_CHECKING:
     from svmviz.analysis.explain.stepping import StepReport
     from svmviz.analysis.fit import Fit
-    from svmviz.analysis.scoring.summary import Summary
 
 # training: far from done. refining: solved to LIBSVM's tolerance, not yet certified.
 Phase: TypeAlias = Literal["training", "refining", "done"]
@@ -46,7 +45,7 @@ class Result:
     phase: Phase
     fraction: float
     surface: Surface | None
-    summary: "Summary"
+    summary: Summary
     extras: Mapping[str, Any]  # It lacks those that were stopped.
     steps: "StepReport | None" = None
 

@@ -1,8 +1,8 @@
 """Loading or compiling every inner loop ahead of need, so that no later gesture waits for one."""
 
 from svmviz.analysis.fit import fit_scene
-from svmviz.analysis.picture.drawing import Frame
 from svmviz.analysis.picture.surface import surface
+from svmviz.analysis.records import Frame
 from svmviz.scene.datasets import catalog
 from svmviz.scene.settings import configure
 

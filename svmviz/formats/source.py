@@ -17,7 +17,6 @@ from svmviz.scene.plane import ColumnPlane
 from svmviz.scene.projection import with_axes
 from svmviz.scene.scene import Saved, Scene, Split
 from svmviz.scene.settings import configure
-from svmviz.svm.settings import ModelType
 
 SCENE_SUFFIX = ".svmviz"
 
@@ -35,7 +34,7 @@ class Options:
     pca: bool = False
     sheet: str | None = None
     decimal: Literal[".", ","] | None = None
-    type: ModelType | None = None
+    type: str | None = None
     standardize: bool | None = None
     test_share: float | None = None
     class_weight: tuple[str, ...] = ()
@@ -142,6 +141,8 @@ def configured(scene: Scene, options: Options) -> Scene:
         scene = configure.standardized(scene, bool(options.standardize))
     if options.auto_gamma:
         scene = configure.with_auto_gamma(scene)
+    if not scene.settings.is_svm and options.settings.keys() & {"kernel", "solver"}:
+        raise InputError(f"{scene.settings.kind.title} has no kernel or solver to choose.")
     return configure.with_settings(_weighted(scene, options.class_weight), **options.settings)
 
 

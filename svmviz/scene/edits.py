@@ -11,7 +11,7 @@ from svmviz.scene.plane import ColumnPlane
 from svmviz.scene.points import MAX_COORDINATE, MAX_POINTS, NO_POINTS, Points
 from svmviz.scene.scene import Category, Scene
 from svmviz.scene.styles import MAX_CLASSES
-from svmviz.svm.settings import check_range
+from svmviz.svm.parameters import CLASS_WEIGHT
 
 
 def check_coordinates(xy: Floats) -> None:
@@ -97,7 +97,7 @@ def rename_class(scene: Scene, key: int, name: str) -> Scene:
 
 
 def weigh_class(scene: Scene, key: int, weight: float) -> Scene:
-    check_range("weight", weight)
+    CLASS_WEIGHT.check(weight)
     return _with_class(scene, replace(scene.category(key), weight=weight))
 
 

@@ -12,6 +12,10 @@ from svmviz.svm.solvers import smo
 from svmviz.svm.solvers.state import State
 
 CERTIFIED_GAP = 1e-6
+_CLEARLY_OPTIMAL = 1e-9  # Below this gap it is not worth looking for a better primal point.
+_FEASIBLE = 1e-9  # the share of Σα by which a group's sum may be off
+_FLAT_OBJECTIVE = 1e-9  # of f's size times Σα: an objective below this counts as 0
+_FLAT_NORM = 1e-12  # of the squared size of w's terms: a ‖w‖² below this may be 0
 
 
 @dataclass(frozen=True)
@@ -74,7 +78,7 @@ def _strays(table: Floats, start: int, stop: int, wanted: float) -> bool:
     total, size = 0.0, 0.0
     for k in span(start, stop):
         total, size = total + table[smo.BETA, k], size + abs(table[smo.BETA, k])
-    return abs(total - wanted) > 1e-9 * size
+    return abs(total - wanted) > _FEASIBLE * size
 
 
 def unit_of(state: State) -> float:
@@ -84,9 +88,9 @@ def unit_of(state: State) -> float:
 
 def _unit(state: State, offsets: list[float]) -> float:
     settings = state.problem.settings
-    if settings.type == "nu-svc":
+    if settings.kind.finds_margin:
         return (offsets[1] - offsets[0]) / 2
-    if settings.type == "one-class":
+    if settings.finds_outliers:
         return abs(offsets[0])
     spread = float(np.abs(state.problem.target).max()) if settings.regresses else 1.0
     return spread if spread > 4 * EPS * abs(state.problem.level) else 1.0  # y may be constant.
@@ -119,7 +123,7 @@ def certify(state: State, doubt: float = 1.0) -> Certificate:
     dual = linear - 0.5 * norm_squared
     if problem.settings.hard:
         gap = worst = math.inf
-    if problem.settings.type == "c-svc" and not worst <= 1e-9 * dual:
+    if problem.settings.has_fixed_margin and not worst <= _CLEARLY_OPTIMAL * dual:
         least, least_at_worst = _least_margins(state.table, problem.sign, offsets[0], blur)
         gap = min(gap, _stretched_primal(norm_squared, least) - dual)
         worst = min(
@@ -134,11 +138,13 @@ def certify(state: State, doubt: float = 1.0) -> Certificate:
     # the gap is measured against what rounding alone would leave.
     floor = 0.0
     if problem.settings.regresses:
-        floor = 1e-9 * (unit + EPS * abs(problem.level)) * float(np.abs(state.beta).sum())
+        floor = (
+            _FLAT_OBJECTIVE * (unit + EPS * abs(problem.level)) * float(np.abs(state.beta).sum())
+        )
     # One class has w = 0 if its points surround the origin. No dual value lies above 0.
     flat = (
-        problem.settings.type == "one-class"
-        and abs(norm_squared) <= 1e-12 * magnitude**2
+        problem.settings.finds_outliers
+        and abs(norm_squared) <= _FLAT_NORM * magnitude**2
         and state.w_vanishes()
     )
     if flat:

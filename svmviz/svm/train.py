@@ -10,15 +10,19 @@ import numpy as np
 from svmviz.arrays import Floats, Ints
 from svmviz.svm import interrupts
 from svmviz.svm.certificate import certify
-from svmviz.svm.model import Machine, Model
+from svmviz.svm.function import LinearFunction
+from svmviz.svm.machine import Machine
+from svmviz.svm.model import Model
 from svmviz.svm.numerics.threads import exhaust_together
+from svmviz.svm.predictor import Outcome, PlainPredictor
 from svmviz.svm.problem import Problem
 from svmviz.svm.settings import Settings
 from svmviz.svm.solvers import simplified
 from svmviz.svm.solvers.solve import Solver
 from svmviz.svm.solvers.state import State
 from svmviz.svm.solvers.warm_start import WarmStart, warm_start
-from svmviz.svm.verdict import unstarted
+from svmviz.svm.types.base import Learned, LearnerType
+from svmviz.svm.verdict import STOPPED, STOPPED_AT_THE_START, unstarted
 
 WarmStarts: TypeAlias = Mapping[tuple[int, int], WarmStart]
 _TINY = 128  # points
@@ -48,7 +52,7 @@ def _members(y: Floats | Ints) -> dict[int, Ints]:
 def _class_pairs(settings: Settings, y: Floats | Ints) -> list[tuple[tuple[int, int], Ints]]:
     """Each machine's pair of classes, and its rows."""
     settings.check_combination()
-    if settings.solver == "simplified":
+    if settings.is_svm and settings.solver == "simplified":
         simplified.check_size(len(y))
     classes = np.bincount(y).nonzero()[0].tolist() if settings.classifies else [0, 1]
     if len(classes) == 2:
@@ -58,6 +62,10 @@ def _class_pairs(settings: Settings, y: Floats | Ints) -> list[tuple[tuple[int, 
         ((a, b), np.sort(np.concatenate([members[a], members[b]])))
         for a, b in combinations(classes, 2)
     ]
+
+
+def _targets(settings: Settings, y: Floats | Ints, positive: int) -> Floats:
+    return np.where(y == positive, 1.0, -1.0) if settings.classifies else np.asarray(y, float)
 
 
 def _problem(
@@ -71,8 +79,7 @@ def _problem(
     weights = np.ones(len(rows)) if weights is None else weights.take(rows)
     if len(rows) < len(x):
         x, y = x.take(rows, 0), y.take(rows)
-    targets = np.where(y == positive, 1.0, -1.0) if settings.classifies else np.asarray(y, float)
-    return Problem.of(settings, x, targets, weights)
+    return Problem.of(settings, x, _targets(settings, y, positive), weights)
 
 
 def problems(
@@ -138,6 +145,31 @@ class _Training:
         return Model(tuple(machines), self._size, self._contents)
 
 
+def _train_learner(
+    settings: Settings, x: Floats, y: Floats | Ints, weights: Floats | None, watch: Watch | None
+) -> Model:
+    """A model that is no SVM trains itself."""
+    assert isinstance(settings.kind, LearnerType)
+    pairs = _class_pairs(settings, y)
+    weights = np.ones(len(x)) if weights is None else weights
+    # What is left if it is stopped.
+    learned = Learned(lambda negative, positive: LinearFunction(np.zeros(x.shape[1]), 0.0))
+    outcome = Outcome(status="stopped", message=STOPPED_AT_THE_START, converged=False, usable=False)
+    with interrupts.stop_when(lambda: bool(watch and watch(Progress(0.0, 0, None)))):
+        learned = settings.kind.learn(x, y, weights, **settings.type_parameters)
+        if learned.converged:
+            outcome = Outcome(status="optimal")
+        else:
+            outcome = Outcome(status="stopped", message=STOPPED, converged=False)
+    predictors = []
+    for pair, rows in pairs:
+        function, targets = learned.function_for(*pair), _targets(settings, y[rows], pair[1])
+        predictors.append(
+            PlainPredictor(outcome, rows, pair, settings, function, x[rows], targets, learned.steps)
+        )
+    return Model(tuple(predictors), len(x))
+
+
 def train(
     settings: Settings,
     x: Floats,
@@ -154,6 +186,8 @@ def train(
     each point's C and must be positive. `ids` (rising) and `warm_starts` (from `warm_starts_of`)
     give a warm start. `watch` is called every few milliseconds. Returning True stops the fit.
     """
+    if not settings.is_svm:
+        return _train_learner(settings, x, y, weights, watch)
     pairs = _class_pairs(settings, y)
     contents = _contents(y, x, weights, ids) if ids is not None and len(pairs) > 1 else {}
     training = _Training(len(x), contents, watch)

@@ -4,7 +4,7 @@ import numpy as np
 from scipy import linalg, optimize
 
 from svmviz.arrays import Floats
-from svmviz.svm.model import Machine
+from svmviz.svm.machine import Machine
 from svmviz.svm.solvers.state import Subproblem
 
 _MOST_ON_MARGIN = 200  # More would make the linear program below too slow for a live view.

@@ -1,16 +1,26 @@
 """Judging honestly what a solver has reached."""
 
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
 
 from svmviz.arrays import EPS, Ints
 from svmviz.numerals import show
 from svmviz.svm.certificate import Certificate
-from svmviz.svm.settings import Settings, Status
+from svmviz.svm.predictor import Outcome, Status
+from svmviz.svm.settings import Settings
 from svmviz.svm.solvers.state import State
 
-_STOPPED = "The solver stopped before it reached the optimum."
+_LEAST_HEIGHT = 1000  # times the rounding in f. A lower margin cannot be told from none.
+_ROUGHLY_RIGHT = 0.1  # An error in f below this share of its natural size still leaves a picture.
+_CANCELLED = 4096 * EPS  # of the largest α: what is left of multipliers that cancel
+
+STOPPED = "The solver stopped before it reached the optimum."
+STOPPED_AT_THE_START = "The solver stopped before it had a first model."
+_AT_THE_TOLERANCE = "Stopped at the tolerance asked for, short of a certified optimum."
+_UNCERTAIN = "Double precision cannot certify a solution for these settings."
+_FLAT = "The points surround the origin, so with this kernel f is 0 everywhere. Try RBF."
 _NOT_CONVEX = "This kernel is not convex, so a better solution may exist."
 _REVERSED = (
     "This kernel is not convex, and the margin's height ρ is negative. As in LIBSVM, f is divided "
@@ -18,33 +28,29 @@ _REVERSED = (
 )
 
 
-@dataclass(frozen=True, eq=False)
-class Verdict:
-    status: Status
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Verdict(Outcome):
+    """An SVM's outcome, with the evidence for it."""
+
     certificate: Certificate
-    message: str = ""  # why the status is not `optimal`
-    converged: bool = True  # the tolerance asked for was met
-    usable: bool = True  # β describes a decision function worth drawing
-    conflict: Ints = field(default_factory=lambda: np.empty(0, np.int64))
-    substitute: bool = False  # β solves an easier problem than the one that was asked
+    conflict: Ints = field(default_factory=lambda: np.empty(0, np.int64))  # rules out a hard margin
 
     @property
-    def solved(self) -> bool:
-        return self.status in ("optimal", "local")
+    def gap(self) -> float:
+        return self.certificate.gap
 
-    @property
-    def surprising(self) -> bool:
-        """Whether a solved model needs its message to be understood."""
-        return self.certificate.flat or self.message == _REVERSED
+
+def _without_model(status: Status, now: Certificate, message: str) -> Verdict:
+    return Verdict(status=status, certificate=now, message=message, converged=False, usable=False)
 
 
 def inseparable(now: Certificate, conflict: Ints) -> Verdict:
     message = "No boundary of this kernel separates the classes, so there is no hard margin."
-    return Verdict("not-separable", now, message, False, False, conflict)
+    return replace(_without_model("not-separable", now, message), conflict=conflict)
 
 
 def unstarted(now: Certificate) -> Verdict:
-    return Verdict("stopped", now, "The solver stopped before it had a first model.", False, False)
+    return _without_model("stopped", now, STOPPED_AT_THE_START)
 
 
 def advice(settings: Settings) -> str:
@@ -52,9 +58,9 @@ def advice(settings: Settings) -> str:
     polynomial = "degree" in settings.parameters
     if settings.hard:
         return "Use a soft margin" + (", or raise γ." if settings.kernel_function.local else ".")
-    if settings.type == "nu-svc":
+    if settings.kind.finds_margin:
         return "Raise ν."
-    if settings.type == "one-class":
+    if settings.finds_outliers:
         return "Lower the degree, or use the RBF kernel." if polynomial else "Raise ν."
     return "Lower γ, the degree or C." if polynomial else "Lower C."
 
@@ -67,7 +73,13 @@ def substituted(now: Certificate, asked: Settings, solved: Settings) -> Verdict:
         + advice(asked)
     )
     uncertified = replace(now, gap=1.0, worst_gap=1.0)
-    return Verdict("beyond-precision", uncertified, message, converged=False, substitute=True)
+    return Verdict(
+        status="beyond-precision",
+        certificate=uncertified,
+        message=message,
+        converged=False,
+        substitute=True,
+    )
 
 
 def _without_margin(state: State, now: Certificate) -> Verdict:
@@ -76,41 +88,41 @@ def _without_margin(state: State, now: Certificate) -> Verdict:
     if not state.space.explicit:  # The multipliers of coincident points may cancel.
         spots = np.unique(state.problem.x, axis=0, return_inverse=True)[1].ravel()
         left = np.abs(np.bincount(spots[state.problem.owner], state.beta)).max()
-        proven = bool(left <= 4096 * EPS * np.abs(state.beta).max())
+        proven = bool(left <= _CANCELLED * np.abs(state.beta).max())
     if proven:
         message = "No margin exists for this ν and kernel. Raise ν, or choose another kernel."
-        return Verdict("not-separable", now, message, False, False)
+        return _without_model("not-separable", now, message)
     message = "No margin that double precision can resolve exists for this ν and kernel. Raise ν."
-    return Verdict("beyond-precision", now, message, False, False)
+    return _without_model("beyond-precision", now, message)
 
 
 def judge(state: State, now: Certificate, finished: bool, tol: float | None) -> Verdict:
     """`finished` says that the solver ended by itself. `tol` is the violation allowed."""
     settings = state.problem.settings
     convex = settings.kernel_function.convex
+    verdict = partial(Verdict, certificate=now)
+
     height = now.unit if convex else abs(now.unit)
-    if settings.type == "nu-svc" and height <= 1e3 * now.rounding:
-        return (
-            _without_margin(state, now)
-            if finished
-            else Verdict("stopped", now, _STOPPED, False, False)
-        )
+    if settings.kind.finds_margin and height <= _LEAST_HEIGHT * now.rounding:
+        return _without_margin(state, now) if finished else _without_model("stopped", now, STOPPED)
+
     if now.optimal and now.flat:
-        return Verdict(
-            "optimal",
-            now,
-            "The points surround the origin, so with this kernel f is 0 everywhere. Try RBF.",
-        )
+        return verdict(status="optimal", message=_FLAT, surprising=True)
     if now.optimal and convex:
-        return Verdict("optimal", now)
+        return verdict(status="optimal")
+    if now.optimal and now.unit < 0:
+        return verdict(status="local", message=_REVERSED, surprising=True)
     if now.optimal:
-        return Verdict("local", now, _REVERSED if now.unit < 0 else _NOT_CONVEX)
+        return verdict(status="local", message=_NOT_CONVEX)
+
     if not finished:
-        return Verdict("stopped", now, _STOPPED, now.violation <= (tol or 0.0))
-    if tol is not None and max(now.violation, now.rounding) <= tol:
-        return Verdict(
-            "stopped", now, "Stopped at the tolerance asked for, short of a certified optimum."
-        )
-    message = f"Double precision cannot certify a solution for these settings. {advice(settings)}"
-    roughly_right = max(now.rounding, now.violation) < 0.1 * abs(now.unit)
-    return Verdict("beyond-precision", now, message, False, roughly_right)
+        return verdict(status="stopped", message=STOPPED, converged=now.violation <= (tol or 0.0))
+    error = max(now.violation, now.rounding)
+    if tol is not None and error <= tol:
+        return verdict(status="stopped", message=_AT_THE_TOLERANCE)
+    return verdict(
+        status="beyond-precision",
+        message=f"{_UNCERTAIN} {advice(settings)}",
+        converged=False,
+        usable=error < _ROUGHLY_RIGHT * abs(now.unit),
+    )

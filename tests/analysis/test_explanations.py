@@ -18,7 +18,7 @@ from svmviz.formats.exports.typeset import as_latex, as_markdown
 from svmviz.scene import edits
 from svmviz.scene.scene import Split
 from svmviz.scene.settings import configure
-from svmviz.svm.settings import TYPES
+from svmviz.svm.types.catalog import TYPES
 from tests.support import built, fit_of
 
 

@@ -4,9 +4,9 @@ from pytest import approx
 
 from svmviz.analysis.fit import fit_scene
 from svmviz.analysis.picture import geometry, view3d
-from svmviz.analysis.picture.drawing import Frame
 from svmviz.analysis.picture.grid import on_grid
 from svmviz.analysis.picture.surface import surface
+from svmviz.analysis.records import Frame
 from svmviz.analysis.scoring.summary import line_equation, linear_form
 from svmviz.scene import edits
 from tests.support import built, fit_of, kernel_matrix, scene_of

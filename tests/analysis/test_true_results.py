@@ -13,8 +13,8 @@ from sklearn.svm import NuSVC
 
 from svmviz.analysis.explain.worked import worked_solution
 from svmviz.analysis.fit import fit_scene
-from svmviz.analysis.picture.drawing import Frame
 from svmviz.analysis.picture.surface import surface, values_on
+from svmviz.analysis.records import Frame
 from svmviz.analysis.scoring import report
 from svmviz.analysis.scoring.summary import summarize
 from svmviz.analysis.scoring.tuning import Search

@@ -4,7 +4,7 @@ import sys
 SCRIPT = """
 from itertools import product
 from numba.core.dispatcher import Dispatcher
-from svmviz.analysis.picture.drawing import Frame
+from svmviz.analysis.records import Frame
 from svmviz.analysis.fit import fit_scene
 from svmviz.analysis.picture.surface import surface
 from svmviz.analysis.warm_up import warm_up
@@ -12,7 +12,7 @@ from svmviz.scene import edits
 from svmviz.scene.datasets import catalog
 from svmviz.scene.settings import configure
 from svmviz.svm.kernels.catalog import KERNELS
-from svmviz.svm.settings import TYPES
+from svmviz.svm.types.catalog import TYPES
 
 warm_up()
 compile_ = Dispatcher.compile

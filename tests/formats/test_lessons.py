@@ -10,7 +10,7 @@ from pytest import approx
 from svmviz.analysis.explain.stepping import SceneSteps
 from svmviz.analysis.fit import fit_scene
 from svmviz.analysis.picture import geometry, view3d
-from svmviz.analysis.picture.drawing import Role
+from svmviz.analysis.records import Role
 from svmviz.analysis.requests import Cursor
 from svmviz.analysis.scoring.summary import line_equation, linear_form, score
 from svmviz.errors import InputError

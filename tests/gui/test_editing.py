@@ -5,7 +5,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 from pytest import approx
 
-from svmviz.analysis.picture.drawing import Role
+from svmviz.analysis.records import Role
 from svmviz.gui.common import theme
 from svmviz.gui.plot.picture import Picture
 from svmviz.gui.plot.plot import Plot

@@ -18,7 +18,7 @@ from svmviz.scene.datasets import catalog
 from svmviz.scene.scene import Saved
 from svmviz.scene.view_state import OVERLAYS
 from svmviz.svm.kernels.catalog import KERNELS
-from svmviz.svm.settings import TYPES
+from svmviz.svm.types.catalog import TYPES
 from tests.gui.user import CTRL, LEFT, RIGHT, User
 
 ACTIONS = int(os.environ.get("SVMVIZ_ACTIONS", "1000"))

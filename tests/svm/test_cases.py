@@ -10,7 +10,7 @@ from sklearn.datasets import make_classification
 
 from svmviz import SVC, NuSVC, OneClassSVM
 from svmviz.analysis.fit import fit_scene
-from svmviz.analysis.picture.drawing import Role
+from svmviz.analysis.records import Role
 from svmviz.analysis.scoring.summary import line_equation, linear_form, score
 from svmviz.scene import edits
 from svmviz.scene.datasets import catalog

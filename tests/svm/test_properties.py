@@ -15,11 +15,12 @@ from svmviz.errors import InputError
 from svmviz.scene import edits
 from svmviz.scene.settings import configure
 from svmviz.svm.numerics import simd
-from svmviz.svm.settings import TYPES, Settings
+from svmviz.svm.settings import Settings
 from svmviz.svm.solvers import interior_point
 from svmviz.svm.solvers.decomposition import _is_narrow
 from svmviz.svm.solvers.state import State
 from svmviz.svm.train import problems, train
+from svmviz.svm.types.catalog import TYPES
 from tests.support import built, checked_gap, kernel_matrix
 
 CONVEX = ("linear", "poly", "rbf")

@@ -11,9 +11,10 @@ from svmviz.svm import interrupts
 from svmviz.svm.kernels import gram
 from svmviz.svm.kernels.cache import empty_slots
 from svmviz.svm.numerics import nonnegative, threads
-from svmviz.svm.settings import TYPES, Settings
+from svmviz.svm.settings import Settings
 from svmviz.svm.solvers import active_set, smo
 from svmviz.svm.train import train
+from svmviz.svm.types.catalog import TYPES
 from tests.support import built, kernel_matrix
 
 

@@ -5,20 +5,20 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from svmviz.analysis.fit import Fit, missing, training_data
-from svmviz.analysis.picture.drawing import Notice
+from svmviz.analysis.fit import NO_ALPHA, Fit, missing, training_data
+from svmviz.analysis.records import Notice
 from svmviz.analysis.requests import Cursor
 from svmviz.arrays import Floats, Ints
 from svmviz.errors import InputError
 from svmviz.scene.scene import Scene
 from svmviz.svm.certificate import certify
-from svmviz.svm.model import Machine, Model
-from svmviz.svm.settings import Status
+from svmviz.svm.machine import Machine
+from svmviz.svm.model import Model
 from svmviz.svm.solvers import simplified, smo
 from svmviz.svm.solvers.state import Iteration, State
 from svmviz.svm.solvers.stepper import Stepper, Variant
 from svmviz.svm.train import problems
-from svmviz.svm.verdict import Verdict
+from svmviz.svm.verdict import judge
 
 
 @dataclass(frozen=True)
@@ -99,7 +99,7 @@ class SceneSteps:
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
         self._steppers: dict[Variant, Stepper] = {}
-        self.refusal = missing(scene)
+        self.refusal = missing(scene) if scene.settings.is_svm else Notice(NO_ALPHA)
         if self.refusal:
             return
         try:
@@ -159,16 +159,7 @@ class SceneSteps:
 
         step = min(cursor.step, stepper.length)
         before, after = stepper.at(step)
-        now = certify(after.state)
-        convex = self.scene.settings.kernel_function.convex
-        status: Status = "stopped" if not now.optimal else "optimal" if convex else "local"
-        verdict = Verdict(
-            status,
-            now,
-            "The solver has not reached the optimum.",
-            converged=now.optimal,
-            usable=self.scene.settings.type != "nu-svc" or now.unit > 1e-9,
-        )
+        verdict = judge(after.state, certify(after.state), finished=False, tol=None)
         machine = Machine(after.state, verdict, self._rows, self._pair)
         fit = Fit(self.scene, Model((machine,), len(self._rows)))
         rows = fit.rows_of(machine)

@@ -22,47 +22,19 @@ from svmviz.analysis.explain.prose import (
 from svmviz.analysis.explain.worked_answer import SMALL, heading, numbered
 from svmviz.analysis.explain.worked_numbers import Numbers
 from svmviz.analysis.fit import Fit
+from svmviz.analysis.scoring.summary import linear_form
 from svmviz.arrays import Floats, at_most
 from svmviz.numerals import class_label
 from svmviz.svm.exact.rational import short_fraction
 from svmviz.svm.kernels.catalog import KERNELS
-from svmviz.svm.model import Machine
+from svmviz.svm.machine import Machine
+from svmviz.svm.parameters import PARAMETERS
 from svmviz.svm.settings import Settings
 from svmviz.svm.solvers.stepper import Stepper
+from svmviz.svm.types.base import SvmType
 
 _NO_GAP = 1e-12  # a relative gap below this is rounding error
 _HEAT_MAP = 150  # points a side
-_QUADRATIC = r"\frac{1}{2} \sum_{i,j} \alpha_i \alpha_j y_i y_j K(x_i, x_j)"
-_TUBE = (
-    r"\sum_i y_i (\alpha_i - \alpha_i^{*}) - \frac{1}{2} \sum_{i,j} (\alpha_i - "
-    r"\alpha_i^{*}) (\alpha_j - \alpha_j^{*}) K(x_i, x_j)"
-)
-_TUBE_BOX = r"0 \le \alpha_i, \alpha_i^{*} \le C, \quad \sum_i (\alpha_i - \alpha_i^{*}) = 0"
-_DUALS = {
-    "c-svc": (
-        rf"\sum_i \alpha_i - {_QUADRATIC}",
-        r"0 \le \alpha_i \le C, \quad \sum_i \alpha_i y_i = 0",
-    ),
-    "nu-svc": (
-        f"- {_QUADRATIC}",
-        r"0 \le \alpha_i \le 1 / \rho, \quad \sum_i \alpha_i y_i = 0, "
-        r"\quad \sum_i \alpha_i = \nu n / \rho",
-    ),
-    "one-class": (
-        r"- \frac{1}{2} \sum_{i,j} \alpha_i \alpha_j K(x_i, x_j)",
-        r"0 \le \alpha_i \le 1, \quad \sum_i \alpha_i = \nu n",
-    ),
-    "svr": (_TUBE + r" - \varepsilon \sum_i (\alpha_i + \alpha_i^{*})", _TUBE_BOX),
-    "nu-svr": (_TUBE, _TUBE_BOX + r", \quad \sum_i (\alpha_i + \alpha_i^{*}) = C \nu n"),
-}
-_SYMBOLS = {
-    "C": "C",
-    "gamma": r"\gamma",
-    "degree": "d",
-    "coef0": "r",
-    "nu": r"\nu",
-    "epsilon": r"\varepsilon",
-}
 
 
 def _with_symbols(message: str) -> str:
@@ -87,14 +59,14 @@ def _given(numbers: Numbers) -> Callable[[float], str]:
 
 def _values(settings: Settings, write: Callable[[float], str]) -> str:
     return "".join(
-        rf", \quad {_SYMBOLS[name]} = {write(getattr(settings, name))}"
+        rf", \quad {PARAMETERS[name].latex} = {write(getattr(settings, name))}"
         for name in settings.parameters
     )
 
 
 def _problem(fit: Fit, numbers: Numbers) -> list[Block]:
     machine, solution = numbers.machine, numbers.solution
-    scene, settings, x = fit.scene, fit.scene.settings, machine.state.problem.x
+    scene, settings, x = fit.scene, fit.scene.settings, machine.x
     text, names = f"There are $n = {len(x)}$ training points.", ()
     if settings.classifies:
         text += " Class @ has $y = -1$ and class @ has $y = +1$."
@@ -117,14 +89,15 @@ def _problem(fit: Fit, numbers: Numbers) -> list[Block]:
             points = [vector(point) for point in x]
             targets = [tex(y, 1e-14) for y in machine.targets]
         cells = [("$x_i$", *(f"${point}$" for point in points))]
-        if settings.type != "one-class":
+        if not settings.finds_outliers:
             cells.append(("$y_i$", *(f"${y}$" for y in targets)))
         blocks.append(Grid(("$i$", *map(str, numbered(fit, machine))), cells))
-    objective, constraints = _DUALS[settings.type]
-    bounds = machine.state.problem.bound
+    assert isinstance(settings.kind, SvmType)
+    objective, constraints = settings.kind.objective, settings.kind.constraints
+    bounds = machine.bounds
     if settings.hard:
         constraints = constraints.replace(r"0 \le \alpha_i \le C", r"\alpha_i \ge 0")
-    elif settings.type == "c-svc" and (bounds != settings.C).any():
+    elif settings.kind.takes_weights and (bounds != settings.C).any():
         firsts = [int(np.argmax(machine.targets == y)) for y in (-1, 1)]
         sides = ", ".join(
             numbers.write(solution.dual.bound[k]) if solution else tex(bounds[k]) for k in firsts
@@ -139,7 +112,7 @@ def _problem(fit: Fit, numbers: Numbers) -> list[Block]:
     ]
     values = _values(settings, _given(numbers))
     blocks.append(Formula(f"K(x, z) = {KERNELS[settings.kernel].latex}{values}"))
-    if settings.type == "nu-svc" and machine.verdict.usable:
+    if settings.kind.finds_margin and machine.verdict.usable:
         height = numbers.write(1 / (solution.scale if solution else machine.scale))
         blocks.append(
             Paragraph(
@@ -162,7 +135,7 @@ def _cells(values: Floats) -> list[list[str]]:
 
 def _matrices(fit: Fit, numbers: Numbers) -> list[Block]:
     machine, solution = numbers.machine, numbers.solution
-    problem, settings = machine.state.problem, machine.settings
+    problem, settings = machine.problem, machine.settings
     n = len(problem.x)
     shown = np.arange(n)
     if n > SMALL:
@@ -184,7 +157,7 @@ def _matrices(fit: Fit, numbers: Numbers) -> list[Block]:
         ]
     else:
         blocks.append(Matrices((("K", _cells(k)),)))
-    if settings.type != "c-svc":
+    if not settings.has_fixed_margin:
         return blocks
     blocks += [
         heading(fit, "As a standard quadratic program"),
@@ -219,10 +192,13 @@ def _matrices(fit: Fit, numbers: Numbers) -> list[Block]:
 
 def _log(fit: Fit, numbers: Numbers) -> list[Block]:
     machine, solution = numbers.machine, numbers.solution
-    state, solver = machine.state, machine.settings.solver
-    log, intro = state.log, "The interior-point method closes the gap between the two objectives."
-    if solver != "qp" and state.size <= 200:
-        stepper = Stepper(state.problem, "simplified" if solver == "simplified" else "smo")
+    solver = machine.settings.solver
+    log, intro = (
+        list(machine.log),
+        "The interior-point method closes the gap between the two objectives.",
+    )
+    if solver != "qp" and machine.problem.size <= 200:
+        stepper = Stepper(machine.problem, "simplified" if solver == "simplified" else "smo")
         while not stepper.ended and stepper.length < 2000:
             stepper.explore()
         log = stepper.curve
@@ -272,9 +248,20 @@ def _one_machine(fit: Fit, machine: Machine) -> list[Block]:
     return blocks
 
 
+def _without_alpha(fit: Fit) -> list[Block]:
+    text = r"This model has no $\alpha$ and no dual problem. Choose an SVM to see them worked out."
+    w, b = linear_form(fit) if fit.predictor and fit.drawable else (None, 0.0)
+    if w is None:
+        return [Paragraph(text)]
+    entries = ", ".join(map(rounded_tex, w))
+    return [Paragraph(text), Formula(rf"w \approx ({entries}), \quad b \approx {rounded_tex(b)}")]
+
+
 def worked_solution(fit: Fit, every_pair: bool = True) -> list[Block]:
     if fit.model is None:
         return [Paragraph("@", (fit.refusal.text if fit.refusal else "",))]
+    if not fit.model.machines:
+        return _without_alpha(fit)
     if fit.machine:
         return _one_machine(fit, fit.machine)
     if not every_pair:

@@ -20,11 +20,10 @@ from svmviz.analysis.explain.prose import (
 )
 from svmviz.analysis.explain.worked_numbers import Numbers
 from svmviz.analysis.fit import Fit
-from svmviz.analysis.scoring.normal import normal
 from svmviz.analysis.scoring.summary import line_equation, linear_form
 from svmviz.arrays import Ints
 from svmviz.svm.exact.machine import MOST_POINTS
-from svmviz.svm.model import Machine
+from svmviz.svm.machine import Machine
 from svmviz.svm.uniqueness import alpha_is_unique
 
 SMALL = MOST_POINTS  # points, up to which everything is written out
@@ -85,13 +84,12 @@ def _weights(fit: Fit, numbers: Numbers) -> list[Block]:
     machine, solution = numbers.machine, numbers.solution
     places, terms = _written_out(machine), []
     for k, alpha in zip(places, numbers.alphas(places), strict=True):
-        point = (
-            numbers.vector(solution.dual.x[k]) if solution else vector(machine.state.problem.x[k])
-        )
+        point = numbers.vector(solution.dual.x[k]) if solution else vector(machine.x[k])
         sign = "1" if machine.targets[k] > 0 else "(-1)"
         terms.append(rf"{alpha} \cdot {sign} \cdot {point}")
     total = _shortened(terms, len(machine.function.weights))
-    w = numbers.vector(solution.w if solution else normal(machine))
+    assert machine.line
+    w = numbers.vector(solution.w if solution else machine.line.w)
     return [
         heading(fit, "The weight vector"),
         Formula(rf"w = \sum_i \alpha_i y_i x_i {numbers.equals} {total} {numbers.equals} {w}"),
@@ -109,7 +107,9 @@ def _intercept(fit: Fit, numbers: Numbers) -> list[Block]:
     function, b = machine.function, _written_intercept(numbers)
     free = ((machine.coefficients != 0) & ~machine.at_bound).nonzero()[0]
     blocks: list[Block] = [heading(fit, "The intercept")]
-    if machine.verdict.status == "stopped" or (not len(free) and machine.settings.type != "c-svc"):
+    if machine.verdict.status == "stopped" or (
+        not len(free) and not machine.settings.has_fixed_margin
+    ):
         return [*blocks, Paragraph(f"The solver's value is $b {equals} {b}$.")]
     if not len(free):
         shift = function.intercept - function.offset
@@ -179,7 +179,7 @@ def _measures(numbers: Numbers) -> tuple[Any, Any]:
     if settings.regresses:
         measures = np.abs(y - f)
         overshoot = measures - (solution.epsilon if solution else machine.epsilon)
-    elif settings.type == "one-class":
+    elif settings.finds_outliers:
         measures, overshoot = f, -f
     else:
         measures = y * f
@@ -195,13 +195,13 @@ def _kkt(fit: Fit, numbers: Numbers) -> list[Block]:
     measure, edge = "y_i f(x_i)", "1"
     if settings.regresses:
         measure, edge = "|y_i - f(x_i)|", r"\varepsilon"
-    elif settings.type == "one-class":
+    elif settings.finds_outliers:
         measure, edge = "f(x_i)", "0"
     safe, unsafe = (r"\le", r"\ge") if settings.regresses else (r"\ge", r"\le")
     if machine.scale < 0:  # Dividing by a negative ρ turns each inequality round.
         safe, unsafe, x = unsafe, safe, -x
     relation = np.where(alphas == 0, safe, np.where(machine.at_bound, unsafe, "="))
-    tolerance = max(close, 1e-5 * abs(machine.scale * machine.verdict.certificate.unit))
+    tolerance = max(close, 1e-5 * machine.unit)
     holds = np.where(
         alphas == 0,
         x <= tolerance,
@@ -258,7 +258,7 @@ def _kernel_sum(fit: Fit, numbers: Numbers) -> list[Block]:
 def _result(fit: Fit, numbers: Numbers) -> list[Block]:
     settings = numbers.machine.settings
     rough_w, rough_b = linear_form(fit)
-    if rough_w is None or settings.type == "one-class":
+    if rough_w is None or settings.finds_outliers:
         return _kernel_sum(fit, numbers)
     if fit.scene.scaling:  # The means and spreads are floats, so nothing exact survives them.
         numbers = Numbers(numbers.machine, None)

@@ -12,7 +12,7 @@ import numpy as np
 from svmviz.analysis.explain.prose import decimal_tex, fraction_tex, rounded_tex
 from svmviz.svm.exact.machine import ExactMachine
 from svmviz.svm.exact.solution import Solution
-from svmviz.svm.model import Machine
+from svmviz.svm.machine import Machine
 
 _LONGEST_DENOMINATOR = 10**15  # Longer fractions no longer fit a line or tell a reader anything.
 _DIGITS = 4  # of the smallest rounded α

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from svmviz.analysis.picture.drawing import Frame, Role
+from svmviz.analysis.records import Frame, Role
 from svmviz.analysis.scoring.summary import linear_form
 from svmviz.arrays import Floats, at_most
 from svmviz.numerals import show
@@ -32,10 +32,10 @@ def slack_segments(fit: "Fit") -> Floats:
         return np.stack([start, end], axis=1)
     goal = machine.targets[slackers] * scene.settings.classifies
     at, f = scene.scaled(start).copy(), machine.function
-    reach = 0.1 * float(np.ptp(machine.state.problem.x, axis=0).max()) or 1.0
+    reach = 0.1 * float(np.ptp(machine.x, axis=0).max()) or 1.0
     nudge = 1e-5 * reach
-    close = 0.005 * abs(machine.scale * machine.verdict.certificate.unit)
-    straight, going = scene.settings.kernel_function.linear, np.arange(len(at))
+    close = 0.005 * machine.unit
+    straight, going = machine.line is not None, np.arange(len(at))
     here = f(at)
     for _ in range(10):
         slope = np.column_stack([f(at[going] + step) - here for step in nudge * np.eye(2)]) / nudge
@@ -64,12 +64,7 @@ class Ruler:
 def ruler(fit: "Fit", frame: Frame) -> Ruler | None:
     """Only a straight boundary has one direction w and one width on the plot."""
     scene = fit.scene
-    if not (
-        fit.machine
-        and fit.drawable
-        and scene.settings.classifies
-        and scene.settings.kernel_function.linear
-    ):
+    if not (fit.machine and fit.drawable and scene.settings.classifies and fit.machine.line):
         return None
     w, b = linear_form(fit)
     if w is None or not w.any():
@@ -131,7 +126,7 @@ def own_term(fit: "Fit", point_id: int, frame: Frame) -> list[tuple[str, list[Fl
     if machine is None or not fit.drawable or not len(rows) or fit.roles[rows[0]] < Role.FREE:
         return []
     weight = machine.coefficients[fit.rows_of(machine) == rows[0]]
-    space, support = machine.state.space.around(
+    space, support = machine.function.space.around(
         scene.settings.kernel_function, scene.inputs(scene.xy[rows]), centred=False
     )
     term = replace(machine.function, space=space, support=support, weights=weight, offset=0.0)

@@ -16,7 +16,7 @@ import numpy as np
 
 from svmviz.arrays import EPS, Floats, Ints
 from svmviz.svm import interrupts
-from svmviz.svm.model import Function
+from svmviz.svm.machine import KernelSum
 
 _TABLE_ROWS = 2048  # support vectors in one matrix product
 _SPARE_NODES = 2  # The terms of the series that these add would be 0 but for the error.
@@ -38,7 +38,7 @@ def _chebyshev(nodes: int, count: int) -> tuple[Floats, Floats, Floats]:
     return (1 + np.cos(angles)) / 2, to_places @ to_series, to_series[-_SPARE_NODES:]
 
 
-def nodes_needed(function: Function, axis: int, length: float) -> int:
+def nodes_needed(function: KernelSum, axis: int, length: float) -> int:
     """How many nodes reproduce f over that length of one axis, to far below a pixel."""
     kernel = function.space.kernel
     polynomial = kernel.polynomial
@@ -50,17 +50,17 @@ def nodes_needed(function: Function, axis: int, length: float) -> int:
     return _NODE_STEP * math.ceil(min(needed, _TOO_MANY_NODES) / _NODE_STEP)
 
 
-def _factors(function: Function) -> bool:
+def _factors(function: KernelSum) -> bool:
     return function.space.kernel.factors and not function.space.explicit
 
 
-def sums_at_each_node(function: Function) -> bool:
+def sums_at_each_node(function: KernelSum) -> bool:
     """Whether a grid can cost a sum over all the support vectors at each of very many nodes."""
     space = function.space
     return not (space.explicit or space.kernel.factors or space.kernel.polynomial)
 
 
-def _direct(function: Function, xs: Floats, ys: Floats) -> Floats:
+def _direct(function: KernelSum, xs: Floats, ys: Floats) -> Floats:
     if not _factors(function):
         places = np.column_stack([np.tile(xs, len(ys)), np.repeat(ys, len(xs))])
         return function(places).reshape(len(ys), len(xs))
@@ -75,13 +75,13 @@ def _direct(function: Function, xs: Floats, ys: Floats) -> Floats:
     return values
 
 
-def _interpolation_pays(function: Function, nodes: int, places: int) -> bool:
+def _interpolation_pays(function: KernelSum, nodes: int, places: int) -> bool:
     if _factors(function) and len(function.weights) < _LEAST_TERMS_PER_NODE * nodes:
         return False
     return nodes <= _MOST_NODES_PER_PLACE * places
 
 
-def _interpolated(function: Function, xs: Floats, ys: Floats) -> tuple[Floats, float]:
+def _interpolated(function: KernelSum, xs: Floats, ys: Floats) -> tuple[Floats, float]:
     """The grid, and an estimate of its largest error."""
     places = [xs, ys]
     matrices: dict[int, tuple[Floats, Floats]] = {}
@@ -108,7 +108,7 @@ def _halves(places: Ints) -> list[slice]:
     return [slice(first, middle), slice(middle, stop)] if middle < stop else [slice(first, stop)]
 
 
-def on_grid(function: Function, xs: Floats, ys: Floats) -> Floats:
+def on_grid(function: KernelSum, xs: Floats, ys: Floats) -> Floats:
     """f at evenly spaced xs (columns) and ys (rows), with its true sign at each."""
     values, error = _interpolated(function, xs, ys)
     if error == 0:

@@ -4,13 +4,16 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from svmviz.analysis.picture.drawing import Role
+from svmviz.analysis.records import Role
 from svmviz.analysis.scoring.summary import edge_name
 from svmviz.arrays import Floats
 from svmviz.numerals import class_label, show
 
 if TYPE_CHECKING:
     from svmviz.analysis.fit import Fit
+
+_ZERO = 1e-12  # A smaller f is rounding error.
+_UNFINISHED = 2e-3  # a KKT violation above any that a drag's rough solution leaves
 
 
 def _reason(fit: "Fit", row: int) -> str:
@@ -23,7 +26,7 @@ def _reason(fit: "Fit", row: int) -> str:
             else "Its class is not one of this pair."
         )
     verdict, edge = fit.machine.verdict, edge_name(settings)
-    if not verdict.solved and verdict.certificate.violation > 2e-3:
+    if not verdict.solved and verdict.certificate.violation > _UNFINISHED:
         return "The solver has not finished, so this α may still change."
     if fit.machine.scale < 0:
         return "ρ is negative here, so the support vectors are the points beyond the margins."
@@ -45,6 +48,16 @@ def _reason(fit: "Fit", row: int) -> str:
     return f"{where}: a support vector with α at its bound."
 
 
+def _about_the_vote(fit: "Fit", row: int) -> list[str]:
+    lines = [f"Predicted class {class_label(fit.scene.classes[fit.predicted[row]].name)}"]
+    count = sum(m.coefficients[fit.rows_of(m) == row].any() for m in fit.shown_machines)
+    if count:
+        lines.append(f"A support vector in {count} of the pairs' machines.")
+    elif fit.shown_machines:
+        lines.append("No support vector in any pair's machine.")
+    return lines
+
+
 def about_point(fit: "Fit", row: int) -> list[str]:
     scene = fit.scene
     x, y = scene.xy[row]
@@ -53,25 +66,19 @@ def about_point(fit: "Fit", row: int) -> list[str]:
         lines[0] += f"   class {class_label(scene.classes[scene.places[row]].name)}"
     if not fit.drawable:
         conflict = "In conflict: no boundary separates even the ringed points."
-        return lines + [conflict] * (row in fit.conflict)
+        return [*lines, conflict] if row in fit.conflict else lines
+    if fit.predictor is None:
+        return lines + _about_the_vote(fit, row)
+    f = 0.0 if abs(fit.values[row]) < _ZERO else fit.values[row]
+    numbers = [f"f(x) = {show(f, 3)}"]
+    if scene.settings.classifies and scene.places[row] in fit.predictor.pair:
+        sign = 1 if scene.places[row] == fit.predictor.pair[1] else -1
+        numbers.append(f"y·f(x) = {show(sign * f, 3)}")
     if fit.machine is None:
-        count = sum(bool(m.coefficients[fit.rows_of(m) == row].any()) for m in fit.shown)
-        return [
-            *lines,
-            f"Predicted class {class_label(scene.classes[fit.predicted[row]].name)}",
-            f"A support vector in {count} of the pairs' machines."
-            if count
-            else "No support vector in any pair's machine.",
-        ]
-    trained = not np.isnan(fit.alphas[row])
-    f = 0.0 if abs(fit.values[row]) < 1e-12 else fit.values[row]
-    numbers = (
-        [f"α{' − α*' * scene.settings.regresses} = {show(fit.alphas[row], 3)}"] if trained else []
-    )
-    numbers.append(f"f(x) = {show(f, 3)}")
-    if scene.settings.classifies and scene.places[row] in fit.machine.pair:
-        numbers.append(f"y·f(x) = {show(f if scene.places[row] == fit.machine.pair[1] else -f, 3)}")
-    if trained:
+        return [*lines, "This model has no α.", "    ".join(numbers)]
+    if not np.isnan(fit.alphas[row]):
+        symbol = "α − α*" if scene.settings.regresses else "α"
+        numbers.insert(0, f"{symbol} = {show(fit.alphas[row], 3)}")
         numbers.append(f"slack = {show(fit.slacks[row], 3)}")
     return [*lines, _reason(fit, row), "    ".join(numbers)]
 
@@ -81,7 +88,7 @@ def about_place(fit: "Fit", xy: Floats) -> str:
     text = f"({show(xy[0])}, {show(xy[1])})"
     if not fit.model or not fit.drawable:
         return text
-    if fit.machine is None:
+    if fit.predictor is None:
         place = fit.model.predict(scene.inputs(xy[None]))[0]
         return f"{text}   predicted class {class_label(scene.classes[place].name)}"
     f = float(fit.decide(xy[None])[0])
@@ -89,5 +96,5 @@ def about_place(fit: "Fit", xy: Floats) -> str:
         return f"{text}   prediction f = {show(f, 3)}"
     verdict = "inside" if f >= 0 else "outside"
     if scene.settings.classifies:
-        verdict = f"predicted class {class_label(scene.classes[fit.machine.pair[f > 0]].name)}"
+        verdict = f"predicted class {class_label(scene.classes[fit.predictor.pair[f > 0]].name)}"
     return f"{text}   decision value f = {show(f, 3)}, {verdict}"

@@ -1,5 +1,6 @@
 """The picture of a fit within a frame: a tint, and contours to draw over it."""
 
+import math
 from dataclasses import replace
 from functools import lru_cache
 
@@ -8,15 +9,22 @@ from numpy.typing import NDArray
 
 from svmviz.analysis.fit import Fit
 from svmviz.analysis.picture.contours import Tracer, thinned
-from svmviz.analysis.picture.drawing import Contour, Frame, Surface
 from svmviz.analysis.picture.grid import nodes_needed, on_grid, sums_at_each_node
+from svmviz.analysis.records import Contour, Frame, Surface
 from svmviz.arrays import Floats
 from svmviz.scene.styles import STYLES, channels
-from svmviz.svm.model import Function, Machine
+from svmviz.svm.function import DecisionFunction
+from svmviz.svm.machine import KernelSum
+from svmviz.svm.predictor import Predictor
 from svmviz.svm.voting import elect
 
 MOVING_GRID = 300
 _MAX_GRID = 1100
+_COARSEST_GRID = 40
+_MOST_AT_FULL_SIZE = 3  # predictors. With more, the grid shrinks, but no further than these shares.
+_LEAST_MOVING_SHARE, _LEAST_SHARP_SHARE = 0.33, 0.5
+_ZERO_OFFSET = 1e-13  # By symmetry b is often 0, and its rounding must not draw a boundary.
+_UNDERFLOW = 1e-125  # A smaller f is far from every support vector, and has lost its sign.
 _SHADES = 1024  # tint steps for values of f from 0 to _DEEPEST
 _DEEPEST = 4.0
 _STRENGTH = 0.38  # the share of a class's colour in its deepest tint
@@ -45,22 +53,29 @@ def _tint(
     return np.concatenate([below[::-1], above]).take(steps.astype(np.intp), mode="clip")
 
 
+def _affordable_nodes(fit: Fit, frame: Frame, sharp: bool) -> Floats:
+    """For each axis, the most grid lines to draw if each node costs a whole kernel sum."""
+    functions = [machine.function for machine in fit.shown_machines]
+    if not functions or not sums_at_each_node(functions[0]):
+        return np.full(2, np.inf)
+    terms = max(1, sum(len(function.weights) for function in functions))
+    if not functions[0].space.compiled:
+        terms *= _UNCOMPILED_COST
+    affordable = max(
+        _COARSEST_GRID, math.sqrt((_RESTING_TERMS if sharp else _MOVING_TERMS) / terms)
+    )
+    lengths = np.array([frame.right - frame.left, frame.top - frame.bottom]) / fit.scene.spread
+    needed = [max(nodes_needed(f, axis, lengths[axis]) for f in functions) for axis in (0, 1)]
+    return np.where(np.greater(needed, affordable), affordable, np.inf)
+
+
 def _grid_size(fit: Fit, frame: Frame, sharp: bool) -> tuple[int, int]:
-    machines = fit.shown
     size = np.minimum((frame.width, frame.height), _MAX_GRID) if sharp else np.full(2, MOVING_GRID)
-    if len(machines) > 3:
-        size = size * max(0.33 if not sharp else 0.5, (3 / len(machines)) ** 0.4)
-    if sums_at_each_node(machines[0].function):
-        lengths = np.array([frame.right - frame.left, frame.top - frame.bottom]) / fit.scene.spread
-        terms = sum(len(machine.function.weights) for machine in machines)
-        if not machines[0].function.space.compiled:
-            terms *= _UNCOMPILED_COST
-        affordable = max(40, ((_RESTING_TERMS if sharp else _MOVING_TERMS) / max(terms, 1)) ** 0.5)
-        nodes = [
-            max(nodes_needed(m.function, axis, lengths[axis]) for m in machines) for axis in (0, 1)
-        ]
-        size = np.where(np.greater(nodes, affordable), np.minimum(size, affordable), size)
-    return max(int(size[0]), 8), max(int(size[1]), 8)
+    if len(fit.shown) > _MOST_AT_FULL_SIZE:  # Each pair of classes costs a grid of its own.
+        least = _LEAST_SHARP_SHARE if sharp else _LEAST_MOVING_SHARE
+        size = size * max(least, (_MOST_AT_FULL_SIZE / len(fit.shown)) ** 0.4)
+    columns, rows = np.minimum(size, _affordable_nodes(fit, frame, sharp))
+    return max(int(columns), 8), max(int(rows), 8)
 
 
 def _axes(frame: Frame, columns: int, rows: int) -> tuple[Floats, Floats]:
@@ -68,52 +83,61 @@ def _axes(frame: Frame, columns: int, rows: int) -> tuple[Floats, Floats]:
     return np.linspace(frame.left, frame.right, columns), np.linspace(frame.top, frame.bottom, rows)
 
 
-def values_on(fit: Fit, function: Function, xs: Floats, ys: Floats) -> Floats:
+def values_on(fit: Fit, function: DecisionFunction, xs: Floats, ys: Floats) -> Floats:
     """f on a grid given in the data's own units."""
     mean, spread = fit.scene.mean, fit.scene.spread
+    xs, ys = (xs - mean[0]) / spread[0], (ys - mean[1]) / spread[1]
     with np.errstate(all="ignore"):
-        values = on_grid(function, (xs - mean[0]) / spread[0], (ys - mean[1]) / spread[1])
+        if not isinstance(function, KernelSum):
+            return function.on_grid(xs, ys)
+        values = on_grid(function, xs, ys)
     kernel = function.space.kernel
-    if not (kernel.bounded or kernel.linear):  # From afar f and its contours can overflow.
+    if not (kernel.bounded or kernel.linear):  # From afar it can overflow, and so can its contours.
         np.clip(values, -_LARGEST, _LARGEST, out=values)
         values[np.isnan(values)] = 0.0
     return values
 
 
-def _one_machine(
-    fit: Fit, machine: Machine, frame: Frame, xs: Floats, ys: Floats, background: str, band: bool
+def _is_flat(values: Floats, predictor: Predictor) -> bool:
+    """Whether f is constant but for rounding, so that its level lines would be noise."""
+    noise = 4 * predictor.rounding
+    return bool(np.ptp(values[::8, ::8]) <= noise and np.ptp(values) <= predictor.precision)
+
+
+def _two_sides(
+    fit: Fit,
+    predictor: Predictor,
+    frame: Frame,
+    xs: Floats,
+    ys: Floats,
+    background: str,
+    band: bool,
 ) -> Surface:
-    function = machine.function
-    if abs(function.offset) < 1e-13:  # By symmetry b is 0; its rounding must not draw a boundary.
-        function = replace(function, offset=0.0)
+    function, fades_to_zero = predictor.function, False
+    if isinstance(function, KernelSum) and abs(function.offset) < _ZERO_OFFSET:
+        function, fades_to_zero = replace(function, offset=0.0), function.space.kernel.local
     values = values_on(fit, function, xs, ys)
-    levels: list[tuple[float, int | None]] = [(0.0, None)]
+    negative, positive = fit.keys_of(predictor)
     if fit.scene.settings.classifies:
-        negative, positive = fit.keys_of(machine)
-        levels += [(-1.0, negative), (1.0, positive)]
         tint = _tint(values, negative, positive, background)
     else:
-        rho = max(machine.verdict.certificate.unit, 1e3 * machine.precision, 1e-300)
+        rho = max(predictor.unit, 1e3 * predictor.precision, 1e-300)
         tint = _tint(values * (_ONE_CLASS_GAIN / rho), None, 0, background)
-    if (
-        np.ptp(values[::8, ::8]) <= 4 * abs(machine.scale) * machine.verdict.certificate.rounding
-        and np.ptp(values) <= machine.precision
-    ):
-        return Surface(frame, tint, ())  # f is flat, and its level lines would be noise.
-    underflows = function.offset == 0 and function.space.kernel.local
-    tracer = Tracer(xs, ys, values, np.abs(values) < 1e-125 if underflows else None)
-    contours = tuple(
-        Contour("margin" if level else "boundary", key, tracer.lines(level))
-        for level, key in levels
-    )
-    return Surface(frame, tint, contours, tracer.between(-1, 1) if band and len(levels) > 1 else ())
+    if _is_flat(values, predictor):
+        return Surface(frame, tint, ())
+    tracer = Tracer(xs, ys, values, np.abs(values) < _UNDERFLOW if fades_to_zero else None)
+    contours = [Contour("boundary", None, tracer.lines(0.0))]
+    for level in predictor.margins:
+        contours.append(Contour("margin", positive if level > 0 else negative, tracer.lines(level)))
+    between = tracer.between(*predictor.margins) if band and predictor.margins else ()
+    return Surface(frame, tint, tuple(contours), between)
 
 
 def _regions(fit: Fit, frame: Frame, xs: Floats, ys: Floats, background: str) -> Surface:
     assert fit.model
     values = np.empty((len(fit.shown), len(ys) * len(xs)))
-    for row, machine in zip(values, fit.shown, strict=True):
-        row[:] = values_on(fit, machine.function, xs, ys).ravel()
+    for row, predictor in zip(values, fit.shown, strict=True):
+        row[:] = values_on(fit, predictor.function, xs, ys).ravel()
     winners, leads = (
         each.reshape(len(ys), len(xs)) for each in elect(values, len(fit.model.classes))
     )
@@ -135,11 +159,11 @@ def _regions(fit: Fit, frame: Frame, xs: Floats, ys: Floats, background: str) ->
     return Surface(frame, tint, (Contour("boundary", None, borders),))
 
 
-def _curve(fit: Fit, machine: Machine, frame: Frame, sharp: bool) -> Surface:
+def _curve(fit: Fit, predictor: Predictor, frame: Frame, sharp: bool) -> Surface:
     xs = np.linspace(frame.left, frame.right, 2 * frame.width if sharp else 2 * MOVING_GRID)
     with np.errstate(all="ignore"):
         heights = np.nan_to_num(fit.decide(np.column_stack([xs, xs])))
-    reach, half = frame.top - frame.bottom, machine.epsilon * fit.scene.spread[1]
+    reach = frame.top - frame.bottom
     cell = np.array([frame.right - frame.left, reach]) / (frame.width / 2, frame.height / 2)
     corner = np.array([frame.left, frame.bottom])
 
@@ -149,8 +173,11 @@ def _curve(fit: Fit, machine: Machine, frame: Frame, sharp: bool) -> Surface:
             (np.column_stack([xs, ys]) - corner) / cell
         )
 
-    above, below = line(half), line(-half)
-    contours = (Contour("boundary", None, [line(0.0)]), Contour("margin", 0, [above, below]))
+    prediction = Contour("boundary", None, [line(0.0)])
+    if not predictor.margins:
+        return Surface(frame, None, (prediction,))
+    below, above = (line(margin * fit.scene.spread[1]) for margin in predictor.margins)
+    contours = (prediction, Contour("margin", 0, [above, below]))
     return Surface(frame, None, contours, (np.concatenate([above, below[::-1]]),))
 
 
@@ -160,13 +187,13 @@ def surface(
     """A sharp surface has a sample for each pixel. The other kind is for things in motion."""
     if not fit.drawable:
         return None
-    if fit.machine and fit.scene.settings.regresses:
-        drawn = _curve(fit, fit.machine, frame, sharp)
+    if fit.predictor and fit.scene.settings.regresses:
+        drawn = _curve(fit, fit.predictor, frame, sharp)
     else:
         xs, ys = _axes(frame, *_grid_size(fit, frame, sharp))
         drawn = (
-            _one_machine(fit, fit.machine, frame, xs, ys, background, band)
-            if fit.machine
+            _two_sides(fit, fit.predictor, frame, xs, ys, background, band)
+            if fit.predictor
             else _regions(fit, frame, xs, ys, background)
         )
     return replace(drawn, sharp=sharp)

@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from svmviz.analysis.picture.drawing import Frame, Role
+from svmviz.analysis.records import Frame, Role
 from svmviz.arrays import Floats, Ints, at_most
 from svmviz.errors import InputError
 from svmviz.scene.view_state import FEATURE_MAPS
 from svmviz.svm.kernels.base import Kernel
+from svmviz.svm.settings import Settings
 
 if TYPE_CHECKING:
     from svmviz.analysis.fit import Fit
@@ -71,7 +72,7 @@ def _floor_grid(fit: "Fit") -> tuple[Frame, Floats, Floats, Ints]:
 def _unavailable(fit: "Fit") -> Geometry3D | None:
     if fit.scene.settings.regresses:
         return Geometry3D("A regression already shows f as height, on the plane.")
-    if fit.model and not fit.machine:
+    if fit.model and not fit.predictor:
         return Geometry3D(
             "Each pair of classes has its own f. Choose a pair under Show, in the result panel."
         )
@@ -84,21 +85,18 @@ def height(fit: "Fit") -> Geometry3D:
 
     if excuse := _unavailable(fit):
         return excuse
-    if not fit.machine or not fit.drawable:
+    if not fit.predictor or not fit.drawable:
         return Geometry3D(fit.notice.text if fit.notice else "")
     frame, xs, ys, rows = _floor_grid(fit)
-    unit = (
-        1.0 if fit.scene.settings.classifies else max(fit.machine.verdict.certificate.unit, 1e-300)
-    )
-    values = values_on(fit, fit.machine.function, xs, ys) / unit
+    unit = max(fit.predictor.unit, 1e-300)
+    values = values_on(fit, fit.predictor.function, xs, ys) / unit
     reach = min(
         max(1.3, float(np.abs(values).max())),
         max(4.0, 1.2 * float(np.abs(fit.values).max()) / unit),
     )
-    negative, positive = fit.keys_of(fit.machine)
-    levels = (
-        {-1.0: negative, 0.0: None, 1.0: positive} if fit.scene.settings.classifies else {0.0: None}
-    )
+    negative, positive = fit.keys_of(fit.predictor)
+    margins = {level: positive if level > 0 else negative for level in fit.predictor.margins}
+    levels = dict(sorted({0.0: None, **margins}.items()))
     square = np.array([[-1.0, -1], [1, -1], [1, 1], [-1, 1]])
     coarse, tracer = values[::_FINE, ::_FINE], Tracer(xs, ys, values)
     return Geometry3D(
@@ -159,6 +157,11 @@ def _own_space_remark(kernel: Kernel) -> str:
     return f" The {kernel.title} kernel's own space has infinitely many dimensions."
 
 
+def _linear_svm(settings: Settings) -> Settings:
+    kind = settings.type if settings.is_svm else Settings().type
+    return replace(settings, type=kind, kernel="linear", solver="auto", tol=None, max_iter=None)
+
+
 def lift(fit: "Fit", name: str) -> Geometry3D:
     """The points under an explicit map, with the plane that a linear SVM finds among them."""
     from svmviz.analysis.fit import Fit, training_data
@@ -170,20 +173,20 @@ def lift(fit: "Fit", name: str) -> Geometry3D:
         return Geometry3D("The feature map shows how two classes come apart. Choose a classifier.")
     if excuse := _unavailable(fit):
         return excuse
-    assert fit.machine
+    assert fit.predictor
     frame, xs, ys, rows = _floor_grid(fit)
-    used = fit.rows_of(fit.machine)
+    used = fit.rows_of(fit.predictor)
     x, y, weights = training_data(scene, used)
     try:
         model = train(
-            replace(scene.settings, kernel="linear", solver="auto", tol=None, max_iter=None),
+            _linear_svm(scene.settings),
             feature_map(name, x),
             y,
             weights,
         )
     except InputError as error:
         return Geometry3D(str(error))
-    machine = replace(model.machines[0], rows=fit.machine.rows)
+    machine = replace(model.machines[0], rows=fit.predictor.rows)
     grid = np.stack(np.meshgrid(xs, ys), axis=-1)
     lifted = feature_map(name, scene.scaled(scene.xy[rows]))
     low, high = lifted.min(axis=0), lifted.max(axis=0)
@@ -223,12 +226,12 @@ def lift(fit: "Fit", name: str) -> Geometry3D:
             f"A linear SVM of its own finds this plane there, {outcome}; "
             "its trace is the curve below."
         )
-        + _own_space_remark(scene.settings.kernel_function),
+        + (_own_space_remark(scene.settings.kernel_function) if scene.settings.is_svm else ""),
         planes=((0.0, _section(f.w * half, float(f.w @ middle) + f.intercept)),),
         normal=f.w * half,
         strokes=tuple(
             Stroke(raised(line), None, _floor(frame, line, -1.0))
             for line in Tracer(xs, ys, values).lines(0.0)
         ),
-        roles=Fit(scene, replace(model, machines=(machine,))).roles[rows],
+        roles=Fit(scene, replace(model, predictors=(machine,))).roles[rows],
     )

@@ -41,9 +41,9 @@ def _part(fit: Fit, among: Bools) -> Part:
         scene.places[among] * count + fit.predicted[among], minlength=count**2
     ).reshape(count, count)
     scores["Errors"] = f"{confusion.sum() - confusion.trace():,}"
-    if fit.machine:
-        among = among & np.isin(scene.places, fit.machine.pair)
-        positive = scene.places[among] == fit.machine.pair[1]
+    if fit.predictor:
+        among = among & np.isin(scene.places, fit.predictor.pair)
+        positive = scene.places[among] == fit.predictor.pair[1]
         if 0 < positive.sum() < len(positive):
             false, true, _ = metrics.roc_curve(positive, fit.values[among])
             scores["Area under ROC"] = f"{metrics.auc(false, true):.3f}"

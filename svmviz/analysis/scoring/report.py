@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from svmviz.analysis.fit import Fit, class_weights
+from svmviz.analysis.scoring.captions import describe_settings
 from svmviz.analysis.scoring.summary import (
-    describe_settings,
+    capitalized,
     linear_form,
     margin_width,
     rms_error,
@@ -15,7 +16,6 @@ from svmviz.analysis.scoring.summary import (
     summarize,
 )
 from svmviz.scene.scene import Scene
-from svmviz.svm.settings import TYPES
 
 
 def _finite(value: float | None) -> float | str | None:
@@ -29,7 +29,9 @@ def _settings(scene: Scene) -> dict[str, Any]:
         "C": _finite(scene.settings.C),
         "standardize": scene.scaling is not None,
     }
-    if scene.settings.type == "c-svc":
+    if not scene.settings.is_svm:
+        used |= {"kernel": None, "solver": None}
+    if scene.settings.kind.takes_weights:
         weights = class_weights(scene, scene.places[scene.training_rows])
         used["class_weight"] = {
             c.name: w for c, w in zip(scene.classes, weights.tolist(), strict=True)
@@ -44,6 +46,7 @@ def as_json(fit: Fit) -> dict[str, Any]:
     settings, usable = scene.settings, model.usable
     counts = np.bincount(scene.places, minlength=len(scene.classes)).tolist()
     support = scene.training_rows[model.support].tolist() if usable else []
+    solved = model.machines if usable else ()
     report: dict[str, Any] = {
         "status": model.verdict.status,
         "message": fit.notice.text if fit.notice else model.verdict.message,
@@ -56,11 +59,11 @@ def as_json(fit: Fit) -> dict[str, Any]:
         },
         "axes": list(scene.axes),
         "settings": _settings(scene),
-        "support": support,
-        "n_support": len(support),
-        "dual_objective": sum(m.dual_objective for m in model.machines) if usable else None,
-        "duality_gap": max(m.verdict.certificate.gap for m in model.machines) if usable else None,
-        "steps": sum(m.state.steps for m in model.machines),
+        "support": support if model.machines else None,
+        "n_support": len(support) if model.machines else None,
+        "dual_objective": sum(m.dual_objective for m in solved) if solved else None,
+        "duality_gap": max(m.verdict.gap for m in solved) if solved else None,
+        "steps": sum(m.steps for m in model.machines or model.predictors[:1]),
     }
     measure = "accuracy" if settings.classifies else "r2" if settings.regresses else "inside"
     for part, among in (("train", ~test), ("test", test)):
@@ -68,12 +71,13 @@ def as_json(fit: Fit) -> dict[str, Any]:
             report[f"{part}_{measure}"] = score(fit, among) if usable else None
             if settings.regresses:
                 report[f"{part}_rmse"] = rms_error(fit, among) if usable else None
-    if fit.machine:
+    if fit.predictor:
         w, intercept = linear_form(fit) if usable else (None, None)
-        report["intercept"], report["w"] = intercept, None if w is None else w.tolist()
-        report["alpha"] = fit.alphas[support].tolist()
+        report["intercept"] = None if intercept is None or math.isnan(intercept) else intercept
+        report["w"] = None if w is None else w.tolist()
+        report["alpha"] = fit.alphas[support].tolist() if fit.machine else None
         report["margin_width"] = _finite(margin_width(fit)) if usable else None
-    if settings.type == "one-class":
+    if settings.finds_outliers:
         report["outliers"] = fit.wrong.nonzero()[0].tolist()
     if len(fit.conflict):
         report["conflict"] = fit.conflict.tolist()
@@ -90,7 +94,7 @@ def as_text(fit: Fit) -> str:
         data += f"; {scene.skipped:,} skipped for a missing value"
     rows = [
         ("Data", data),
-        ("Model", f"{TYPES[scene.settings.type].title}, {describe_settings(scene)}"),
+        ("Model", f"{scene.settings.kind.title}, {describe_settings(scene)}".rstrip(", ")),
     ]
     rows.append(
         ("Status", fit.model.verdict.status + (f". {fit.notice.text}" if fit.notice else ""))
@@ -99,9 +103,6 @@ def as_text(fit: Fit) -> str:
         rows.append(
             ("In conflict", "points " + ", ".join(str(row + 1) for row in fit.conflict[:20]))
         )
-    rows += [
-        (f.label[0].upper() + f.label[1:] if len(f.label) > 1 else f.label, f.value)
-        for f in summary.headline + summary.details
-    ]
+    rows += [(capitalized(f.label), f.value) for f in summary.headline + summary.details]
     width = max(len(label) for label, _ in rows) + 2
     return "\n".join(f"{label:<{width}}{value}" for label, value in rows)

@@ -2,52 +2,36 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from svmviz.analysis.picture.drawing import Role
-from svmviz.analysis.scoring.normal import normal
-from svmviz.arrays import Bools, Floats
+from svmviz.analysis.records import Role, Statistic, Summary
+from svmviz.arrays import Bools, Floats, Ints
 from svmviz.numerals import percent, show
 from svmviz.scene.scene import Scene
-from svmviz.svm.exact.machine import ExactMachine
-from svmviz.svm.kernels.catalog import KERNELS
-from svmviz.svm.settings import RANGES, Settings
+from svmviz.svm.settings import Settings
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # The window imports this file before numba is loaded.
     from svmviz.analysis.fit import Fit
+    from svmviz.svm.machine import Machine
 
-
-@dataclass(frozen=True)
-class Statistic:
-    label: str
-    value: str
-    meaning: str
-    comparable: bool = True  # between kernels
-
-
-@dataclass(frozen=True)
-class Summary:
-    headline: tuple[Statistic, ...] = ()
-    details: tuple[Statistic, ...] = ()
+_HEADLINES = 3  # figures that are shown large
+_ZERO_INTERCEPT = 1e-13  # of f's natural size: a smaller b is rounding error
 
 
 def linear_form(fit: "Fit") -> tuple[Floats | None, float]:
-    """w, with the linear kernel, and b."""
-    assert fit.machine
-    scene, machine = fit.scene, fit.machine
-    intercept, w = machine.function.intercept, None
-    if isinstance(machine, ExactMachine):
-        intercept = float(machine.solution.intercept)
-    if scene.settings.kernel_function.linear:
-        w = normal(machine)
-        d = len(w)
-        w = w / scene.spread[:d]
-        intercept -= float(w @ scene.mean[:d])
+    """w, if f is linear, and b. Both are in the data's own units."""
+    assert fit.predictor
+    scene, line = fit.scene, fit.predictor.line
+    w, intercept = None, fit.machine.intercept if fit.machine else math.nan
+    if line:
+        count = len(line.w)
+        w = line.w / scene.spread[:count]
+        intercept = line.b - float(w @ scene.mean[:count])
         w = w * scene.spread[1] if scene.settings.regresses else w
-    if abs(intercept) <= 1e-13 * min(1.0, abs(fit.machine.verdict.certificate.unit)):
+    if abs(intercept) <= _ZERO_INTERCEPT * min(1.0, fit.predictor.unit):
         intercept = 0.0
     return w, float(fit.in_data_units(np.array(intercept)))
 
@@ -120,119 +104,97 @@ def _score_statistic(fit: "Fit", among: Bools, prefix: str) -> Statistic:
     return Statistic(prefix + "inside", percent(value), "The share of points within the boundary")
 
 
-def summarize(fit: "Fit") -> Summary:
-    if not fit.model or not fit.drawable:
-        return Summary()
-    scene, machine, settings = fit.scene, fit.machine, fit.scene.settings
-    counts = np.bincount(fit.roles, minlength=len(Role))
-    free, bound, test = int(counts[Role.FREE]), int(counts[Role.BOUND]), scene.points.test
-    statistics = []
-    if fit.model.usable:
-        statistics.append(_score_statistic(fit, ~test, "train " if test.any() else ""))
-        if test.any():
-            statistics.append(_score_statistic(fit, test, "test "))
-    statistics.append(
-        Statistic(
-            "support vectors", f"{free + bound:,}", "The points with α above 0. Only they shape f"
-        )
-    )
-    if (width := margin_width(fit)) is not None:
-        where = (
-            "the axes' units" if settings.kernel_function.linear else "the kernel's feature space"
-        )
-        statistics.append(
-            Statistic("margin width", show(width, 3), f"2/‖w‖, measured in {where}", False)
-        )
-    elif settings.regresses and machine:
-        statistics.append(
-            Statistic(
-                "RMS error", show(rms_error(fit, ~test), 3), "Root mean square error, in y's units"
-            )
-        )
-    elif settings.type == "one-class":
-        statistics.append(
-            Statistic("outliers", f"{np.count_nonzero(fit.wrong):,}", "The points with f below 0")
-        )
-    elif not machine:
-        statistics.append(
+def _third_headline(fit: "Fit") -> list[Statistic]:
+    """The figure that says most about this kind of model, after its score and support vectors."""
+    settings, width = fit.scene.settings, margin_width(fit)
+    if width is not None:
+        linear = settings.kernel_function.linear
+        where = "the axes' units" if linear else "the kernel's feature space"
+        meaning = f"2/‖w‖, measured in {where}"
+        return [Statistic("margin width", show(width, 3), meaning, comparable=False)]
+    if settings.regresses:
+        error = rms_error(fit, ~fit.scene.points.test)
+        return [Statistic("RMS error", show(error, 3), "Root mean square error, in y's units")]
+    if settings.finds_outliers:
+        count = np.count_nonzero(fit.wrong)
+        return [Statistic("outliers", f"{count:,}", "The points with f below 0")]
+    if len(fit.shown_machines) > 1:
+        return [
             Statistic("machines", str(len(fit.shown)), "One for each pair of classes. They vote")
-        )
+        ]
+    return []
 
-    ended = fit.model.verdict.converged  # Until then, a free point can lie anywhere.
+
+def _support_details(fit: "Fit", counts: Ints) -> list[Statistic]:
+    assert fit.model
+    settings = fit.scene.settings
+    # Until the solver ends, a free point can lie anywhere.
+    free = f"Free, on the {edge_name(settings)}" if fit.model.verdict.converged else "Free"
+    bound = "At the bound C" if "C" in settings.parameters else "At the bound"
     details = [
-        Statistic(f.label[0].upper() + f.label[1:], f.value, f.meaning) for f in statistics[3:]
-    ]
-    details += [
         Statistic(
-            "Free" + f", on the {edge_name(settings)}" * ended,
-            f"{free:,}",
-            "Support vectors whose α lies between its bounds",
+            free, f"{counts[Role.FREE]:,}", "Support vectors whose α lies between its bounds"
         ),
         Statistic(
-            "At the bound" + " C" * ("C" in settings.parameters),
-            f"{bound:,}",
-            "Support vectors whose α is as large as it may be",
+            bound, f"{counts[Role.BOUND]:,}", "Support vectors whose α is as large as it may be"
         ),
     ]
-    if machine:
-        w, b = linear_form(fit)
-        if settings.regresses:
-            details.append(
-                Statistic(
-                    "Tube half-width", show(machine.epsilon * scene.spread[1]), "ε, in y's units"
-                )
-            )
-        details.append(Statistic("Intercept b", show(b), "The constant term of f"))
-        if w is not None:
-            details.append(
-                Statistic("w", "(" + ", ".join(show(each) for each in w) + ")", "f(x) = w·x + b")
-            )
-            details.append(
-                Statistic("Line", line_equation(w, b, settings.regresses), "The solid line")
-            )
-    dual = sum(each.dual_objective for each in fit.shown)
-    gap = max(each.verdict.certificate.gap for each in fit.shown)
-    details.append(
-        Statistic(
-            "Dual objective",
-            show(dual, 6),
-            "What the solver maximises" + ", summed over the machines" * (not machine),
-        )
-    )
-    details.append(
+    if fit.machine and settings.regresses:
+        half_width = fit.machine.epsilon * fit.scene.spread[1]
+        details.append(Statistic("Tube half-width", show(half_width), "ε, in y's units"))
+    return details
+
+
+def _function_details(fit: "Fit") -> list[Statistic]:
+    w, b = linear_form(fit)
+    details = [] if math.isnan(b) else [Statistic("Intercept b", show(b), "The constant term of f")]
+    if w is not None:
+        equation = line_equation(w, b, fit.scene.settings.regresses)
+        details.append(Statistic("w", f"({', '.join(map(show, w))})", "f(x) = w·x + b"))
+        details.append(Statistic("Line", equation, "The solid line"))
+    return details
+
+
+def _objective_details(machines: list["Machine"]) -> list[Statistic]:
+    dual = sum(machine.dual_objective for machine in machines)
+    gap = max(machine.verdict.gap for machine in machines)
+    summed = ", summed over the machines" if len(machines) > 1 else ""
+    return [
+        Statistic("Dual objective", show(dual, 6), f"What the solver maximises{summed}"),
         Statistic(
             "Relative gap",
             show(gap, 2) if gap > 1e-12 else "< 1e−12",
             "The duality gap: how far from optimal this can be, as a share of the primal",
-        )
-    )
-    return Summary(tuple(statistics[:3]), tuple(details))
+        ),
+    ]
 
 
-def describe_settings(scene: Scene, with_scaling: bool = True) -> str:
-    settings = scene.settings
-    symbols = {"degree": "degree", "coef0": "r"}
-    parts = [f"{KERNELS[settings.kernel].title} kernel"]
-    for name in settings.parameters:
-        if name == "C" and settings.hard:
-            parts.append("hard margin")
-        else:
-            symbol = symbols.get(name, RANGES[name].symbol)
-            parts.append(f"{symbol} = {show(getattr(settings, name))}")
-    return ", ".join(parts + ["standardized"] * (with_scaling and scene.scaling is not None))
+def summarize(fit: "Fit") -> Summary:
+    if not fit.model or not fit.drawable:
+        return Summary()
+    test, machines = fit.scene.points.test, fit.shown_machines
+    counts = np.bincount(fit.roles, minlength=len(Role))
+    leading = []
+    if fit.model.usable and test.any():
+        leading += [_score_statistic(fit, ~test, "train "), _score_statistic(fit, test, "test ")]
+    elif fit.model.usable:
+        leading.append(_score_statistic(fit, ~test, ""))
+    if machines:
+        count = counts[Role.FREE] + counts[Role.BOUND]
+        meaning = "The points with α above 0. Only they shape f"
+        leading.append(Statistic("support vectors", f"{count:,}", meaning))
+    leading += _third_headline(fit)
+
+    details = [replace(each, label=capitalized(each.label)) for each in leading[_HEADLINES:]]
+    if machines:
+        details += _support_details(fit, counts)
+    if fit.predictor:
+        details += _function_details(fit)
+    if machines:
+        details += _objective_details(machines)
+    return Summary(tuple(leading[:_HEADLINES]), tuple(details))
 
 
-def caption(scene: Scene, summary: Summary | None, brief: bool = False) -> str:
-    """A model and its scores in two lines, to stand above its plot. None hides the scores."""
-    title = describe_settings(scene, with_scaling=False)
-    title = title.replace(" kernel", "") if brief else title
-    if summary is None:
-        return title + "\n"
-    short = {"train accuracy": "train", "test accuracy": "test", "support vectors": "SVs"}
-    crowded = brief or scene.points.test.any() or len(scene.compare_settings) > 1
-    scores = ", ".join(
-        f"{each.value} {short.get(each.label, each.label) if crowded else each.label}"
-        for each in summary.headline
-        if each.comparable
-    )
-    return f"{title}\n{scores or 'no model'}"
+def capitalized(label: str) -> str:
+    """A symbol of one letter, such as w, stays as it is."""
+    return label[0].upper() + label[1:] if len(label) > 1 else label

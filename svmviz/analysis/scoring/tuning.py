@@ -20,15 +20,18 @@ from svmviz.scene.settings import configure
 from svmviz.svm import interrupts
 from svmviz.svm.model import Model
 from svmviz.svm.numerics.threads import CORES
-from svmviz.svm.settings import LIBSVM_TOL, RANGES, Settings
+from svmviz.svm.parameters import PARAMETERS
+from svmviz.svm.settings import LIBSVM_TOL, Settings
 from svmviz.svm.train import train, warm_starts_of
 
 
 def _folds(scene: Scene, count: int) -> list[tuple[Ints, Ints]]:
     """Each fold's training and held-out rows. The scene's test points are in neither."""
     rows = scene.training_rows
-    if scene.settings.type == "one-class":
+    if scene.settings.finds_outliers:
         raise InputError("A one-class model has no labels to score it by, so it cannot be tuned.")
+    if not {"C", "nu"} & set(scene.settings.parameters):
+        raise InputError("This model has no C or ν to tune.")
     if missing(scene):
         raise InputError(
             "Tuning needs points of two classes."
@@ -140,7 +143,7 @@ class Search:
             if model.settings.classifies:
                 yield np.count_nonzero(model.predict(x) == y) / len(y), support
             else:
-                yield r_squared(np.asarray(y, float), model.machines[0].function(x)), support
+                yield r_squared(np.asarray(y, float), model.predictors[0].function(x)), support
 
     def _cross_validate(self, along: list[Settings]) -> Iterator[list[tuple[float, int]]]:
         """For each setting in turn, what each fold gives."""
@@ -174,7 +177,7 @@ class Search:
                 fit = fit_scene(replace(self.scene, settings=settings), warm_starts)
                 warm_starts = fit.warm_starts()
                 if fit.model and fit.model.usable and not fit.model.verdict.substitute:
-                    curves.support[column] = len(fit.model.support)
+                    curves.support[column] = len(fit.model.support) if settings.is_svm else np.nan
                     curves.width[column] = margin_width(fit) or np.nan
                     curves.train[column] = score(fit, ~self.scene.points.test)
             along = self._along(curves.settings.gamma, curves.values)
@@ -219,7 +222,7 @@ class Search:
 
     def describe(self, row: int, column: int) -> str:
         parts = ", ".join(
-            f"{RANGES[name].symbol} = {show(value)}"
+            f"{PARAMETERS[name].symbol} = {show(value)}"
             for name, value in self.settings_at(row, column).items()
         )
         return (

@@ -6,7 +6,7 @@ from typing import Any
 from svmviz.analysis.scoring.tuning import Search
 from svmviz.errors import InputError
 from svmviz.numerals import show
-from svmviz.svm.settings import RANGES
+from svmviz.svm.parameters import PARAMETERS
 
 
 def _best(search: Search) -> tuple[int, int]:
@@ -35,7 +35,7 @@ def as_json(search: Search) -> dict[str, Any]:
 
 
 def as_text(search: Search) -> str:
-    symbol, several = RANGES[search.parameter].symbol, len(search.gammas) > 1
+    symbol, several = PARAMETERS[search.parameter].symbol, len(search.gammas) > 1
     rows = [[f"γ \\ {symbol}" if several else symbol, *(show(value, 3) for value in search.values)]]
     for gamma, scores in zip(search.gammas[::-1], search.scores[::-1], strict=True):
         rows.append([show(gamma, 3) * several, *map(search.shown, scores)])

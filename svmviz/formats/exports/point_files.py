@@ -52,15 +52,14 @@ def points_table(
     if not scene.settings.regresses:
         columns.append(("class", quoted(each.name for each in scene.classes)[scene.places]))
     if fit and fit.model and fit.model.usable:
-        for machine in fit.model.machines:
-            one = fit.focused(fit.keys_of(machine))
-            duel = (
-                ""
-                if fit.model.machines == (machine,)
-                else " ({} vs {})".format(*(scene.classes[p].name for p in machine.pair))
-            )
-            for title, values in (("alpha", one.alphas), ("f", one.values), ("slack", one.slacks)):
-                columns.append((title + duel, values))
+        for predictor in fit.model.predictors:
+            one = fit.focused(fit.keys_of(predictor))
+            first, second = (scene.classes[place].name for place in predictor.pair)
+            pair = f" ({first} vs {second})" if len(fit.model.predictors) > 1 else ""
+            named = {"f": one.values}
+            if one.machine:
+                named = {"alpha": one.alphas, "f": one.values, "slack": one.slacks}
+            columns += [(title + pair, values) for title, values in named.items()]
     if fit and scene.points.test.any():
         columns.append(("set", quoted(["train", "test"])[scene.points.test.astype(int)]))
     blocks = [delimiter.join(quoted(title for title, _ in columns))] * header

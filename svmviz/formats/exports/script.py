@@ -16,11 +16,14 @@ import numpy as np
 
 from svmviz.errors import InputError
 from svmviz.formats.exports import script_text as text
+from svmviz.scene.scene import Scene
 from svmviz.svm.kernels.base import Kernel
+from svmviz.svm.types.base import LearnerType
 
 if TYPE_CHECKING:
     from svmviz.analysis.fit import Fit
-    from svmviz.svm.model import Machine, Model
+    from svmviz.svm.machine import Machine
+    from svmviz.svm.model import Model
 
 # LIBSVM's tolerance as a share of the margin: tight enough that a model within its reach agrees.
 _TOL = 1e-6
@@ -36,14 +39,7 @@ _MOST_ROUNDING = 1e-9
 _ITEMS_PER_LINE = 3
 
 
-# By type of model: scikit-learn's estimator, and what the script does with it.
-_TYPES = {
-    "c-svc": ("SVC", text.TWO_CLASSES),
-    "nu-svc": ("NuSVC", text.TWO_CLASSES),
-    "one-class": ("OneClassSVM", text.ONE_CLASS),
-    "svr": ("SVR", text.REGRESSION),
-    "nu-svr": ("NuSVR", text.REGRESSION),
-}
+_TASKS = {"classify": text.TWO_CLASSES, "outliers": text.ONE_CLASS, "regress": text.REGRESSION}
 
 
 def _scale_of_f(machine: "Machine") -> float:
@@ -56,7 +52,7 @@ def _scale_of_f(machine: "Machine") -> float:
 
 def _sum_loses_digits(machine: "Machine") -> bool:
     """Whether the terms of Σ αy·K are so large that rounding shows in their sum."""
-    space, x = machine.function.space, machine.state.problem.x
+    space, x = machine.function.space, machine.x
     if not space.explicit:
         return False
     _, points = space.around(space.kernel, x, centred=False)
@@ -82,7 +78,7 @@ def _machine_text(machine: "Machine", with_w: bool) -> str:
     entries["support"] = _listing([f"{row}: {weight!r}" for row, weight in support], "{}")
     if with_w:
         # Each feature is a constant times a product of powers, so at (1, 1) it is that constant.
-        ones = np.ones_like(machine.state.problem.x[:1])
+        ones = np.ones_like(machine.x[:1])
         _, constants = function.space.around(function.space.kernel, ones, centred=False)
         entries["w"] = _listing([repr(w) for w in (function.w * constants[:, 0]).tolist()], "[]")
     body = "".join(f'"{name}": {value},\n' for name, value in entries.items())
@@ -118,7 +114,7 @@ def _model_text(model: "Model") -> str:
     kernel = model.settings.kernel_function
     powers = None
     if any(map(_sum_loses_digits, model.machines)):
-        powers = kernel.feature_powers(model.machines[0].state.problem.x.shape[1])
+        powers = kernel.feature_powers(model.machines[0].x.shape[1])
     with_w = powers is not None
     needs_kernel = not with_w or not kernel.in_libsvm
     parts = _kernel_text(kernel) if needs_kernel else []
@@ -131,7 +127,7 @@ def _parameters(fit: "Fit", model: "Model") -> dict[str, object]:
     """The keywords of scikit-learn's estimator."""
     from svmviz.analysis.fit import class_weights
 
-    scene, settings = fit.scene, fit.scene.settings
+    scene, settings = fit.scene, model.settings
     kernel = settings.kernel_function
     parameters: dict[str, object] = {"kernel": kernel.name} if kernel.in_libsvm else {}
     for name in settings.parameters:
@@ -140,7 +136,7 @@ def _parameters(fit: "Fit", model: "Model") -> dict[str, object]:
     if settings.hard:
         largest_alpha = max(np.abs(machine.coefficients).max() for machine in model.machines)
         parameters["C"] = 10.0 ** math.ceil(math.log10(10 * largest_alpha))
-    elif settings.type == "c-svc":
+    elif settings.kind.takes_weights:
         weights = class_weights(scene, scene.places[scene.training_rows])
         if (weights != 1).any():
             parameters["class_weight"] = {int(k): float(weights[k]) for k in model.classes}
@@ -153,35 +149,66 @@ def _parameters(fit: "Fit", model: "Model") -> dict[str, object]:
     return parameters
 
 
-def sklearn_script(fit: "Fit") -> bytes:
+def _learner_keywords(fit: "Fit", kind: LearnerType) -> str:
+    from svmviz.analysis.fit import class_weights
+
+    scene = fit.scene
+    keywords: dict[str, object] = {**scene.settings.type_parameters, **kind.estimator_keywords}
+    weights = class_weights(scene, scene.places[scene.training_rows])
+    if kind.takes_weights and (weights != 1).any():
+        present = np.unique(scene.places[scene.training_rows]).tolist()
+        keywords["class_weight"] = {place: float(weights[place]) for place in present}
+    return ", ".join(f"{name}={value!r}" for name, value in keywords.items())
+
+
+def _data(scene: Scene) -> str:
     """Names enter the script only through `ascii`, so they cannot become code."""
+    rows = scene.training_rows
+    points = zip(scene.xy[rows].tolist(), scene.places[rows].tolist(), strict=True)
+    return text.DATA.substitute(
+        axes=ascii(list(scene.axes)),
+        classes=ascii([category.name for category in scene.classes]),
+        mean=scene.mean.tolist(),
+        spread=scene.spread.tolist(),
+        rows="\n".join(f"{x!r} {y!r} {place}" for (x, y), place in points),
+    )
+
+
+def sklearn_script(fit: "Fit") -> bytes:
     scene, model = fit.scene, fit.model
     if not model or not model.usable:
         reason = fit.notice.text if fit.notice else ""
         raise InputError(f"There is no model to export. {reason}".strip())
-    estimator, task = _TYPES[scene.settings.type]
+    kind = scene.settings.kind
+    if kind.estimator is None:
+        raise InputError(f"{kind.title} has no counterpart in scikit-learn to export.")
+    module, _, estimator = kind.estimator.rpartition(".")
+    task = _TASKS[kind.task]
+    if isinstance(kind, LearnerType):
+        return text.LEARNER_SCRIPT.substitute(
+            module=module,
+            estimator=estimator,
+            data=_data(scene),
+            training=task.training,
+            keywords=_learner_keywords(fit, kind),
+            functions=text.LEARNER_FUNCTIONS[kind.task],
+        ).encode()
     if len(model.machines) > 1:
         task = text.MANY_CLASSES
-    rows = scene.training_rows
-    points = zip(scene.xy[rows].tolist(), scene.places[rows].tolist(), strict=True)
     keywords = [f"{name}={value!r}" for name, value in _parameters(fit, model).items()]
     if not scene.settings.kernel_function.in_libsvm:
         keywords.insert(0, "kernel=kernel_matrix")
     allowed = _AGREEMENT * min(map(_scale_of_f, model.machines))
     return text.SCRIPT.substitute(
         estimator=estimator,
-        axes=ascii(list(scene.axes)),
-        classes=ascii([category.name for category in scene.classes]),
-        mean=scene.mean.tolist(),
-        spread=scene.spread.tolist(),
-        rows="\n".join(f"{x!r} {y!r} {place}" for (x, y), place in points),
+        data=_data(scene),
         training=task.training,
         model=_model_text(model),
         functions=Template(task.functions).substitute(
             precision=repr(float(model.machines[0].precision))
         ),
         score=task.score,
-        remark=text.HARD_MARGIN if scene.settings.hard else "",
+        remark=text.HARD_MARGIN if model.settings.hard else "",
         parameters=", ".join(keywords),
         libsvm_f=task.libsvm_f,
         allowed=f"{allowed:.1g}",

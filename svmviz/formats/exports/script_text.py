@@ -3,6 +3,20 @@
 from dataclasses import dataclass
 from string import Template
 
+DATA = Template('''\
+AXES = $axes
+CLASSES = $classes
+MEAN, SPREAD = np.array($mean), np.array($spread)
+
+# The training points: x, y, and the class's place in CLASSES.
+DATA = np.fromstring(
+    """
+$rows
+""",
+    sep=" ",
+).reshape(-1, 3)
+scaled = (DATA[:, :2] - MEAN) / SPREAD''')
+
 SCRIPT = Template('''\
 """The model that svmviz showed, and the same problem solved by scikit-learn.
 
@@ -15,18 +29,7 @@ import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import $estimator
 
-AXES = $axes
-CLASSES = $classes
-MEAN, SPREAD = np.array($mean), np.array($spread)
-
-# The training points: x, y, and the class's place in CLASSES.
-DATA = np.fromstring(
-    """
-$rows
-""",
-    sep=" ",
-).reshape(-1, 3)
-scaled = (DATA[:, :2] - MEAN) / SPREAD
+$data
 $training
 
 $model
@@ -63,6 +66,39 @@ $libsvm_f
         print("$reason")
         print("The functions in this script still give svmviz's answers.")
 ''')
+
+# For a model that is no SVM. svmviz trained it with this very estimator.
+LEARNER_SCRIPT = Template('''\
+"""Trains the model that svmviz showed, with scikit-learn."""
+
+import numpy as np
+from $module import $estimator
+
+$data
+$training
+model = $estimator($keywords).fit(X, y)
+
+
+$functions
+''')
+
+LEARNER_FUNCTIONS = {
+    "classify": """\
+def predict(xy):
+    return [CLASSES[place] for place in model.predict((np.asarray(xy) - MEAN) / SPREAD)]
+
+
+print("accuracy:", model.score(X, y))""",
+    "outliers": """\
+def predict(xy):
+    return model.predict((np.asarray(xy) - MEAN) / SPREAD)""",
+    "regress": """\
+def predict(x):
+    return model.predict((np.reshape(x, (-1, 1)) - MEAN[0]) / SPREAD[0]) * SPREAD[1] + MEAN[1]
+
+
+print("R squared:", model.score(X, y))""",
+}
 
 HARD_MARGIN = "\n# It has no hard margin, but any C above the largest alpha gives the same model."
 

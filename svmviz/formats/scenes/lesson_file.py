@@ -18,7 +18,7 @@ from svmviz.scene.scene import Scene
 from svmviz.scene.settings import configure, panes
 from svmviz.scene.view_state import OVERLAYS
 from svmviz.svm.kernels.base import KernelName
-from svmviz.svm.settings import ModelType, SolverName
+from svmviz.svm.settings import SolverName
 
 VERSION = 1
 _Number = Annotated[int, Field(ge=1)]  # of a point, as the Points table counts
@@ -49,7 +49,7 @@ class _Step(_Model):
     points: dict[str, list[tuple[float, float]]] | None = None
     move: tuple[_Number, float, float] | None = None
     keep: list[_Number] | None = None
-    type: ModelType | None = None
+    type: str | None = None
     standardize: bool | None = None
     test_share: float | None = None
     view: Literal["plane", "compare", "height", "lift"] = "plane"

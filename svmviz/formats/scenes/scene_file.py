@@ -29,7 +29,8 @@ from svmviz.scene.scene import (
 from svmviz.scene.settings import configure, panes
 from svmviz.scene.styles import MAX_CLASSES
 from svmviz.scene.view_state import ViewState
-from svmviz.svm.settings import Settings, check_range
+from svmviz.svm.parameters import CLASS_WEIGHT
+from svmviz.svm.settings import Settings
 
 VERSION = 2
 MAX_BYTES = 1_500_000_000  # room for the largest table that can be imported
@@ -211,7 +212,7 @@ def _check_classes(classes: list[Category]) -> None:
         "the classes need different names, and keys from 0 to 11",
     )
     for category in classes:
-        check_range("weight", category.weight)
+        CLASS_WEIGHT.check(category.weight)
 
 
 def decode(data: bytes) -> Saved:

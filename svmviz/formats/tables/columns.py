@@ -14,7 +14,7 @@ from svmviz.scene.projection import Axes, with_table
 from svmviz.scene.scene import SIGNS, Category, Scene
 from svmviz.scene.settings import configure
 from svmviz.scene.styles import MAX_CLASSES
-from svmviz.svm.settings import ModelType
+from svmviz.svm.types.catalog import TYPES
 
 _INDEX_NAME = re.compile(
     r"(?i)(|#|id|idx|index|no\.?|nr\.?|row|row.?names?|unnamed: 0|编号|序号|.*[ _.]id)"
@@ -30,11 +30,11 @@ class Reading:
     y: int | None = None
     label: int | None = None
     pca: bool = False
-    type: ModelType = "c-svc"
+    type: str = "c-svc"
 
     @property
     def needs_label(self) -> bool:
-        return self.type in ("c-svc", "nu-svc")
+        return TYPES[self.type].task == "classify"
 
 
 def _is_index(column: Column, place: int) -> bool:

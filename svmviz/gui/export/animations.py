@@ -8,13 +8,13 @@ import numpy as np
 from svmviz.analysis.explain.stepping import SceneSteps
 from svmviz.analysis.fit import fit_scene
 from svmviz.analysis.requests import Cursor
-from svmviz.analysis.scoring.summary import describe_settings
+from svmviz.analysis.scoring.captions import describe_model
 from svmviz.errors import InputError
 from svmviz.gui.export.figures import FigureContent
 from svmviz.numerals import show
 from svmviz.scene.settings import panes
 from svmviz.scene.settings.scales import scale_for
-from svmviz.svm.settings import RANGES
+from svmviz.svm.parameters import PARAMETERS
 from svmviz.svm.train import WarmStarts
 
 _FRAMES = 46
@@ -31,7 +31,7 @@ def sweep(
         else replace(content.scene, compare_settings=())
     )
     if name not in scene.settings.parameters:
-        raise InputError(f"This model has no {RANGES[name].symbol} to sweep.")
+        raise InputError(f"This model has no {PARAMETERS[name].symbol} to sweep.")
     scale = scale_for(name, scene)
     warm_starts: dict[int, WarmStarts | None] = {}
     for share in np.linspace(0, 1, _FRAMES):
@@ -50,9 +50,9 @@ def sweep(
             scene=now,
             fits=fits,
             steps=None,
-            title=f"{RANGES[name].symbol} = {show(value)}"
+            title=f"{PARAMETERS[name].symbol} = {show(value)}"
             if now.compare_settings
-            else describe_settings(now),
+            else describe_model(now),
         )
 
 
@@ -77,7 +77,7 @@ def convergence(
         report(done / (len(steps) + 1))
         fit, now = stepping.at(replace(cursor, step=step), seconds=0)
         assert fit.model and now
-        gap = fit.model.verdict.certificate.gap
+        gap = fit.model.verdict.gap
         shown = "below 1e−9" if gap < 1e-9 else show(gap, 2)
         yield replace(
             content,

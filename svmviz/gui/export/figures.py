@@ -8,7 +8,7 @@ from PySide6.QtCore import QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QColor, QImage, QPaintDevice, QPainter
 
 from svmviz.analysis.requests import Cursor, Request
-from svmviz.analysis.scoring.summary import caption
+from svmviz.analysis.scoring.captions import caption
 from svmviz.arrays import Floats, Ints
 from svmviz.errors import InputError
 from svmviz.gui.common.theme import Look

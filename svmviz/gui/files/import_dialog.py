@@ -10,6 +10,7 @@ from svmviz.formats.tables.table import Table
 from svmviz.gui.common.theme import Look
 from svmviz.gui.common.widgets import STRETCH, Choice, button, check_box, column, holder, label, row
 from svmviz.scene.styles import MAX_CLASSES
+from svmviz.svm.types.catalog import TYPES
 
 _ROWS, _COLUMNS = 30, 200
 _UNLABELLED = {"svr": "None: predict y from x", "one-class": "None: find outliers"}
@@ -100,7 +101,7 @@ class ImportDialog(QDialog):
             for k, each in enumerate(table.columns)
             if k in (guess.label, table.label) or (k < _COLUMNS and each.has_at_most(MAX_CLASSES))
         }
-        no_label = "one-class" if guess.type == "one-class" else "svr"
+        no_label = "one-class" if TYPES[guess.type].task == "outliers" else "svr"
         for name, start in (("x", guess.x), ("y", guess.y)):
             self.columns[name].offer(numeric)
             self.columns[name].display(start)

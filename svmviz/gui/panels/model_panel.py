@@ -23,14 +23,16 @@ from svmviz.gui.common.widgets import (
     shrinkable,
 )
 from svmviz.gui.document import Document
-from svmviz.gui.panels.parameter import WORDINGS, Parameter
+from svmviz.gui.panels.parameter import ParameterControl
 from svmviz.numerals import class_label
 from svmviz.scene import edits
 from svmviz.scene.scene import Scene
 from svmviz.scene.settings import configure, switches
 from svmviz.scene.settings.scales import largest_nu
 from svmviz.svm.kernels.catalog import KERNELS
-from svmviz.svm.settings import SOLVERS, TYPES, check_range
+from svmviz.svm.parameters import CLASS_WEIGHT, PARAMETERS
+from svmviz.svm.settings import SOLVERS
+from svmviz.svm.types.catalog import TYPES
 
 
 class ModelPanel(QWidget):
@@ -63,8 +65,8 @@ class ModelPanel(QWidget):
             "small",
         )
         self.parameters = {
-            name: Parameter(document, name, {"C": self.hard, "gamma": self.auto}.get(name))
-            for name in WORDINGS
+            name: ParameterControl(document, name, {"C": self.hard, "gamma": self.auto}.get(name))
+            for name in PARAMETERS
         }
         self.unfold = button(
             "More: solver, weights, scaling",
@@ -123,10 +125,11 @@ class ModelPanel(QWidget):
         self.weights: dict[int, NumberField] = {}
         self._weighed: object = None
         self._weight_rows = column(gap=3)
+        self._solver_row = holder(row(label("Solver", "muted"), STRETCH, self.solver))
         self._weights = holder(self._weight_rows)
         return holder(
             column(
-                row(label("Solver", "muted"), STRETCH, self.solver),
+                self._solver_row,
                 self.standardize,
                 self.balanced,
                 self._weights,
@@ -145,7 +148,7 @@ class ModelPanel(QWidget):
         )
 
     def _weigh(self, key: int, weight: float) -> None:
-        check_range("weight", weight)
+        CLASS_WEIGHT.check(weight)
         self.document.edit(
             "Change class weight", lambda scene: edits.weigh_class(scene, key, weight)
         )
@@ -176,13 +179,15 @@ class ModelPanel(QWidget):
             scene.balanced,
             scene.scaling,
             scene.origin,
-            settings.type == "nu-svc" and largest_nu(scene),
+            settings.kind.finds_margin and largest_nu(scene),
         )
         if state == self._shown:
             return
         self._shown = state
         self._soft_cost = settings.C if math.isfinite(settings.C) else self._soft_cost
         self.type.display(settings.type)
+        for control in (self.kernel, self.formula, self._solver_row):
+            control.setVisible(settings.is_svm)
         self.kernel.display(settings.kernel)
         self.formula.setText(f"K(x, z) = {KERNELS[settings.kernel].formula}")
         for name, parameter in self.parameters.items():
@@ -190,13 +195,13 @@ class ModelPanel(QWidget):
             if name in settings.parameters:
                 parameter.refresh()
         self.hard.setVisible(
-            settings.type == "c-svc" and (settings.hard or settings.kernel_function.convex)
+            settings.kind.has_hard_margin and (settings.hard or settings.kernel_function.convex)
         )
         self.hard.setChecked(settings.hard)
         self.solver.display(settings.solver)
         self.standardize.setChecked(scene.scaling is not None)
         self.balanced.setChecked(scene.balanced)
-        weighable = settings.type == "c-svc" and not settings.hard
+        weighable = settings.kind.takes_weights and not settings.hard
         self.balanced.setVisible(weighable)
         self._weights.setVisible(weighable and not scene.balanced)
         self._refresh_weights(scene)

@@ -2,7 +2,6 @@
 
 import math
 import time
-from dataclasses import dataclass
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
@@ -12,53 +11,24 @@ from svmviz.gui.common.widgets import STRETCH, NumberField, Slider, button, colu
 from svmviz.gui.document import Document, Edit
 from svmviz.scene.settings.configure import with_settings
 from svmviz.scene.settings.scales import Scale, scale_for
+from svmviz.svm.parameters import PARAMETERS
 
 _NOTCHES = 900
 _SWEEP_SECONDS = 7.0
 
 
-@dataclass(frozen=True)
-class Wording:
-    symbol: str
-    low: str
-    high: str
-    tip: str
-
-
-WORDINGS = {
-    "C": Wording("C", "wide margin", "few errors", "The cost of each unit of slack"),
-    "nu": Wording(
-        "ν",
-        "few support vectors",
-        "many",
-        "At least this share of the points are support vectors, and at most this share have slack",
-    ),
-    "epsilon": Wording(
-        "ε",
-        "narrow tube",
-        "wide tube",
-        "Errors up to ε are free. When standardized, ε counts in standard deviations of y",
-    ),
-    "gamma": Wording(
-        "γ", "smooth", "wiggly", "How quickly a point's influence changes with distance"
-    ),
-    "degree": Wording("d", "straight", "high degree", "The polynomial's degree"),
-    "coef0": Wording("r", "", "", "The constant inside the kernel, called coef0 in LIBSVM"),
-}
-
-
-class Parameter(QWidget):
+class ParameterControl(QWidget):
     def __init__(self, document: Document, name: str, extra: QWidget | None = None) -> None:
         super().__init__()
         self.document, self.name = document, name
-        wording = WORDINGS[name]
+        wording = PARAMETERS[name]
         self._title = f"Change {wording.symbol}"
         self._scale, self._scaled_for = scale_for(name, document.shown), self._scale_key()
         self.complaint = label(role="error", wrap=True)
         self.field = NumberField(
-            wording.symbol, wording.tip, self._typed, self.complaint, whole=self._scale.whole
+            wording.symbol, wording.meaning, self._typed, self.complaint, whole=self._scale.whole
         )
-        self.slider = Slider(f"{wording.symbol} slider", wording.tip)
+        self.slider = Slider(f"{wording.symbol} slider", wording.meaning)
         self.slider.setRange(0, _NOTCHES)
         self.slider.setSingleStep(_NOTCHES // 5 if self._scale.whole else 10)
         self.slider.setPageStep(_NOTCHES // 5 if self._scale.whole else 100)
@@ -75,8 +45,8 @@ class Parameter(QWidget):
         self._sweep, self._sweep_start = QTimer(self, interval=25), 0.0
         self._sweep.timeout.connect(self._sweep_on)
         document.settled.connect(self._end_sweep)
-        self.low = label(wording.low, "hint")
-        ends = [row(self.low, STRETCH, label(wording.high, "hint"))] if wording.low else []
+        self.low, self.high = label(role="hint"), label(role="hint")
+        ends = [row(self.low, STRETCH, self.high)] if any(wording.ends) else []
         top = row(
             label(wording.symbol, "symbol"),
             self.play,
@@ -85,7 +55,7 @@ class Parameter(QWidget):
             self.field,
         )
         self.setLayout(column(top, self.complaint, self.slider, *ends, gap=1))
-        self.play.setVisible(name in ("C", "gamma"))
+        self.play.setVisible(wording.logarithmic)
 
     def _scale_key(self) -> object:
         """A slider must not change its range under the hand, nor with each added point."""
@@ -106,8 +76,9 @@ class Parameter(QWidget):
 
     def refresh(self) -> None:
         settings = self.document.shown.settings
-        if self.name == "C":
-            self.low.setText("flat" if settings.regresses else WORDINGS["C"].low)
+        low, high = settings.kind.slider_ends.get(self.name, PARAMETERS[self.name].ends)
+        self.low.setText(low)
+        self.high.setText(high)
         value = getattr(settings, self.name)
         self.field.display(value)
         self.slider.display(round(_NOTCHES * self.scale.share_of(value)))
@@ -118,9 +89,8 @@ class Parameter(QWidget):
         )
 
     def _typed(self, value: float) -> None:
-        if not (
-            value == math.inf and self.name == "C" and self.document.shown.settings.type == "c-svc"
-        ):
+        may_be_infinite = self.name == "C" and self.document.shown.settings.kind.has_hard_margin
+        if not (value == math.inf and may_be_infinite):
             self.scale.check(value)
         self.document.edit(self._title, self._setting(value))
 

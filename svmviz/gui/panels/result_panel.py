@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, QRectF, Qt
 from PySide6.QtGui import QColor, QHelpEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from svmviz.analysis.scoring.summary import Statistic, Summary
+from svmviz.analysis.records import Statistic, Summary
 from svmviz.gui.common.theme import faded
 from svmviz.gui.common.widgets import STRETCH, Choice, column, holder, label, row
 from svmviz.gui.plot_area import PlotArea
@@ -121,7 +121,7 @@ class ResultPanel(QWidget):
         self._hidden.setVisible(picture.answer is None)
         self.statistics.display(picture.summary or Summary(), picture.stale)
         model, classes = result.fit.model, result.fit.scene.classes
-        several = model is not None and len(model.machines) > 1
+        several = model is not None and len(model.predictors) > 1
         self._pair_row.setVisible(several)
         if model and several:
             pairs = combinations((classes[place] for place in model.classes), 2)
@@ -132,4 +132,4 @@ class ResultPanel(QWidget):
                     for a, b in pairs
                 }
             )
-            self.pair.display(result.fit.pair if result.fit.machine else None)
+            self.pair.display(result.fit.pair if result.fit.predictor else None)

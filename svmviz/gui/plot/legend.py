@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPixmap
 
-from svmviz.analysis.picture.drawing import Role
+from svmviz.analysis.records import Role
 from svmviz.arrays import Floats, Ints
 from svmviz.gui.common.theme import Look, faded
 from svmviz.gui.plot import markers
@@ -33,33 +33,40 @@ class Entry:
         return 0 <= self.mark < MAX_CLASSES
 
 
+def _line_entries(fit: "Fit") -> list[Entry]:
+    if fit.predictor is None:
+        return [Entry(BOUNDARY, "Border by vote")]
+    if fit.scene.settings.regresses:
+        line, margins = "Prediction f(x)", "Tube  f ± ε"
+    else:
+        line, margins = "Boundary  f = 0", "Margins  f = ±1"
+    return [Entry(BOUNDARY, line), *([Entry(MARGIN, margins)] if fit.predictor.margins else [])]
+
+
+def _star_entries(fit: "Fit") -> list[Entry]:
+    """The two usual entries stay when a drag empties one, so that the legend keeps its size."""
+    settings = fit.scene.settings
+    top = "C" if "C" in settings.parameters else "bound"
+    if settings.hard:
+        texts = {Role.FREE: "Support vector, α > 0"}
+    else:
+        texts = {
+            Role.FREE: f"Support vector, 0 < α < {top}",
+            Role.BOUND: f"Support vector, α = {top}",
+        }
+    if (fit.roles == Role.TOUCHING).any():
+        texts[Role.TOUCHING] = "On the margin, but α = 0"
+    return [Entry(int(markers.code(0, role)), text) for role, text in texts.items()]
+
+
 def entries(scene: Scene, fit: "Fit | None", rings: list[tuple[int, str]]) -> tuple[Entry, ...]:
     settings, found = scene.settings, []
     if settings.classifies and len(scene.points):
         found += [Entry(c.key, class_label(c.name)) for c in scene.classes]
     if fit and fit.drawable:
-        if settings.regresses:
-            found += [Entry(BOUNDARY, "Prediction f(x)"), Entry(MARGIN, "Tube  f ± ε")]
-        elif fit.machine:
-            found += [Entry(BOUNDARY, "Boundary  f = 0"), Entry(MARGIN, "Margins  f = ±1")][
-                : 1 + settings.classifies
-            ]
-        else:
-            found.append(Entry(BOUNDARY, "Border by vote"))
-        top = "C" if "C" in settings.parameters else "bound"
-        counts = np.bincount(fit.roles, minlength=len(Role))
-        free = "α > 0" if settings.hard else f"0 < α < {top}"
-        names = {
-            Role.FREE: f"Support vector, {free}",
-            Role.BOUND: f"Support vector, α = {top}",
-            Role.TOUCHING: "On the margin, but α = 0",
-        }
-        # The two usual rows stay when a drag empties one, so that the box keeps its size.
-        found += [
-            Entry(int(markers.code(0, role)), text)
-            for role, text in names.items()
-            if counts[role] or role == Role.FREE or (role == Role.BOUND and not settings.hard)
-        ]
+        found += _line_entries(fit)
+    if fit and fit.drawable and fit.shown_machines:
+        found += _star_entries(fit)
     if scene.split.share:
         found.append(Entry(int(markers.code(0, markers.TEST)), "Test point"))
     return (*found, *(Entry(int(markers.code(0, variety)), text) for variety, text in rings))

@@ -9,7 +9,7 @@ from pyqtgraph.Qt import internals
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
 
-from svmviz.analysis.picture.drawing import Role
+from svmviz.analysis.records import Role
 from svmviz.arrays import Bools, Floats, Ints
 from svmviz.gui.common.theme import Look
 from svmviz.scene.styles import MAX_CLASSES, STYLES

@@ -9,7 +9,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
 from svmviz.analysis.picture import geometry
-from svmviz.analysis.picture.drawing import Frame
+from svmviz.analysis.records import Frame
 from svmviz.analysis.requests import Result
 from svmviz.analysis.scoring.summary import standardized_note
 from svmviz.arrays import Floats, Ints

@@ -6,9 +6,8 @@ import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor, QPainter
 
-from svmviz.analysis.picture.drawing import Surface
+from svmviz.analysis.records import Summary, Surface
 from svmviz.analysis.requests import Result
-from svmviz.analysis.scoring.summary import Summary
 from svmviz.arrays import Floats, Ints, at_most
 from svmviz.gui.common.theme import Look, faded
 from svmviz.gui.plot import legend, markers, overlays, surface_layer
@@ -74,7 +73,7 @@ class Picture:
         if (result := self.answer) is None or result.fit.scene.origin is not self.scene.origin:
             return []
         fit, ids, rings = result.fit, result.fit.scene.points.ids, []
-        if fit.scene.settings.type == "one-class" and fit.drawable:
+        if fit.scene.settings.finds_outliers and fit.drawable:
             rings.append((markers.WRONG, "Outlier", ids[fit.wrong]))
         elif "wrong" in self.overlays and fit.scene.settings.classifies:
             rings.append((markers.WRONG, "Misclassified", ids[fit.wrong]))

@@ -10,7 +10,7 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QResizeEvent
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsWidget, QWidget
 
-from svmviz.analysis.picture.drawing import Frame
+from svmviz.analysis.records import Frame
 from svmviz.arrays import Floats, at_most
 from svmviz.gui.common.theme import Look
 from svmviz.gui.common.widgets import elided

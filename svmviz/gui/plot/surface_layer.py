@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen
 
-from svmviz.analysis.picture.drawing import Surface
+from svmviz.analysis.records import Surface
 from svmviz.arrays import Floats
 from svmviz.gui.common.theme import Look, faded
 from svmviz.gui.plot.viewport import Viewport, polygon

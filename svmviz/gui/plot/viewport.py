@@ -9,7 +9,7 @@ from pyqtgraph import functions
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPolygonF
 
-from svmviz.analysis.picture.drawing import Frame
+from svmviz.analysis.records import Frame
 from svmviz.arrays import Floats
 from svmviz.scene.scene import Scene
 from svmviz.scene.view_state import Region

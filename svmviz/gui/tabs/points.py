@@ -142,7 +142,7 @@ class PointsTab(Tab):
         if result.fit.scene.points.ids is self.model.scene.points.ids:
             answer = self.area.active.picture.answer
             self.model.model_values = result.extras.get("model_values") if answer else None
-        self.model.ask_for_pair(result.fit.model is not None and result.fit.machine is None)
+        self.model.ask_for_pair(result.fit.model is not None and result.fit.predictor is None)
         self.model.repaint()
 
     def _choose(self, current: QModelIndex) -> None:

@@ -36,7 +36,12 @@ _EDITABLE = _FIXED | Qt.ItemFlag.ItemIsEditable
 
 def model_values_of(fit: "Fit") -> Floats | None:
     """α, f and slack, a row each."""
-    return np.array([fit.alphas, fit.values, fit.slacks]) if fit.machine and fit.drawable else None
+    if fit.predictor is None or not fit.drawable:
+        return None
+    if fit.machine is None:
+        nothing = np.full(len(fit.values), np.nan)
+        return np.array([nothing, fit.values, nothing])
+    return np.array([fit.alphas, fit.values, fit.slacks])
 
 
 class PointsModel(QAbstractTableModel):
@@ -64,7 +69,10 @@ class PointsModel(QAbstractTableModel):
         if role == _DISPLAY and orientation == Qt.Orientation.Horizontal:
             x, y = self.scene.axes
             alpha = "α − α*" if self.scene.settings.regresses else "α"
-            alpha += ": show a pair" * self._pairless
+            if not self.scene.settings.is_svm:
+                alpha = "This model has no α"
+            elif self._pairless:
+                alpha += ": show a pair"
             return ("Point", x or "x", y or "y", "Class", alpha, "f(x)", "Slack")[section]
         return (_LEFT if section == CLASS else _RIGHT) if role == _ALIGN else None
 

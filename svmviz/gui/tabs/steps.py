@@ -248,7 +248,7 @@ class StepsTab(Tab):
 
     def _qp_blocks(self, result: Result) -> list[Block]:
         machine = result.fit.machine
-        log = tuple(machine.state.log) if machine else ()
+        log = machine.log if machine else ()
         self._plot({"qp": log})
         if not log:
             other = "The table is for one machine, solved by the QP solver."

@@ -19,7 +19,7 @@ from svmviz.numerals import show
 from svmviz.scene.history import same_content
 from svmviz.scene.scene import Scene
 from svmviz.scene.settings.configure import with_settings
-from svmviz.svm.settings import RANGES
+from svmviz.svm.parameters import PARAMETERS
 
 if TYPE_CHECKING:
     from svmviz.analysis.scoring.tuning import Search
@@ -206,7 +206,7 @@ class TuneTab(Tab):
         several = len(search.gammas) > 1
         title = f"Cross-validated {'R²' if regression else 'accuracy (%)'}: "
         self.map.display(
-            title + f"{RANGES[search.parameter].symbol} across" + ", γ up" * several,
+            title + f"{PARAMETERS[search.parameter].symbol} across" + ", γ up" * several,
             [show(gamma, 2) * several for gamma in search.gammas[::-1]],
             [show(value, 2) for value in search.values],
             _shades(scores),

@@ -12,7 +12,7 @@ from svmviz.gui.common.theme import Theme
 from svmviz.gui.common.widgets import row
 from svmviz.numerals import show
 from svmviz.scene.styles import STYLES
-from svmviz.svm.settings import RANGES
+from svmviz.svm.parameters import PARAMETERS
 
 if TYPE_CHECKING:
     from svmviz.analysis.scoring.tuning import Search
@@ -81,11 +81,13 @@ class TuneCurves(QWidget):
         chart.draw(_series(search)[place] if search else [], self._theme.tab_look)
         if search:
             names = (*_NAMES[:2], "1 − R²") if search.scene.settings.regresses else _NAMES
-            chart.title.setText(f"{names[place]} by {RANGES[search.parameter].symbol}")
+            chart.title.setText(f"{names[place]} by {PARAMETERS[search.parameter].symbol}")
             chart.mark(self._marked)
             if place == 2:  # Errors of 0 throughout would get an axis with negative ones.
                 errors = 1 - np.array([search.curves.train, search.curves.held_out])
                 chart.plot.setYRange(0, errors[np.isfinite(errors)].max(initial=0.02))
             support = np.isfinite(search.curves.support).any()
             width = np.isfinite(search.curves.width).any()
-            chart.setVisible(bool(place != 1 or width or not support))  # Not every model has one.
+            searching = not np.isfinite(search.curves.train).any()
+            # Not every model has support vectors, or a margin.
+            chart.setVisible(bool((support, width, True)[place] or searching))

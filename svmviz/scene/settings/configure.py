@@ -9,7 +9,6 @@ from svmviz.arrays import EPS, Floats
 from svmviz.errors import InputError
 from svmviz.scene.scene import Scaling, Scene, Split
 from svmviz.scene.settings.panes import all_settings, with_panes
-from svmviz.svm.settings import ModelType
 
 MAX_TEST_SHARE = 0.9
 _UNEVEN = 10  # spreads this many times apart call for standardising
@@ -66,7 +65,7 @@ def with_default_scaling(scene: Scene) -> Scene:
     return standardized(scene, scene.settings.regresses or uneven(scene.training_xy))
 
 
-def with_type(scene: Scene, kind: ModelType) -> Scene:
+def with_type(scene: Scene, kind: str) -> Scene:
     """Between regression and the rest the kernel sees other inputs, so scaling and γ start anew."""
     changed = with_settings(scene, type=kind)
     if changed.settings.regresses == scene.settings.regresses:

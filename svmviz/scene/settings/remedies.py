@@ -49,7 +49,7 @@ def remedy_for_precision(scene: Scene) -> Remedy | None:
     settings = scene.settings
     if settings.hard:
         return "soft-margin"
-    if settings.type == "nu-svc":
+    if settings.kind.finds_margin:
         return "raise-nu"
     far_from_origin = abs(scene.inputs(scene.training_xy)).max() > _LARGE_UNITS
     if scene.scaling is None and not settings.kernel_function.local and far_from_origin:

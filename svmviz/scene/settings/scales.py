@@ -1,7 +1,7 @@
 """The range that each setting's slider covers, and the wider one that may be typed."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,6 +9,10 @@ from svmviz.errors import InputError
 from svmviz.numerals import show
 from svmviz.scene.scene import Scene
 from svmviz.scene.settings import configure
+from svmviz.svm.parameters import PARAMETERS
+
+_FAR_FROM_ONE = 2  # powers of ten in Auto γ, past which its slider moves along
+_TYPED_BEYOND = 1000  # How many times further than a slider that has moved one may type.
 
 
 @dataclass(frozen=True)
@@ -44,28 +48,44 @@ def largest_nu(scene: Scene) -> float:
     """ν-SVC is feasible up to twice the smaller class's share, in the most uneven pair."""
     counts = np.bincount(scene.places[scene.training_rows])
     counts = counts[counts > 0]
-    if scene.settings.type != "nu-svc" or len(counts) < 2:
+    if not scene.settings.kind.finds_margin or len(counts) < 2:
         return 1.0
     most = float(2 * counts.min() / (counts.min() + counts.max()))
     digits: float = 10 ** (3 - math.floor(math.log10(most)) - 1)
     return math.floor(most * digits + 1e-9) / digits
 
 
+def _for_gamma(scene: Scene, usual: Scale) -> Scale:
+    """Data in large or small units needs its γ far from 1."""
+    power = math.log10(configure.auto_gamma(scene))
+    if abs(power) < _FAR_FROM_ONE:
+        return usual
+    shift = 10.0 ** round(power)
+    low, high = usual.low * shift, usual.high * shift
+    typed = min(usual.typed[0], low / _TYPED_BEYOND), max(usual.typed[1], high * _TYPED_BEYOND)
+    return replace(usual, low=low, high=high, typed=typed)
+
+
+def _for_nu(scene: Scene, usual: Scale) -> Scale:
+    most = largest_nu(scene)
+    return Scale(min(usual.low, most / 10), most, (min(usual.typed[0], most), most))
+
+
+def _for_epsilon(scene: Scene, usual: Scale) -> Scale:
+    """The usual range counts in standard deviations of y."""
+    spread = float(configure.spreads(scene.scaled(scene.xy))[1]) or 1.0
+    high = float(f"{usual.high * spread:.1g}")
+    return Scale(usual.low, high, (usual.typed[0], max(usual.typed[1], high * _TYPED_BEYOND)))
+
+
+def _for_coef0(scene: Scene, usual: Scale) -> Scale:
+    return replace(usual, low=scene.settings.kernel_function.lowest_coef0)
+
+
+_SUITED = {"gamma": _for_gamma, "nu": _for_nu, "epsilon": _for_epsilon, "coef0": _for_coef0}
+
+
 def scale_for(name: str, scene: Scene) -> Scale:
-    if name == "gamma":  # Data in large or small units needs its γ far from 1.
-        power = math.log10(configure.auto_gamma(scene))
-        middle = 1.0 if abs(power) < 2 else 10.0 ** round(power)
-        return Scale(
-            middle / 1000, middle * 1000, (min(1e-9, middle / 1e6), max(1e9, middle * 1e6)), True
-        )
-    if name == "nu":
-        most = largest_nu(scene)
-        return Scale(min(0.01, most / 10), most, (min(1e-6, most), most))
-    if name == "epsilon":
-        spread = float(configure.spreads(scene.scaled(scene.xy))[1]) or 1.0
-        return Scale(0.0, float(f"{2 * spread:.1g}"), (0.0, max(1e9, 100 * spread)))
-    return {
-        "C": Scale(1e-3, 1e6, (1e-9, 1e9), logarithmic=True),
-        "degree": Scale(1, 6, (1, 100), whole=True),
-        "coef0": Scale(scene.settings.kernel_function.lowest_coef0, 3.0, (-1e6, 1e6)),
-    }[name]
+    parameter = PARAMETERS[name]
+    usual = Scale(*parameter.slider, parameter.typed, parameter.logarithmic, parameter.whole)
+    return _SUITED[name](scene, usual) if name in _SUITED else usual

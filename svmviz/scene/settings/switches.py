@@ -8,7 +8,6 @@ from svmviz.scene.settings import configure
 from svmviz.scene.settings.scales import largest_nu
 from svmviz.svm.kernels.base import KernelName
 from svmviz.svm.kernels.catalog import KERNELS
-from svmviz.svm.settings import ModelType
 
 
 def to_kernel(scene: Scene, kernel: KernelName) -> Scene:
@@ -18,6 +17,6 @@ def to_kernel(scene: Scene, kernel: KernelName) -> Scene:
     return configure.with_settings(scene, kernel=kernel, coef0=coef0)
 
 
-def to_type(scene: Scene, kind: ModelType) -> Scene:
+def to_type(scene: Scene, kind: str) -> Scene:
     scene = configure.with_type(scene, kind)
     return configure.with_settings(scene, nu=min(scene.settings.nu, largest_nu(scene)))

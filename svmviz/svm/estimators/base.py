@@ -21,7 +21,7 @@ from svmviz.arrays import Floats, Ints
 from svmviz.errors import InputError, NotSeparableError
 from svmviz.svm.kernels.space import WIDE
 from svmviz.svm.model import Model
-from svmviz.svm.settings import ModelType, Settings
+from svmviz.svm.settings import Settings
 from svmviz.svm.train import Progress, train, warm_starts_of
 from svmviz.svm.voting import class_scores
 
@@ -71,7 +71,7 @@ def _weights(sample_weight: ArrayLike | None, count: int) -> Floats:
 
 
 class BaseSVM(BaseEstimator):  # type: ignore[misc]
-    _type: ClassVar[ModelType]
+    _type: ClassVar[str]
 
     def _keep(self, arguments: dict[str, Any]) -> None:
         """Store the constructor's arguments untouched, as scikit-learn requires."""
@@ -118,7 +118,7 @@ class BaseSVM(BaseEstimator):  # type: ignore[misc]
         verdict = model.verdict
         if verdict.status == "not-separable":
             raise NotSeparableError(verdict.message)
-        if not verdict.converged or verdict.certificate.flat:
+        if not verdict.converged or any(each.verdict.certificate.flat for each in model.machines):
             warnings.warn(verdict.message, ConvergenceWarning, stacklevel=3)
 
         self._warm_starts = warm_starts_of(model, used) if self.warm_start else None
@@ -127,7 +127,7 @@ class BaseSVM(BaseEstimator):  # type: ignore[misc]
         self.shape_fit_ = x.shape
         self.status_ = verdict.status
         self.fit_status_ = int(not verdict.converged)
-        self.n_iter_: Any = np.array([machine.state.steps for machine in model.machines])
+        self.n_iter_: Any = np.array([machine.steps for machine in model.machines])
         objectives = np.array([machine.dual_objective for machine in model.machines])
         gaps = np.array([machine.verdict.certificate.gap for machine in model.machines])
         self.dual_objective_ = objectives if len(gaps) > 1 else float(objectives[0])

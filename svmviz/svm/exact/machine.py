@@ -10,7 +10,9 @@ from svmviz.svm.certificate import certify
 from svmviz.svm.exact.dual import Dual
 from svmviz.svm.exact.rational import NotExactError
 from svmviz.svm.exact.solution import Solution, exact_solution
-from svmviz.svm.model import Function, Machine, Model
+from svmviz.svm.function import LinearFunction
+from svmviz.svm.machine import KernelSum, Machine
+from svmviz.svm.model import Model
 
 # These keep the work within a screen refresh, and cover what anyone would solve on paper.
 MOST_POINTS = 12  # of one machine
@@ -27,13 +29,23 @@ class ExactMachine(Machine):
     solution: Solution = field(kw_only=True)
 
     @cached_property
-    def function(self) -> Function:
+    def function(self) -> KernelSum:
         function = super().function
         if self.solution.norm_squared:
             return function
         # With w = 0 the terms cancel, and adding them up would leave only rounding error.
         nothing = np.zeros_like(function.weights)
         return replace(function, weights=nothing, offset=float(self.solution.intercept))
+
+    @property
+    def intercept(self) -> float:
+        return float(self.solution.intercept)
+
+    @cached_property
+    def line(self) -> LinearFunction | None:
+        if not self.settings.kernel_function.linear:
+            return None
+        return LinearFunction(np.array(self.solution.w, float), self.intercept)
 
     @cached_property
     def coefficients(self) -> Floats:
@@ -49,12 +61,12 @@ def with_exact_solutions(model: Model, y: Floats | Ints, weights: Floats | None)
     polynomial = model.settings.kernel_function.polynomial
     if polynomial is None or polynomial.degree > _HIGHEST_DEGREE:
         return model
-    if model.size > _MOST_POINTS_IN_ALL:
+    if model.size > _MOST_POINTS_IN_ALL or not model.machines:
         return model
     if weights is None:
         weights = np.ones(model.size)
     machines = tuple(_exact_or_same(machine, y, weights) for machine in model.machines)
-    return replace(model, machines=machines)
+    return replace(model, predictors=machines)
 
 
 def _exact_or_same(machine: Machine, y: Floats | Ints, weights: Floats) -> Machine:

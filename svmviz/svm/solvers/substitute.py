@@ -8,8 +8,10 @@ import math
 from dataclasses import replace
 
 from svmviz.arrays import EPS
-from svmviz.svm.problem import Problem, largest_nu
-from svmviz.svm.settings import SMALLEST_C, Settings
+from svmviz.svm.parameters import SMALLEST_C
+from svmviz.svm.problem import Problem
+from svmviz.svm.settings import Settings
+from svmviz.svm.types.nu_svc import largest_nu
 
 _TOLERABLE_ROUNDING = 1e-4  # in f, as a share of its natural size: far below a pixel
 _C_STEP = 100  # Each attempt lowers C at least this many times.

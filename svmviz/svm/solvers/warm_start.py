@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmviz.arrays import EPS, Bools, Floats, Ints
-from svmviz.svm.model import Machine
+from svmviz.svm.machine import Machine
 from svmviz.svm.numerics.jit import compiled
 from svmviz.svm.problem import Problem
 from svmviz.svm.settings import Settings

@@ -1,4 +1,4 @@
-"""The plain records in which a fit is drawn. Importing them compiles nothing."""
+"""The plain records in which a fit is drawn and summed up. Importing them compiles nothing."""
 
 from dataclasses import dataclass
 from enum import IntEnum
@@ -55,3 +55,17 @@ class Surface:
     contours: tuple[Contour, ...]
     band: tuple[Floats, ...] = ()  # outlines of the area between the margins
     sharp: bool = True
+
+
+@dataclass(frozen=True)
+class Statistic:
+    label: str
+    value: str
+    meaning: str
+    comparable: bool = True  # between kernels
+
+
+@dataclass(frozen=True)
+class Summary:
+    headline: tuple[Statistic, ...] = ()
+    details: tuple[Statistic, ...] = ()

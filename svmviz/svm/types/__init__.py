@@ -1,0 +1,1 @@
+"""The types of model, one to a file and listed in `catalog`."""
