@@ -62,7 +62,8 @@ class Driver:
         self.pause(0.02)
 
     def load(self, scene: Scene) -> None:
-        self.document.load(Saved(scene), throwaway=True)
+        self.document.load(Saved(scene))
+        self.document.work.draft.throwaway = True  # No recovery copy is to disturb the timings.
         self.settle()
 
     def _shown(self, pane) -> bool:

@@ -31,6 +31,6 @@ for count in (10_000, 20_000, 100_000):
             )
             driver.app.processEvents()
         driver.settle()
-        assert len(driver.document.history.past) > 1000
+        assert len(driver.document.work.history.past) > 1000
         line("1,000 undo steps there, each moving 500 points", f"{peak() - before} MB more")
 driver.close()

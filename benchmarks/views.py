@@ -9,10 +9,9 @@ from PySide6.QtTest import QTest
 
 from benchmarks.driver import LEFT, Driver, two_lines
 from benchmarks.measure import heading, line, ms, seconds
-from svmviz.gui.tabs.tab_pane import TABS
 from svmviz.scene import edits
 from svmviz.scene.scene import Scene
-from svmviz.scene.view_state import OVERLAYS
+from svmviz.scene.view_state import OVERLAYS, TABS
 
 SIZES = (500, 2000, 20_000)
 driver = Driver()
@@ -70,8 +69,7 @@ def tab(count: int, name: str, stay: bool = True) -> float:
 
 def mode(count: int, name: str, kind: str = "height", turning: bool = False) -> float:
     driver.load(two_lines(count))
-    area.set_mode(name)
-    area.view3d.choose(kind)
+    driver.document.change_view(view=kind if name == "3-D" else name.lower())
     driver.pause(2.0 if kind == "lift" else 0.1)
     driver.settle()
     table = area.view3d.canvas
@@ -85,9 +83,9 @@ def mode(count: int, name: str, kind: str = "height", turning: bool = False) -> 
 
 
 def overlaid(count: int) -> float:
-    area.set_overlays(frozenset(OVERLAYS) - {"line", "no-model", "no-legend"})
+    driver.document.change_view(overlays=frozenset(OVERLAYS) - {"line", "no-model", "no-legend"})
     taken = model(count)
-    area.set_overlays(frozenset())
+    driver.document.change_view(overlays=frozenset())
     return taken
 
 
@@ -140,7 +138,7 @@ CASES = {
     "γ slider": partial(slider, name="gamma"),
     **{how.title(): partial(view, how=how) for how in ("pan", "zoom", "hover")},
     "Overlays": overlaid,
-    **{f"Tab: {title}": partial(tab, name=name) for name, (title, _) in TABS.items()},
+    **{f"Tab: {entry.title}": partial(tab, name=name) for name, entry in TABS.items()},
     "Tabs closed again": all_closed,
     "Compare": partial(mode, name="Compare"),
     "3-D height, drag": partial(mode, name="3-D"),

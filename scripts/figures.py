@@ -18,6 +18,7 @@ from svmviz.scene import edits
 from svmviz.scene.datasets import catalog
 from svmviz.scene.scene import Saved
 from svmviz.scene.settings import configure
+from svmviz.scene.view_state import ViewState
 
 ASSETS = Path(__file__).parents[1] / "assets"
 start_qt()
@@ -40,7 +41,9 @@ path = [
 scenes = (edits.add_points(scene, np.array(xy), 0) for xy in path)
 contents = (
     figures.FigureContent(
-        each, theme.LIGHT, (-1.6, 2.6, -0.85, 1.35), overlays=frozenset({"no-legend"})
+        each,
+        theme.LIGHT,
+        ViewState(region=(-1.6, 2.6, -0.85, 1.35), overlays=frozenset({"no-legend"})),
     )
     for each in scenes
 )

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, NoReturn
 from svmviz import __version__, console
 from svmviz.errors import InputError
 from svmviz.numerals import parse
+from svmviz.scene.view_state import VIEWS
 from svmviz.svm.kernels.catalog import KERNELS
 from svmviz.svm.parameters import PARAMETERS
 from svmviz.svm.settings import SOLVERS
@@ -146,9 +147,8 @@ def build_parser(command: str | None) -> argparse.ArgumentParser:
         parser.add_argument("--size", type=_size, metavar="WxH", help="in pixels")
         parser.add_argument(
             "--view",
-            choices=("plane", "compare", "height", "lift"),
-            default="plane",
-            help="height and lift are the 3-D views",
+            choices=VIEWS,
+            help="height and lift are the 3-D views; default: a scene's own, or plane",
         )
         parser.add_argument(
             "--sweep", choices=("C", "gamma"), help="a .gif of this sweep, not of the solver"

@@ -1,49 +1,94 @@
-"""The open scene with its gestures, undo history and selection."""
+"""The work on screen, with its gestures and selection, and the signals that tell of each change."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from svmviz.arrays import Ints
 from svmviz.errors import InputError
-from svmviz.scene.history import History, same_content
+from svmviz.gui.common.messages import Messages
+from svmviz.scene.drafts import Draft, Drafts
 from svmviz.scene.scene import Saved, Scene
-from svmviz.scene.settings.panes import seen_from
-from svmviz.scene.work import UnsavedWork, Work
+from svmviz.scene.settings import panes
+from svmviz.scene.view_state import Region, ViewState
+from svmviz.scene.work import Work
 
 Edit: TypeAlias = Callable[[Scene], Scene]
 NO_IDS: Ints = np.empty(0, np.int64)
+_PAUSE_MS = 500  # A held key or a turning wheel is one gesture until it rests for this long.
+
+
+def _axes_differ(a: Scene, b: Scene) -> bool:
+    """In what they show, or in the scale of one against the other."""
+    return (
+        (a.plane is not b.plane and a.axes != b.axes)
+        or a.settings.regresses != b.settings.regresses
+        or (a.scaling is None) != (b.scaling is None)
+    )
 
 
 class Document(QObject):
     changed = Signal()  # the scene, also in the middle of a gesture
     settled = Signal()  # a gesture has ended, or the saved state has changed
-    replaced = Signal(object)  # other data has arrived, with its saved view or None
+    view_changed = Signal()
+    reframed = Signal()  # the plot is to jump to the view state's region, or fit the data anew
     opening = Signal()  # the user is about to open other data
     loading = Signal()  # other data is about to arrive, also a lesson's
+    restoring = Signal()  # and it brings a whole view state of its own
     selected = Signal()
-    refused = Signal(str)
 
     def __init__(
         self, saved: Saved, path: Path | None = None, parent: QObject | None = None
     ) -> None:
         super().__init__(parent)
-        self.scene = saved.scene
-        self.history = self._own_history = History()
+        self.messages = Messages(self)
+        self.drafts = Drafts(saved, path)
+        self.work = Work(self.drafts.current)
+        self._store_view(self.view)
         self.selection = NO_IDS
-        self.pane = 0  # whose settings the panel edits
         self.brush = self.scene.classes[0].key  # the class that a click adds
-        self.unsaved_work = UnsavedWork(saved, path)
-        self._gesture: tuple[str, Scene] | None = None
-        self._pause = QTimer(self, singleShot=True, interval=500)
+        self._gesture: str | None = None  # its name
+        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self.end)
 
     @property
+    def scene(self) -> Scene:
+        return self.work.scene
+
+    @property
     def shown(self) -> Scene:
-        return seen_from(self.scene, self.pane)
+        """The scene with the settings of the pane that the controls edit."""
+        return panes.scene_of(self.scene, self.view.pane)
+
+    # The view state
+
+    @property
+    def view(self) -> ViewState:
+        return self.work.view
+
+    def _store_view(self, view: ViewState) -> bool:
+        """Store as much of it as the scene allows, and say whether that is a change."""
+        before = self.view
+        self.work.draft.view = panes.view_for(self.scene, view)
+        return self.view != before
+
+    def change_view(self, **changes: Any) -> None:
+        if self._store_view(replace(self.view, **changes)):
+            self.view_changed.emit()
+
+    def toggle_overlay(self, name: str) -> None:
+        self.change_view(overlays=self.view.overlays ^ {name})
+
+    def show_region(self, region: Region | None) -> None:
+        """None fits the data."""
+        self.change_view(region=region)
+        self.reframed.emit()
+
+    # Editing
 
     @property
     def in_gesture(self) -> bool:
@@ -52,18 +97,18 @@ class Document(QObject):
     def begin(self, name: str) -> None:
         """All changes until `end` become one undo step."""
         self.end()
-        self._gesture = name, self.scene
+        self._gesture = name
 
     def apply(self, edit: Edit, name: str = "Edit") -> bool:
         """Change the scene within the gesture, or as a step of its own if there is none."""
-        alone = self._gesture is None
         try:
-            scene = seen_from(edit(self.shown), self.pane)
+            scene = panes.edited(self.scene, self.view, edit)
         except InputError as error:
-            self.refused.emit(str(error))
+            self.messages.refuse(error)
             return False
+        alone = not self.in_gesture
         if alone:
-            self._gesture = name, self.scene
+            self._gesture = name
         self._set(scene)
         if alone:
             self.end()
@@ -75,92 +120,105 @@ class Document(QObject):
 
     def repeat(self, name: str, edit: Edit) -> None:
         """For a held key or a turning wheel: the gesture ends after a pause."""
-        if not self._gesture or self._gesture[0] != name:
+        if self._gesture != name:
             self.begin(name)
         self.apply(edit)
         self._pause.start()
 
     def end(self) -> None:
         self._pause.stop()
-        if self._gesture:
-            (name, before), self._gesture = self._gesture, None
-            if not same_content(before, self.scene):
-                self.history.record(name, before, self.scene)
+        if self._gesture is not None:
+            name, self._gesture = self._gesture, None
+            self.work.commit(name)
             self._settle()
 
     def cancel(self) -> None:
-        if self._gesture:
-            self._set(self._gesture[1])
+        if self.in_gesture:
+            self._set(self.work.draft.latest)
             self.end()
 
-    def undo(self) -> None:
-        self._travel(self.history.undo)
-
-    def redo(self) -> None:
-        self._travel(self.history.redo)
-
-    def _travel(self, step: Edit) -> None:
-        self.end()
-        before = self.scene
-        self._set(step(before))
-        self._settle()
-        if self.scene.origin is not before.origin:
-            self.replaced.emit(None)
-
-    def load(
-        self,
-        saved: Saved,
-        path: Path | None = None,
-        *,
-        recovered: bool = False,
-        throwaway: bool = False,
-    ) -> None:
-        """Open other data, as a step that can be undone."""
-        if not throwaway:
-            self.opening.emit()
-        self.loading.emit()
-        self.begin(f"Open {saved.scene.title}")
-        self.unsaved_work.open(saved, path, recovered, throwaway)
-        self._set(saved.scene)
-        self.replaced.emit(saved.view and saved.view.region)
-        self.end()
-
-    def swap(self, saved: Saved, history: History) -> None:
-        """Take up a scene with a history of its own, as a lesson does when it starts and ends."""
-        self.end()
-        self.history = History()
-        self.load(saved, throwaway=True)
-        self.history = history
-        self.settled.emit()
-
     def _set(self, scene: Scene) -> None:
-        before, self.scene = self.scene, scene
+        before, self.work.scene = self.scene, scene
+        self._announce_edit(before)
+
+    def _announce_edit(self, before: Scene) -> None:
+        view_has_changed = self._store_view(self.view)
+        self._announce_scene(before)
+        if view_has_changed:
+            self.view_changed.emit()
+        if _axes_differ(self.scene, before):
+            self.show_region(None)
+
+    def _announce_scene(self, before: Scene) -> None:
+        scene = self.scene
         if self.brush not in [category.key for category in scene.classes]:
             self.brush = scene.classes[0].key
-        self.pane = min(self.pane, len(scene.compare_settings))
-        if len(self.selection) and scene.points.ids is not before.points.ids:
-            related = scene.origin is before.origin
-            self.select(
-                scene.points.ids[scene.points.rows_of(self.selection)] if related else NO_IDS
-            )
+        if scene.origin is not before.origin:
+            self.select(NO_IDS)
+        elif len(self.selection) and scene.points.ids is not before.points.ids:
+            self.select(scene.points.ids[scene.points.rows_of(self.selection)])
         self.changed.emit()
 
     def _settle(self) -> None:
-        last = self.unsaved_work.work
-        self.unsaved_work.follow(self.scene)
-        if self.unsaved_work.work is not last and self.history is self._own_history:
-            self.unsaved_work.prune(
-                self.history
-            )  # Not after a swap, while the user's own is set aside.
+        self.drafts.turn_to(self.work.draft)
         self.settled.emit()
 
-    def mark_saved(self, work: Work, scene: Scene, path: Path, digest: str) -> None:
-        self.unsaved_work.saved(work, scene, path, digest)
+    def undo(self) -> None:
+        self._travel(self.work.undo)
+
+    def redo(self) -> None:
+        self._travel(self.work.redo)
+
+    def _travel(self, take_step: Callable[[], None]) -> None:
+        self.end()
+        before, draft = self.scene, self.work.draft
+        take_step()
+        if self.work.draft is draft:
+            self._announce_edit(before)
+            self._settle()
+        else:
+            self._announce_other_data(before, self.view.for_other_data())
+
+    # Other data
+
+    def load(self, saved: Saved, path: Path | None = None, *, recovered: bool = False) -> None:
+        """Open other data, as a step that can be undone."""
+        self.opening.emit()
+        self._prepare_to_leave(restoring=saved.view is not None)
+        before, view = self.scene, saved.view or self.view.for_other_data()
+        self.work.open(self.drafts.create(saved, path, recovered))
+        self._announce_other_data(before, view)
+
+    def switch_to(self, work: Work) -> None:
+        """Show another work, such as a lesson's step. The caller keeps the present one."""
+        self._prepare_to_leave(restoring=True)
+        before, self.work = self.scene, work
+        self._announce_other_data(before, work.view)
+
+    def _prepare_to_leave(self, restoring: bool) -> None:
+        self.loading.emit()
+        self.end()
+        if restoring:
+            self.restoring.emit()
+
+    def _announce_other_data(self, before: Scene, view: ViewState) -> None:
+        """Nothing is painted between these signals, so a hidden answer is never seen."""
+        self._store_view(view)
+        self.select(NO_IDS)
+        self._announce_scene(before)
+        self.reframed.emit()
+        self.view_changed.emit()
+        self._settle()
+
+    def mark_saved(self, draft: Draft, scene: Scene, path: Path, digest: str) -> None:
+        self.drafts.mark_saved(draft, scene, path, digest)
         self.settled.emit()
 
-    def mark_file_changed(self, work: Work) -> None:
-        self.unsaved_work.file_changed(work)
+    def mark_file_changed(self, draft: Draft) -> None:
+        self.drafts.mark_file_changed(draft)
         self.settled.emit()
+
+    # The selection and the class that a click adds
 
     def select(self, ids: Ints) -> None:
         if len(ids) or len(self.selection):

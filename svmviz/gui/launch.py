@@ -5,11 +5,13 @@ import ctypes
 import os
 import sys
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from svmviz.errors import InputError
 from svmviz.formats.source import ChoiceNeededError, Options, open_source
+from svmviz.scene.settings import panes
 from svmviz.scene.view_state import ViewState
 
 if TYPE_CHECKING:
@@ -100,7 +102,9 @@ def render(
     from svmviz.gui.export import figure_files, figures
 
     look = theme.DARK if arguments.dark else theme.LIGHT
-    content = figures.FigureContent(
-        fit.scene, look, view.region if view else None, arguments.view, fits={0: fit}
-    )
+    view = view or ViewState()
+    if arguments.view:
+        view = replace(view, view=arguments.view)
+    view = panes.view_for(fit.scene, view)
+    content = figures.FigureContent(fit.scene, look, view, fits={0: fit})
     figure_files.export(content, arguments.output, arguments.size, arguments.sweep, report)

@@ -1,7 +1,7 @@
 """Playing a lesson: its caption above the plot, and the user's own work set safely aside."""
 
 import tomllib
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,7 +10,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QBoxLayout, QFrame, QMenu
 
 from svmviz.gui.common import dialogs
-from svmviz.gui.common.jobs import JobRunner
+from svmviz.gui.common.jobs import JobRunner, LatestJob
 from svmviz.gui.common.widgets import (
     STRETCH,
     button,
@@ -21,26 +21,16 @@ from svmviz.gui.common.widgets import (
     row,
     shrinkable,
 )
-from svmviz.gui.plot_area import PlotArea
-from svmviz.gui.tabs.tab_pane import TabPane
-from svmviz.scene.history import History
-from svmviz.scene.scene import Saved, Scene
+from svmviz.gui.document import Document
+from svmviz.scene.drafts import Draft
 from svmviz.scene.view_state import ViewState
+from svmviz.scene.work import Work
 
 if TYPE_CHECKING:
-    from svmviz.formats.scenes.lesson_file import Lesson
+    from svmviz.formats.scenes.lesson_file import Lesson, LessonStep
 
 BUILT_IN = sorted((Path(__file__).parents[1] / "scene" / "lessons").glob("*.toml"))
-_ANY_WIDTH = 2**24 - 1
-
-
-@dataclass(frozen=True)
-class _Aside:
-    saved: Saved
-    history: History
-    mode: str
-    overlays: frozenset[str]
-    tab: str | None
+_ANY_WIDTH = 2**24 - 1  # Qt's value for no maximum
 
 
 def _load(path: Path) -> "Lesson":
@@ -52,17 +42,14 @@ def _load(path: Path) -> "Lesson":
 class LessonBar(QFrame):
     playing = Signal(bool)
 
-    def __init__(self, area: PlotArea, tab_pane: TabPane, runner: JobRunner) -> None:
+    def __init__(self, document: Document, runner: JobRunner) -> None:
         super().__init__()
         self.setObjectName("message")
-        self._area = area
-        self._document = area.document
-        self._tab_pane = tab_pane
-        self._runner = runner
+        self._document = document
+        self._reading = LatestJob(runner)
         self.lesson: Lesson | None = None
         self.place = 0
-        self._scene: Scene | None = None
-        self._aside: _Aside | None = None
+        self._own_work: Work | None = None  # the user's, which waits until the lesson ends
         self.title = shrinkable(label(role="title"))
         self.caption = label(role="caption", wrap=True)
         self.task = label(role="muted", wrap=True)
@@ -112,26 +99,18 @@ class LessonBar(QFrame):
             self.open(path)
 
     def open(self, path: Path) -> None:
-        self._runner.run(
+        self._reading.start(
             partial(_load, path),
             self.start,
-            lambda error: self._document.refused.emit(f"{path.name}: {error}"),
+            lambda error: self._document.messages.refuse(f"{path.name}: {error}"),
         )
 
     def start(self, lesson: "Lesson") -> None:
-        document, area = self._document, self._area
-        document.end()
-        self._aside = self._aside or _Aside(
-            Saved(document.scene, ViewState(region=area.view)),
-            document.history,
-            area.mode,
-            area.overlays,
-            self._tab_pane.name,
-        )
+        self._own_work = self._own_work or self._document.work
         self.lesson = lesson
         self.show()
         self.playing.emit(True)
-        self._go(0)
+        self._go(0, last=None)
 
     def _advance(self) -> None:
         if self.lesson and self.place + 1 == len(self.lesson.steps):
@@ -140,16 +119,21 @@ class LessonBar(QFrame):
 
     def turn(self, count: int) -> None:
         if self.lesson and 0 <= self.place + count < len(self.lesson.steps):
-            self._go(self.place + count)
+            self._go(self.place + count, last=self.lesson.steps[self.place])
 
-    def _go(self, place: int) -> None:
-        assert self.lesson
-        area, steps, step = self._area, self.lesson.steps, self.lesson.steps[place]
-        last, self._scene = self._scene, step.scene
-        same_data = last is not None and (last.origin, last.scaling) == (
-            step.scene.origin,
-            step.scene.scaling,
+    def _view_for(self, step: "LessonStep", last: "LessonStep | None") -> ViewState:
+        """The step's view, from where the user was looking, as far as that still makes sense."""
+        now = self._document.view
+        same_data = (
+            last is not None
+            and last.scene.origin is step.scene.origin
+            and last.scene.scaling == step.scene.scaling
         )
+        return replace(step.view, camera=now.camera, region=now.region if same_data else None)
+
+    def _go(self, place: int, last: "LessonStep | None") -> None:
+        assert self.lesson
+        steps, step = self.lesson.steps, self.lesson.steps[place]
         self.place = place
         self.title.setText(f"{self.lesson.title}   ·   {place + 1} of {len(steps)}")
         self.caption.setText(step.caption)
@@ -157,29 +141,14 @@ class LessonBar(QFrame):
         self.task.setVisible(bool(step.task))
         enable(self.back, place > 0)
         self.next.setText("Next" if place + 1 < len(steps) else "Done")
-        self._tab_pane.open(None)
-        self._document.swap(
-            Saved(
-                replace(step.scene, origin=object()),
-                ViewState(region=area.view if same_data else None),
-            ),
-            History(),
-        )
-        area.set_picture(step.view)
-        area.set_overlays(step.overlays)
-        area.focus_pair(step.pair)
+        draft = Draft(step.scene, self._view_for(step, last), clean=step.scene, throwaway=True)
+        self._document.switch_to(Work(draft))
         self._document.select(step.scene.points.ids[step.rows])
-        self._tab_pane.open(step.tab)
-        if step.tab == "steps":
-            self._tab_pane.tabs["steps"].go_to(step.solver_step)  # type: ignore[attr-defined]
 
     def finish(self) -> None:
-        if aside := self._aside:
-            self.lesson = self._aside = None
+        own_work = self._own_work
+        if own_work is not None:
+            self.lesson = self._own_work = None
             self.hide()
             self.playing.emit(False)
-            self._tab_pane.open(None)
-            self._document.swap(aside.saved, aside.history)
-            self._area.set_mode(aside.mode)
-            self._area.set_overlays(aside.overlays)
-            self._tab_pane.open(aside.tab)
+            self._document.switch_to(own_work)

@@ -3,24 +3,25 @@
 import html
 import sys
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias
 
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QDialog, QMenu, QMessageBox, QTextBrowser
+from PySide6.QtWidgets import QDialog, QMainWindow, QMenu, QMessageBox, QTextBrowser
 
 from svmviz import __version__
 from svmviz.gui.common.widgets import column, literal
-from svmviz.gui.export.exporter import DATA_FORMATS
+from svmviz.gui.export.exporter import DATA_FORMATS, Exporter
 from svmviz.gui.files import actions
+from svmviz.gui.files.clipboard import Clipboard
+from svmviz.gui.lesson_bar import LessonBar
+from svmviz.gui.panels.class_chips import ClassChips
 from svmviz.gui.plot.tools import TOOLS
-from svmviz.gui.plot_area import MODES
-from svmviz.gui.tabs.tab_pane import TABS
+from svmviz.gui.plot_area import MODES, PlotArea
+from svmviz.gui.tabs.tab_pane import TabPane
 from svmviz.scene import edits
-from svmviz.scene.view_state import OVERLAYS
-
-if TYPE_CHECKING:
-    from svmviz.gui.window import Window
+from svmviz.scene.view_state import OVERLAYS, TABS
 
 Standard = QKeySequence.StandardKey
 Keys: TypeAlias = str | Standard
@@ -38,9 +39,31 @@ _GESTURES = {
 }
 
 
+_OVERLAY_KEYS = {"line": ["Y"], "band": ["B"], "no-model": ["H"]}
+_CLASS_KEYS = 9  # the digits 1 to 9
+_ZOOM_STEP = 1.3
+_RADIUS_STEP = 1.25
+
+
+@dataclass(frozen=True)
+class MenuTargets:
+    """The parts of the window that the menus act on."""
+
+    area: PlotArea
+    tab_pane: TabPane
+    chips: ClassChips
+    files: actions.Files
+    exporter: Exporter
+    clipboard: Clipboard
+    lessons: LessonBar
+    open_gallery: Callable[[], None]
+    toggle_presenting: Callable[[], None]
+    escape: Callable[[], None]
+
+
 class Menus:
-    def __init__(self, window: "Window") -> None:
-        self._window = window
+    def __init__(self, window: QMainWindow, targets: MenuTargets) -> None:
+        self._window, self._targets = window, targets
         self.actions: dict[str, QAction] = {}
         bar = window.menuBar()
         self._file(bar.addMenu("&File"))
@@ -55,14 +78,14 @@ class Menus:
                 window, "svmviz", f"svmviz {__version__}\nSee how a support vector machine works."
             ),
         )
-        for place in range(9):
+        for place in range(_CLASS_KEYS):
             self._add(
                 None,
                 f"Class {place + 1}",
-                partial(window.toolbar.chips.choose_nth, place),
+                partial(targets.chips.choose_nth, place),
                 str(place + 1),
             )
-        self._add(None, "Escape", window.escape, "Esc")
+        self._add(None, "Escape", targets.escape, "Esc")
 
     def _add(
         self,
@@ -92,26 +115,26 @@ class Menus:
                 menu.aboutToShow.connect(lambda: action.setChecked(ticked()))
 
     def _file(self, menu: QMenu) -> None:
-        window, add = self._window, self._add
-        add(menu, "New", window.files.new, Standard.New)
-        add(menu, "Open…", window.files.ask_to_open, Standard.Open)
+        window, targets, add = self._window, self._targets, self._add
+        add(menu, "New", targets.files.new, Standard.New)
+        add(menu, "Open…", targets.files.ask_to_open, Standard.Open)
         recent = menu.addMenu("Open recent")
         menu.aboutToShow.connect(partial(self._list_recent, recent))
-        add(menu, "Datasets…", window.open_gallery, "Ctrl+D")
+        add(menu, "Datasets…", targets.open_gallery, "Ctrl+D")
         menu.addSeparator()
-        add(menu, "Save", window.files.save, Standard.Save)
-        add(menu, "Save as…", partial(window.files.save, True), Standard.SaveAs, "Ctrl+Shift+S")
+        add(menu, "Save", targets.files.save, Standard.Save)
+        add(menu, "Save as…", partial(targets.files.save, True), Standard.SaveAs, "Ctrl+Shift+S")
         export = menu.addMenu("Export")
-        add(export, "Figure (PNG, SVG, PDF)…", window.exporter.figure, "Ctrl+E")
+        add(export, "Figure (PNG, SVG, PDF)…", targets.exporter.figure, "Ctrl+E")
         for text, sweep in (
             ("the solver's steps", None),
             ("a sweep of C", "C"),
             ("a sweep of γ", "gamma"),
         ):
-            add(export, f"GIF of {text}…", partial(window.exporter.animation, sweep))
+            add(export, f"GIF of {text}…", partial(targets.exporter.animation, sweep))
         export.addSeparator()
         for entry in DATA_FORMATS:
-            add(export, entry, partial(window.exporter.data, entry))
+            add(export, entry, partial(targets.exporter.data, entry))
         menu.addSeparator()
         if sys.platform == "darwin":
             add(menu, "Close", window.close, Standard.Close)
@@ -121,23 +144,23 @@ class Menus:
         menu.clear()
         for path in actions.recent():
             menu.addAction(
-                literal(f"{path.name}  ({path.parent})"), partial(self._window.files.open, path)
+                literal(f"{path.name}  ({path.parent})"), partial(self._targets.files.open, path)
             )
         menu.setEnabled(not menu.isEmpty())
 
     def _edit(self, menu: QMenu) -> None:
-        window = self._window
-        document = self._window.document
+        targets = self._targets
+        document = targets.area.document
         add = self._add
-        chips = self._window.toolbar.chips
+        chips = targets.chips
         add(menu, "Undo", document.undo, Standard.Undo)
         add(menu, "Redo", document.redo, Standard.Redo, "Ctrl+Shift+Z", "Ctrl+Y")
         menu.addSeparator()
-        add(menu, "Cut", window.clipboard.cut, Standard.Cut)
-        add(menu, "Copy", window.clipboard.copy, Standard.Copy)
-        add(menu, "Copy the figure", window.exporter.copy_figure, "Ctrl+Shift+C")
-        add(menu, "Paste", window.clipboard.paste, Standard.Paste)
-        add(menu, "Delete", window.clipboard.delete, "Del", "Backspace")
+        add(menu, "Cut", targets.clipboard.cut, Standard.Cut)
+        add(menu, "Copy", targets.clipboard.copy, Standard.Copy)
+        add(menu, "Copy the figure", targets.exporter.copy_figure, "Ctrl+Shift+C")
+        add(menu, "Paste", targets.clipboard.paste, Standard.Paste)
+        add(menu, "Delete", targets.clipboard.delete, "Del", "Backspace")
         add(
             menu,
             "Select all",
@@ -153,7 +176,7 @@ class Menus:
         add(menu, "Rename the current class…", lambda: chips.rename(document.brush))
         add(menu, "Remove the current class", lambda: chips.remove(document.brush))
         menu.addSeparator()
-        tools, area = menu.addMenu("Tool"), window.area
+        tools, area = menu.addMenu("Tool"), targets.area
         for name, tool in TOOLS.items():
             add(
                 tools,
@@ -162,8 +185,8 @@ class Menus:
                 tool.key,
                 ticked=partial(lambda name: area.tool == name, name),
             )
-        add(tools, "Smaller radius", partial(area.resize_brush, 0.8), "[")
-        add(tools, "Larger radius", partial(area.resize_brush, 1.25), "]")
+        add(tools, "Smaller radius", partial(area.resize_brush, 1 / _RADIUS_STEP), "[")
+        add(tools, "Larger radius", partial(area.resize_brush, _RADIUS_STEP), "]")
         add(
             menu,
             "Snap to grid",
@@ -173,7 +196,8 @@ class Menus:
         )
 
     def _view(self, menu: QMenu) -> None:
-        window, area, add = self._window, self._window.area, self._add
+        targets, area, add = self._targets, self._targets.area, self._add
+        document = area.document
         for k, mode in enumerate(MODES):
             add(
                 menu,
@@ -182,44 +206,45 @@ class Menus:
                 f"Ctrl+{k + 1}",
                 ticked=partial(lambda mode: area.mode == mode, mode),
             )
-        tab_pane = menu.addMenu("TabPane")
-        for k, (name, (title, _)) in enumerate(TABS.items()):
+        tab_pane = menu.addMenu("Drawer")
+        for k, (name, entry) in enumerate(TABS.items()):
             add(
                 tab_pane,
-                title,
-                partial(window.tab_pane.toggle_by_key, name),
-                f"Ctrl+{k + 4}",
-                ticked=partial(lambda name: window.tab_pane.name == name, name),
+                entry.title,
+                partial(targets.tab_pane.toggle_by_key, name),
+                f"Ctrl+{len(MODES) + k + 1}",
+                ticked=partial(lambda name: targets.tab_pane.name == name, name),
             )
         menu.addSeparator()
         for name, text in OVERLAYS.items():
-            toggle = partial(lambda name: area.set_overlays(area.overlays ^ {name}), name)
             add(
                 menu,
                 text,
-                toggle,
-                *{"line": ["Y"], "band": ["B"], "no-model": ["H"]}.get(name, []),
-                ticked=partial(lambda name: name in area.overlays, name),
+                partial(document.toggle_overlay, name),
+                *_OVERLAY_KEYS.get(name, []),
+                ticked=partial(lambda name: name in document.view.overlays, name),
             )
         menu.addSeparator()
-        add(menu, "Fit to data", partial(area.show_region, None), "F")
-        add(menu, "Zoom in", lambda: area.active.canvas.zoom(1.3), Standard.ZoomIn, "+", "=")
-        add(menu, "Zoom out", lambda: area.active.canvas.zoom(1 / 1.3), Standard.ZoomOut, "-")
+        add(menu, "Fit to data", partial(document.show_region, None), "F")
+        add(menu, "Zoom in", lambda: area.active.canvas.zoom(_ZOOM_STEP), Standard.ZoomIn, "+", "=")
+        add(
+            menu, "Zoom out", lambda: area.active.canvas.zoom(1 / _ZOOM_STEP), Standard.ZoomOut, "-"
+        )
         menu.addSeparator()
         themes = menu.addMenu("Colours")
         for name in ("System", "Light", "Dark"):
             add(
                 themes,
                 name,
-                partial(window.theme.choose, name),
-                ticked=partial(lambda name: window.theme.choice == name, name),
+                partial(area.theme.choose, name),
+                ticked=partial(lambda name: area.theme.choice == name, name),
             )
-        add(menu, "Present", window.toggle_presenting, "F5")
-        add(menu, "Next lesson step", partial(window.lessons.turn, 1), "PgDown")
-        add(menu, "Previous lesson step", partial(window.lessons.turn, -1), "PgUp")
+        add(menu, "Present", targets.toggle_presenting, "F5")
+        add(menu, "Next lesson step", partial(targets.lessons.turn, 1), "PgDown")
+        add(menu, "Previous lesson step", partial(targets.lessons.turn, -1), "PgUp")
         for text in ("Next lesson step", "Previous lesson step"):  # Otherwise the keys scroll.
             self.actions[text].setEnabled(False)
-            window.lessons.playing.connect(self.actions[text].setEnabled)
+            targets.lessons.playing.connect(self.actions[text].setEnabled)
 
     def _show_shortcuts(self) -> None:
         native = QKeySequence.SequenceFormat.NativeText

@@ -1,4 +1,7 @@
-"""The middle of the window: one pane, several to compare, or one beside its 3-D view."""
+"""The middle of the window: one pane, several to compare, or one beside its 3-D view.
+
+It only shows the document's view state. To change what is shown, change that state.
+"""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING
@@ -14,18 +17,22 @@ from svmviz.gui.common.widgets import column, holder, set_faded
 from svmviz.gui.document import Document
 from svmviz.gui.plot.pane import Pane, PaneRequest
 from svmviz.gui.plot.tools import TOOLS
-from svmviz.gui.view3d.view import View3D
+from svmviz.gui.view3d.view import View3D, maker
 from svmviz.scene.settings import panes
-from svmviz.scene.view_state import Region
+from svmviz.scene.view_state import VIEWS, ViewState, line_across
 
 if TYPE_CHECKING:
     from svmviz.analysis.fit import Fit
 
+# The tip of each button that `VIEWS` names.
 MODES = {
     "Plane": "The points and one model",
     "Compare": "Two to four models on the same points",
     "3-D": "f as a height, or the points lifted by a feature map",
 }
+_MIN_HEIGHT = 180
+_MIN_RADIUS, _MAX_RADIUS = 6.0, 200.0  # of Spray and Erase, in pixels
+_SHARES_BESIDE_3D = (4, 6)  # of the width, for the plane and the 3-D view
 
 
 def _warm_up() -> None:
@@ -36,23 +43,20 @@ def _warm_up() -> None:
 
 class PlotArea(QWidget):
     answered = Signal()  # the active pane has news
-    rearranged = Signal()  # the mode, the tool, the overlays or the active pane
+    rearranged = Signal()  # the view, the tool, the overlays, the tab or the active pane
     ready = Signal()  # the first picture is up
     progress = Signal(float)
-    pointed = Signal(str)
+    pointed = Signal(str)  # what there is to say about the place under the pointer
     picked = Signal(int)
 
     def __init__(self, document: Document, theme: Theme) -> None:
         super().__init__()
         self.document, self.theme = document, theme
-        self.mode, self.tool = "Plane", "Add"
-        self.overlays: frozenset[str] = frozenset()
-        self._implied: set[str] = set()
+        self.tool = "Add"
         self.snap = False
         self.request = PaneRequest()
         self.panes: list[Pane] = []
-        self.view3d = View3D(theme.look)
-        self.view3d.hide()
+        self.view3d = View3D(document, theme.look)
         self._grid = QGridLayout()
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setSpacing(4)
@@ -60,18 +64,16 @@ class PlotArea(QWidget):
         self._split.addWidget(holder(self._grid))
         self._split.addWidget(self.view3d)
         self.setLayout(column(self._split))
-        self.setMinimumHeight(180)
-        self._started = self._linking = False
-        self._shape = self._shape_of_scene()
-        self.arrange()
-        self.view3d.rechosen.connect(self._want_view3d)
-        document.changed.connect(self._follow_scene)
-        document.replaced.connect(self._follow_data)
+        self.setMinimumHeight(_MIN_HEIGHT)
+        self._started = False
+        self._shown: ViewState | None = None
+        document.view_changed.connect(self._follow_view)
         theme.changed.connect(self._apply_look)
+        self._follow_view()
 
     @property
     def active(self) -> Pane:
-        return self.panes[min(self.document.pane, len(self.panes) - 1)]
+        return self.panes[min(self.document.view.pane, len(self.panes) - 1)]
 
     @property
     def result(self) -> Result | None:
@@ -82,20 +84,23 @@ class PlotArea(QWidget):
         return all(pane.settled for pane in self.panes)
 
     @property
-    def view(self) -> Region | None:
-        """The region on show, or None while it is simply fitted to the data."""
-        canvas = self.active.canvas
-        return None if canvas.fitted else canvas.region
+    def mode(self) -> str:
+        """The title of the button for the present view."""
+        return VIEWS[self.document.view.view]
 
-    @property
-    def picture(self) -> str:
-        """The name that figures and lessons have for the mode."""
-        return self.view3d.kind.value if self.mode == "3-D" else self.mode.lower()
+    def set_mode(self, mode: str) -> None:
+        """Two views share the 3-D button, which returns to the one that was last on show."""
+        candidates = [self.view3d.kind.value, *VIEWS]
+        self.document.end()
+        self.document.change_view(view=next(name for name in candidates if VIEWS[name] == mode))
 
-    def set_picture(self, name: str) -> None:
-        self.set_mode(name.title() if name.title() in MODES else "3-D")
-        if self.mode == "3-D":
-            self.view3d.choose(name)
+    def focus_pair(self, pair: tuple[int, int] | None) -> None:
+        self.document.change_view(pair=pair)
+
+    def activate(self, index: int) -> None:
+        if index != self.document.view.pane:
+            self.document.end()
+            self.document.change_view(pane=index)
 
     def want(self, name: str, compute: Callable[["Fit"], object] | None) -> None:
         """Have the worker compute something with each result, or no longer."""
@@ -104,177 +109,123 @@ class PlotArea(QWidget):
             self.request.extras[name] = compute
             self.active.ask_soon()
 
-    def _want_view3d(self) -> None:
-        self.want("view3d", self.view3d.make if self.mode == "3-D" else None)
-
-    def focus_pair(self, pair: tuple[int, int] | None) -> None:
-        for pane in self.panes:
-            pane.request.pair = pair
-            pane.ask()
-
-    def set_mode(self, mode: str) -> None:
-        if mode == "Compare":
-            self.document.edit("Compare", panes.compared)
-        else:
-            self.document.pane = 0
-        self.mode = mode
-        self.view3d.setVisible(mode == "3-D")
-        self._split.setSizes([4 * self.width(), 6 * self.width()])
-        self._want_view3d()
-        self.arrange()
-
     def set_tool(self, name: str) -> None:
         self.tool = name
-        self._equip()
-
-    def set_overlays(self, overlays: frozenset[str]) -> None:
-        if "line" in overlays - self.overlays:
-            self._lay_line()
-        self.overlays = overlays
-        self._equip()
-
-    def number_points(self, on: bool) -> None:
-        """While a tab speaks of points by number."""
-        self._implied = {"numbers"} if on else set()
-        self._equip()
-
-    def _lay_line(self) -> None:
-        for pane in self.panes:
-            left, right, bottom, top = pane.canvas.region
-            pane.picture.line = np.array(
-                [
-                    [0.75 * left + 0.25 * right, (bottom + top) / 2],
-                    [0.25 * left + 0.75 * right, (bottom + top) / 2],
-                ]
-            )
+        self._equip_panes()
 
     def set_snap(self, on: bool) -> None:
         self.snap = on
-        self._equip()
+        self._equip_panes()
 
     def resize_brush(self, factor: float) -> None:
-        radius = min(200.0, max(6.0, self.active.canvas.radius * factor))
+        radius = min(_MAX_RADIUS, max(_MIN_RADIUS, self.active.canvas.radius * factor))
         for pane in self.panes:
             pane.canvas.radius = radius
             pane.canvas.redraw()
 
-    def show_region(self, view: Region | None) -> None:
-        for pane in self.panes:
-            pane.show_region(view)
-
     def keep_in_view(self) -> None:
         """After points arrive from the keyboard or the clipboard, which may lie anywhere."""
-        port = self.active.canvas.port
-        if len(
-            self.active.canvas.rows_within(
-                np.zeros(2), np.array([port.frame.width, port.frame.height], float)
-            )
-        ) < len(self.document.scene.points):
-            self.show_region(None)
+        canvas = self.active.canvas
+        far_corner = np.array([canvas.port.frame.width, canvas.port.frame.height], float)
+        if len(canvas.rows_within(np.zeros(2), far_corner)) < len(self.document.scene.points):
+            self.document.show_region(None)
 
-    def _equip(self) -> None:
+    def _follow_view(self) -> None:
+        """Redo only what has changed, as a pan comes here with each movement of the pointer."""
+        before, view = self._shown, self.document.view
+        self._shown = view
+
+        def changed(*fields: str) -> bool:
+            return before is None or any(getattr(before, f) != getattr(view, f) for f in fields)
+
+        if changed("pane_order"):
+            self._arrange_panes(panes.on_show(self.document.scene, view))
+        if changed("view", "feature_map"):
+            self._show_3d(view)
+        if changed("region") and view.region is not None:
+            for pane in self.panes:
+                pane.canvas.show_region(view.region)
+        if changed("line", "pane_order"):
+            for pane in self.panes:
+                pane.picture.line = None if view.line is None else np.array(view.line)
+                pane.canvas.redraw()
+        if changed("view", "pane", "pane_order", "overlays", "tab", "pair"):
+            self._equip_panes()
+            self.answered.emit()
+        if "line" in view.overlays and view.line is None:
+            self.document.change_view(line=line_across(self.active.canvas.region))
+
+    def _show_3d(self, view: ViewState) -> None:
+        if view.is_3d and not self.view3d.isVisible():
+            self.view3d.show()
+            self._split.setSizes([share * self.width() for share in _SHARES_BESIDE_3D])
+        self.view3d.setVisible(view.is_3d)
+        self.want("view3d", maker(view.view, view.feature_map) if view.is_3d else None)
+
+    def _equip_panes(self) -> None:
+        view, tool = self.document.view, TOOLS[self.tool]
         for pane in self.panes:
-            if pane.canvas.tool is not TOOLS[self.tool]:
+            is_active = pane.index == view.pane
+            pane.title.setChecked(is_active)
+            pane.request = self.request if is_active else PaneRequest()
+            if pane.canvas.tool is not tool:
                 pane.canvas.finish_drag()
-            pane.canvas.tool = TOOLS[self.tool]
-            pane.canvas.inspect()
+            pane.canvas.tool = tool
             pane.picture.grid = self.snap
-            pane.picture.overlays = (
-                self.overlays | ({"no-legend"} if pane.index else set()) | self._implied
-            )
+            pane.picture.overlays = view.overlays_in(pane.index)
+            pane.retitle()
+            pane.canvas.inspect()
             pane.canvas.redraw()
-            if pane.isVisible():
+            if self.isVisible():
                 pane.ask_soon()
         self.rearranged.emit()
 
     def _add_pane(self) -> None:
         pane = Pane(self.document, len(self.panes), self.theme.look)
         if self.panes:
-            pane.canvas.show_region(self.panes[0].canvas.region)
-            pane.canvas.fitted = self.panes[0].canvas.fitted
-            pane.canvas.radius = self.panes[0].canvas.radius
-            pane.picture.line = self.panes[0].picture.line
+            first = self.panes[0].canvas
+            pane.canvas.show_region(first.region)
+            pane.canvas.fitted = first.fitted
+            pane.canvas.radius = first.radius
+        else:
+            pane.canvas.show_region(self.document.view.region)
         pane.canvas.touched.connect(lambda: self.activate(pane.index))
-        pane.canvas.moved.connect(lambda: self._link(pane))
+        pane.title.clicked.connect(lambda: pane.title.setChecked(True))  # One is always chosen.
         pane.canvas.pointed.connect(self.pointed)
         pane.canvas.picked.connect(self.picked)
         pane.answered.connect(lambda: self._relay(pane))
         pane.trainer.progress.connect(self.progress)
         self.panes.append(pane)
 
-    def arrange(self) -> None:
-        count = 1 + len(self.document.scene.compare_settings) * (self.mode == "Compare")
+    def _arrange_panes(self, order: tuple[int, ...]) -> None:
+        count = len(order)
         while len(self.panes) > count:
             self.panes.pop().retire()
         while len(self.panes) < count:
             self._add_pane()
         columns = panes.columns_for(count)
-        for k, pane in enumerate(
-            self.panes[index] for index in panes.display_order(self.document.scene, count)
-        ):
+        for place, index in enumerate(order):
+            pane = self.panes[index]
             self._grid.removeWidget(pane)
-            self._grid.addWidget(pane, k // columns, k % columns)
+            self._grid.addWidget(pane, place // columns, place % columns)
             pane.title.setVisible(count > 1)
-        for k in range(3):
-            self._grid.setColumnStretch(k, int(k < columns))
-            self._grid.setRowStretch(k, int(k * columns < count))
-        self.activate(min(self.document.pane, count - 1), force=True)
-
-    def activate(self, index: int, force: bool = False) -> None:
-        for pane in self.panes:
-            pane.title.setChecked(pane.index == index)
-        if index != self.document.pane or force:
-            self.document.end()
-            self.document.pane = index
-            for pane in self.panes:
-                pane.request = (
-                    self.request if pane.index == index else PaneRequest(self.request.pair)
-                )
-            self._equip()
-            self.answered.emit()
-
-    def _link(self, source: Pane) -> None:
-        if not self._linking:
-            self._linking, fitted = True, source.canvas.fitted
-            for pane in self.panes:
-                pane.canvas.show_region(source.canvas.region)
-                pane.canvas.fitted = fitted
-            self._linking = False
+        for k in range(panes.MAX_PANES):
+            self._grid.setColumnStretch(k, 1 if k < columns else 0)
+            self._grid.setRowStretch(k, 1 if k * columns < count else 0)
 
     def _relay(self, pane: Pane) -> None:
         if pane is not self.active:
             return
-        if pane.result and self.mode == "3-D":
-            self.view3d.display(pane.result)
-            set_faded(self.view3d.canvas, pane.picture.stale or "view3d" not in pane.result.extras)
+        result = pane.result
+        if result and self.document.view.is_3d:
+            self.view3d.display(result)
+            set_faded(self.view3d.canvas, pane.picture.stale or "view3d" not in result.extras)
         self.answered.emit()
-        if (
-            not self._started
-            and pane.result
-            and (pane.result.surface is None or pane.result.surface.sharp)
-        ):
+        is_sharp = result is not None and (result.surface is None or result.surface.sharp)
+        if is_sharp and not self._started:
             self._started = True
             self.ready.emit()
             start_thread(_warm_up)
-
-    def _shape_of_scene(self) -> object:
-        return self.document.scene.settings.regresses, self.document.scene.scaling is None
-
-    def _follow_scene(self) -> None:
-        scene = self.document.scene
-        if self.mode == "Compare" and len(self.panes) != 1 + len(scene.compare_settings):
-            self.mode = "Compare" if scene.compare_settings else "Plane"
-            self.arrange()
-        if self.request.pair and not set(self.request.pair) <= {c.key for c in scene.classes}:
-            self.focus_pair(None)
-        if self._shape != (shape := self._shape_of_scene()):
-            self._shape = shape
-            self.show_region(None)
-
-    def _follow_data(self, view: Region | None) -> None:
-        self.focus_pair(None)
-        self.show_region(view)
-        self._lay_line()
 
     def _apply_look(self) -> None:
         self.view3d.canvas.look = self.theme.look

@@ -38,7 +38,7 @@ def report_errors_in(window: Window) -> None:
                 handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
                 log.addHandler(handler)
         log.error("Unexpected error", exc_info=error)
-        window.failed.emit(
+        window.document.messages.warn(
             f"Something went wrong ({kind.__name__}: {error}). "
             f"Your work is unharmed. The details are in {path}."
         )

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QEvent, QSize, Qt, Signal
+from PySide6.QtCore import QByteArray, QEvent, QSize, Qt
 from PySide6.QtGui import (
     QCloseEvent,
     QDragEnterEvent,
@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QApplication, QBoxLayout, QMainWindow, QScrollArea
 
 from svmviz.gui.common import focus_ring, folders
 from svmviz.gui.common.jobs import JobRunner
+from svmviz.gui.common.messages import Kind, Message
 from svmviz.gui.common.theme import Theme, icon
 from svmviz.gui.common.widgets import STRETCH, column, holder, row, rule
 from svmviz.gui.document import NO_IDS, Document
@@ -22,7 +23,7 @@ from svmviz.gui.files.actions import Files
 from svmviz.gui.files.clipboard import Clipboard
 from svmviz.gui.files.recovery import Recovery
 from svmviz.gui.lesson_bar import LessonBar
-from svmviz.gui.menus import Menus
+from svmviz.gui.menus import Menus, MenuTargets
 from svmviz.gui.panels.data_bar import DataBar
 from svmviz.gui.panels.gallery import Gallery
 from svmviz.gui.panels.message_bar import MessageBar
@@ -34,14 +35,18 @@ from svmviz.gui.plot_area import PlotArea
 from svmviz.gui.tabs.tab_pane import TabPane
 from svmviz.scene.scene import Saved
 
-_SIDE, _DRAWER, _LESSON = 304, 265, 340
+_SIDE = 304  # the side panel's width
+_DRAWER = 265  # an open tab's height
+_LESSON = 340  # a lesson's width, where it stands beside the plot
+_SCREEN_SHARE = 0.88  # The rest of the screen is for the window's frame.
+_SHORT_SCREEN = 720  # On a screen with less room, the window starts maximized.
+_SHORT_WINDOW = 850  # A shorter one has no room for a lesson, the plot and a tab in one column.
+_PRESENTING_SIDE = 1.36  # how much wider the side panel's large type makes it
 _FIRST_SIZE = QSize(1360, 860)
 _PRESENTING_SCALE = 1.5
 
 
 class Window(QMainWindow):
-    failed = Signal(str)
-
     def __init__(self, saved: Saved, path: Path | None = None) -> None:
         super().__init__()
         preferences = folders.preferences()
@@ -50,33 +55,47 @@ class Window(QMainWindow):
         self.document = Document(saved, path, self)
         self.area = PlotArea(self.document, self.theme)
         self.runner = JobRunner(self)
-        self.messages, self.offer = MessageBar(), MessageBar()
+        self.message_bar, self.offer = MessageBar(), MessageBar()
         self.status = StatusBar(self.area)
         self.tab_pane = TabPane(self.area)
-        self.files = Files(self, self.area, self.runner, self.messages)
-        self.exporter = Exporter(self, self.area, self.runner, self.messages, self.status)
+        self.files = Files(self, self.area, self.runner)
+        self.exporter = Exporter(self, self.area, self.runner)
         self.clipboard = Clipboard(self.area, self.tab_pane, self.files)
-        self.recovery = Recovery(self.area, self.runner)
-        self.lessons = LessonBar(self.area, self.tab_pane, self.runner)
+        self.recovery = Recovery(self.document, self.runner)
+        self.lessons = LessonBar(self.document, self.runner)
         self.toolbar = Toolbar(
             self.area, self.open_gallery, self.lessons.menu, self.toggle_presenting
         )
         self.data_bar = DataBar(self.area, self.runner)
         self.model, self.result = ModelPanel(self.document), ResultPanel(self.area)
         self.gallery: Gallery | None = None
-        self.menus = Menus(self)
+        self.menus = Menus(
+            self,
+            MenuTargets(
+                area=self.area,
+                tab_pane=self.tab_pane,
+                chips=self.toolbar.chips,
+                files=self.files,
+                exporter=self.exporter,
+                clipboard=self.clipboard,
+                lessons=self.lessons,
+                open_gallery=self.open_gallery,
+                toggle_presenting=self.toggle_presenting,
+                escape=self.escape,
+            ),
+        )
         self._lay_out()
 
         self.document.settled.connect(self._retitle)
-        self.document.refused.connect(self.messages.refuse)
-        self.document.changed.connect(self.messages.drop_refusal)
-        self.recovery.warned.connect(self.messages.warn)
-        self.failed.connect(self.messages.warn)
+        self.document.messages.posted.connect(self.message_bar.display)
+        self.document.changed.connect(self.message_bar.drop_refusal)
         self.area.rearranged.connect(self.model.refresh)
         self.area.rearranged.connect(self._place_lesson)
         self.theme.changed.connect(self._place_lesson)
         self.tab_pane.opened.connect(
-            lambda: self._split.setSizes([self._split.height() - _DRAWER, _DRAWER])
+            lambda: self._split.setSizes(
+                [max(self._split.height() - _DRAWER, _DRAWER // 2), _DRAWER]
+            )
         )
         QApplication.setWindowIcon(icon("app"))
         self.setAcceptDrops(True)
@@ -84,14 +103,14 @@ class Window(QMainWindow):
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
             self._take_first_size()
         self._retitle()
-        self.area.show_region(saved.view.region if saved.view else None)
+        self.tab_pane.follow_view()
         self.area.active.canvas.setFocus()
         self._offer_recovery()
 
     def _take_first_size(self) -> None:
-        room = self.screen().availableSize() * 0.88  # The rest is for the frame.
+        room = self.screen().availableSize() * _SCREEN_SHARE
         self.resize(_FIRST_SIZE.boundedTo(room))
-        if room.height() < 720:
+        if room.height() < _SHORT_SCREEN:
             self.setWindowState(Qt.WindowState.WindowMaximized)
 
     def _lay_out(self) -> None:
@@ -116,7 +135,7 @@ class Window(QMainWindow):
             self.toolbar,
             row(middle, rule(vertical=True), self._side, gap=0),
             self.offer,
-            self.messages,
+            self.message_bar,
             gap=0,
         )
         whole.setStretch(1, 1)
@@ -126,7 +145,7 @@ class Window(QMainWindow):
     def _place_lesson(self) -> None:
         """Above a drawer on a short screen the plot has width to spare, but no height."""
         scale = self.theme.look.scale**0.5
-        beside = self.tab_pane.name is not None and self.height() < 850 * scale
+        beside = self.document.view.tab is not None and self.height() < _SHORT_WINDOW * scale
         way = QBoxLayout.Direction
         self._top.setDirection(way.LeftToRight if beside else way.TopToBottom)
         self.lessons.stand(round(_LESSON * scale) if beside else None)
@@ -140,17 +159,17 @@ class Window(QMainWindow):
         self._place_lesson()
 
     def _retitle(self) -> None:
-        work = self.document.unsaved_work.work
-        name = work.path.name if work.path else self.document.scene.title
+        draft = self.document.work.draft
+        name = draft.path.name if draft.path else self.document.scene.title
         self.setWindowTitle(name.replace("[*]", "[*][*]") + "[*] – svmviz")
-        self.setWindowModified(self.document.unsaved_work.is_unsaved(work))
+        self.setWindowModified(self.document.drafts.is_unsaved(draft))
 
     def _offer_recovery(self) -> None:
+        """In a bar of its own, so that no later message can take its place."""
         if self.recovery.claim_orphans():
-            self.offer.say(
-                "svmviz ended without saving some of your work.",
-                {"Restore": self.recovery.restore, "Discard": self.recovery.discard_orphans},
-            )
+            choices = {"Restore": self.recovery.restore, "Discard": self.recovery.discard_orphans}
+            text = "svmviz ended without saving some of your work."
+            self.offer.display(Message(Kind.NOTICE, text, choices))
 
     def open_gallery(self) -> None:
         others = {"Empty plot": self.files.new, "Open a file…": self.files.ask_to_open}
@@ -161,7 +180,7 @@ class Window(QMainWindow):
         on = self.presenting = not self.presenting
         if not on:  # Large type together with every control would widen the window.
             self.theme.enlarge(1.0)
-        self._side.setFixedWidth(round(_SIDE * (1.36 if on else 1)))
+        self._side.setFixedWidth(round(_SIDE * (_PRESENTING_SIDE if on else 1)))
         for part in (self.menuBar(), self.data_bar):
             part.setVisible(not on)
         self.toolbar.set_presenting(on)
@@ -189,8 +208,8 @@ class Window(QMainWindow):
             self.area.stop()
         elif len(self.document.selection):
             self.document.select(NO_IDS)
-        elif self.messages.isVisible():
-            self.messages.hide()
+        elif self.message_bar.isVisible():
+            self.message_bar.hide()
         elif self.presenting:
             self.toggle_presenting()
 

@@ -5,7 +5,7 @@ It is no part of the scene, so changing it trains nothing anew, and Undo leaves 
 
 import math
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, TypeAlias
 
 from svmviz.errors import InputError
@@ -116,6 +116,12 @@ class ViewState:
     @property
     def is_3d(self) -> bool:
         return VIEWS[self.view] == "3-D"
+
+    def for_other_data(self) -> "ViewState":
+        """Without the parts that belong to the data that was on show."""
+        return replace(
+            self, pane=0, pane_order=(), pair=None, solver_step=0, region=None, line=None
+        )
 
     def overlays_in(self, pane: int) -> frozenset[str]:
         """What a pane draws: the chosen overlays, and those that the tab and the layout imply."""

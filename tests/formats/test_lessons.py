@@ -107,7 +107,7 @@ def test_the_claims_made_in_words():
     low, middle, high = (accuracy(fit(8, 1, pane), test=True) for pane in range(3))
     assert low < middle > high
     assert step(10, 3).scene.classes[fit(10, 3).model.predict(np.array([[5.0, 5]]))[0]].name == "D"
-    assert SceneSteps(step(6, 3).scene).at(Cursor(), 5)[1].length > step(6, 3).solver_step
+    assert SceneSteps(step(6, 3).scene).at(Cursor(), 5)[1].length > step(6, 3).view.solver_step
 
 
 @pytest.mark.parametrize(

@@ -49,7 +49,7 @@ def test_a_drag_retrains_before_the_release_and_undoes_in_one_step(user):
     user.drag(before.xy[row], (4, 0), (5, -1), (6, -2), release=False)
     assert user.fit.decide(np.array([[6.0, -2]]))[0] < -0.9
     user.release()
-    assert len(user.document.history.past) == 1
+    assert len(user.document.work.history.past) == 1
     after = user.scene
     user.key(Key.Key_Z, CTRL)
     assert same_content(user.scene, before) and user.fit.machine.dual_objective == approx(12.606643)
@@ -62,7 +62,7 @@ def test_escape_cancels_a_drag(user):
     user.drag(before.xy[0], (5, -1), release=False)
     user.key(Key.Key_Escape)
     user.release()
-    assert user.scene is before and not user.document.history.past
+    assert user.scene is before and not user.document.work.history.past
 
 
 def test_a_slider_retrains_while_it_moves(user):
@@ -73,7 +73,7 @@ def test_a_slider_retrains_while_it_moves(user):
     assert few.scene.settings.C < 0.01 and user.fit.scene.settings.C > 1000
     assert len(few.model.support) > len(user.fit.model.support)
     QTest.mouseRelease(slider, LEFT)
-    assert len(user.document.history.past) == 1
+    assert len(user.document.work.history.past) == 1
 
 
 @pytest.mark.parametrize("text", ["-1", "1e12", "abc"])
@@ -130,7 +130,7 @@ def test_spray_and_erase_are_one_step_each(user):
     user.key("e")
     user.drag((5, 0), (8, 0))
     assert len(user.scene.points) == 100
-    assert [step.name for step in user.document.history.past] == ["Spray", "Erase"]
+    assert [step.name for step in user.document.work.history.past] == ["Spray", "Erase"]
 
 
 def test_a_selection_is_moved_nudged_relabelled_copied_and_deleted(user):

@@ -11,6 +11,7 @@ from svmviz.gui.export import figure_files, figures
 from svmviz.scene import edits
 from svmviz.scene.scene import Split
 from svmviz.scene.settings import configure
+from svmviz.scene.view_state import ViewState
 from tests.support import built
 
 
@@ -20,7 +21,7 @@ def test_an_svg_is_well_formed_with_control_characters_in_names(qapp, tmp_path, 
     scene = edits.rename_class(built("moons", 20), 0, "cat" + odd)
     scene = replace(scene, feature_names=("across" + odd, "up" + odd), title="title" + odd)
     figure_files.export(
-        figures.FigureContent(scene, theme.LIGHT, None, view), tmp_path / "figure.svg"
+        figures.FigureContent(scene, theme.LIGHT, ViewState(view)), tmp_path / "figure.svg"
     )
     assert "across" in "".join(ElementTree.parse(tmp_path / "figure.svg").getroot().itertext())
 

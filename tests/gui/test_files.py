@@ -85,7 +85,7 @@ def test_a_pasted_table_opens_and_a_bad_one_changes_nothing(user):
     assert len(pasted.points) == 2
     QGuiApplication.clipboard().setText("x\ty\tc\n1.5\t2\ta\n3\t4o\tb\n5\t6.5\ta\n")
     user.key(Key.Key_V, CTRL)
-    assert user.fit.scene is pasted and "Line 3" in user.window.messages.text.text()
+    assert user.fit.scene is pasted and "Line 3" in user.window.message_bar.text.text()
 
 
 def test_a_failed_save_keeps_the_work_and_the_window(user, monkeypatch, tmp_path, answers):
@@ -93,7 +93,7 @@ def test_a_failed_save_keeps_the_work_and_the_window(user, monkeypatch, tmp_path
     user.click((6, 0))
     answers.append(Answer.Save)
     assert not user.window.close()
-    assert "Cannot save" in user.window.messages.text.text() and user.window.isWindowModified()
+    assert "Cannot save" in user.window.message_bar.text.text() and user.window.isWindowModified()
 
 
 def test_closing_asks_about_work_behind_another_dataset(user, path, answers):
@@ -138,7 +138,7 @@ def test_an_unexpected_error_is_logged_and_shown(user, monkeypatch):
     monkeypatch.setattr(threading, "excepthook", threading.excepthook)
     session.report_errors_in(user.window)
     user.area.want("broken", lambda fit: 1 / 0)
-    user.wait(user.window.messages.isVisible)
+    user.wait(user.window.message_bar.isVisible)
     assert "ZeroDivisionError" in (folders.state() / "svmviz.log").read_text()
     user.area.want("broken", None)
     user.click((6, 0))
@@ -228,7 +228,7 @@ def test_work_comes_back_after_two_windows_are_killed_one_in_mid_save(qtbot, tmp
     assert user.window.offer.isVisible()
     user.window.recovery.restore()
     user.wait(lambda: user.window.isWindowModified())
-    works = user.document.unsaved_work.unsaved()
+    works = user.document.drafts.unsaved()
     assert sorted(len(work.latest.points) for work in works) == [101, 102]
     assert same_content(works[0].latest, user.fit.scene)
     assert not user.window.recovery.claim_orphans()
@@ -246,10 +246,10 @@ def test_a_cancelled_close_forgets_nothing(user, path, answers):
     answers += [Answer.Discard, Answer.Cancel]
     assert not user.window.close()
     user.click((0.3, 0.2), keys=SHIFT)
-    assert len(user.document.unsaved_work.unsaved()) == 3
+    assert len(user.document.drafts.unsaved()) == 3
     user.document.undo()
     user.document.undo()
-    assert user.scene.title == "Circles" and user.document.unsaved_work.work.path is None
+    assert user.scene.title == "Circles" and user.document.work.draft.path is None
 
 
 def test_a_new_sample_of_a_saved_scene_is_asked_about_once(user, path):
@@ -259,17 +259,17 @@ def test_a_new_sample_of_a_saved_scene_is_asked_about_once(user, path):
         user.press(user.window.data_bar.generator.resample)
     sample = user.scene
     user.load(built("moons"))
-    assert [work.latest for work in user.document.unsaved_work.unsaved()] == [sample]
+    assert [work.latest for work in user.document.drafts.unsaved()] == [sample]
 
 
 def test_a_failed_exports_warning_goes_with_the_next_export(user, monkeypatch, tmp_path):
     paths = [tmp_path / "points.csv", tmp_path / "no folder" / "points.csv"]
     monkeypatch.setattr(dialogs, "ask_save_path", lambda *_: paths.pop())
     user.window.exporter.data("Points as CSV…")
-    user.wait(user.window.messages.isVisible)
+    user.wait(user.window.message_bar.isVisible)
     user.window.exporter.data("Points as CSV…")
     user.wait(lambda: user.window.status.help.text() == "Saved points.csv.")
-    assert not user.window.messages.isVisible()
+    assert not user.window.message_bar.isVisible()
 
 
 def test_closing_waits_for_an_export(user, monkeypatch, tmp_path):
@@ -303,7 +303,7 @@ def test_an_error_on_any_thread_is_shown(user, monkeypatch):
     monkeypatch.setattr(threading, "excepthook", threading.excepthook)
     session.report_errors_in(user.window)
     jobs.start_thread(lambda: 1 / 0)
-    user.wait(lambda: "ZeroDivisionError" in user.window.messages.text.text())
+    user.wait(lambda: "ZeroDivisionError" in user.window.message_bar.text.text())
 
 
 def test_closing_never_saves_an_earlier_version_over_a_later(user, path, answers, monkeypatch):

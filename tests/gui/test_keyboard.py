@@ -37,10 +37,10 @@ def test_a_stray_letter_makes_no_point_and_its_message_passes(user):
     user.key(Key.Key_Right)
     user.key(Key.Key_Right)
     user.type("h\n")
-    user.wait(user.window.messages.isVisible)
+    user.wait(user.window.message_bar.isVisible)
     assert len(user.scene.points) == 5 and len(user.scene.classes) == 2
     user.click((1, 0))
-    assert not user.window.messages.isVisible()
+    assert not user.window.message_bar.isVisible()
 
 
 def test_page_down_scrolls_when_no_lesson_plays(user):

@@ -207,7 +207,7 @@ def test_a_whole_copy_opens_whatever_became_of_the_other_files(
     (victim,) = dead_folder.glob(pattern)
     DAMAGE[damage](victim)
     with restarted(qtbot) as user:
-        assert user.document.unsaved_work.work.path == (None if pattern == "*.home" else path)
+        assert user.document.work.draft.path == (None if pattern == "*.home" else path)
         user.wait(lambda: not dead_folder.exists())
 
 
@@ -225,7 +225,7 @@ def test_a_live_windows_folder_is_never_taken(user, path, damage):
 
 def test_on_a_full_disk_the_copy_opens_and_stays_until_there_is_a_new_one(qtbot, dead_folder):
     with full_disk(), restarted(qtbot) as user:
-        user.wait(lambda: "not being backed up" in user.window.messages.text.text())
+        user.wait(lambda: "not being backed up" in user.window.message_bar.text.text())
         assert any(dead_folder.glob("*.svmviz"))
     assert not dead_folder.exists()
 

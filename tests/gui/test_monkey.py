@@ -13,10 +13,9 @@ from PySide6.QtCore import QCoreApplication, QEvent, Qt
 from svmviz.formats.scenes import lesson_file
 from svmviz.gui.lesson_bar import BUILT_IN
 from svmviz.gui.plot.tools import TOOLS
-from svmviz.gui.tabs.tab_pane import TABS
 from svmviz.scene.datasets import catalog
 from svmviz.scene.scene import Saved
-from svmviz.scene.view_state import OVERLAYS
+from svmviz.scene.view_state import OVERLAYS, TABS
 from svmviz.svm.kernels.catalog import KERNELS
 from svmviz.svm.types.catalog import TYPES
 from tests.gui.user import CTRL, LEFT, RIGHT, User
@@ -169,7 +168,8 @@ def test_the_window_always_ends_where_a_cold_fit_does(qtbot, tmp_path):
             self.window.tab_pane.open(name)
             if name == "steps":
                 self.window.tab_pane.tabs[name].step_by(steps)
-            self.area.view3d.choose(picture)
+            if self.document.view.is_3d:
+                self.document.change_view(view=picture)
 
         @rule(name=choice(catalog.DATASETS), many=st.booleans())
         def dataset(self, name, many):

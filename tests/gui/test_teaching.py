@@ -10,10 +10,9 @@ from pytest import approx
 from svmviz.formats.scenes import lesson_file
 from svmviz.gui.common import dialogs
 from svmviz.gui.lesson_bar import BUILT_IN
-from svmviz.gui.tabs.tab_pane import TABS
 from svmviz.scene import edits
 from svmviz.scene.settings import configure, panes
-from svmviz.scene.view_state import OVERLAYS
+from svmviz.scene.view_state import OVERLAYS, TABS
 from svmviz.svm import interrupts
 from tests.gui.user import CTRL, RIGHT, SHIFT
 from tests.support import built
@@ -187,7 +186,7 @@ def test_a_sweep_is_one_step_and_stays_where_it_is_stopped(user):
     user.press(play)
     user.wait(lambda: 0.002 < user.scene.settings.gamma < 1)
     user.press(play)
-    assert user.scene.settings.gamma < 1 and len(user.document.history.past) == 1
+    assert user.scene.settings.gamma < 1 and len(user.document.work.history.past) == 1
 
 
 @pytest.mark.parametrize("path", BUILT_IN, ids=lambda path: path.stem)
@@ -279,7 +278,7 @@ def test_train_and_test_scores_stand_side_by_side(user):
 def test_a_hidden_answer_shows_nowhere(user):
     user.load(built("moons", type="one-class"))
     user.area.set_mode("Compare")
-    user.area.set_overlays(frozenset({"no-model"}))
+    user.document.change_view(overlays=frozenset({"no-model"}))
     user.settle()
     user.hover(user.scene.xy[0])
     user.wait(user.canvas.card.isVisible)
@@ -328,7 +327,7 @@ def test_stop_ends_a_slow_fit_behind_an_overlay(user):
 def test_a_gif_export_shows_its_progress(user, tmp_path, monkeypatch):
     said = []
     monkeypatch.setattr(dialogs, "ask_save_path", lambda *_: tmp_path / "steps.gif")
-    monkeypatch.setattr(user.window.status, "mention", lambda text, **_: said.append(text))
+    user.document.messages.posted.connect(lambda message: said.append(message.text))
     user.load(built("five-points"))
     user.window.exporter.animation(None)
     user.wait(lambda: said[-1].startswith("Saved"))

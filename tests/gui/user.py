@@ -55,7 +55,7 @@ class User:
     def settle(self):
         files, picker = self.window.files, self.window.data_bar.picker
         self.wait(
-            lambda: self.area.settled and not (files.reading or files.saving or picker.wanted)
+            lambda: self.area.settled and not (files.reading or files.saving or picker.job.running)
         )
         return self.area.result
 

@@ -16,7 +16,7 @@ from svmviz.scene import edits
 from svmviz.scene.datasets import catalog
 from svmviz.scene.scene import Scene
 from svmviz.scene.settings import configure, panes
-from svmviz.scene.view_state import OVERLAYS
+from svmviz.scene.view_state import ViewState
 from svmviz.svm.kernels.base import KernelName
 from svmviz.svm.settings import SolverName
 
@@ -52,9 +52,9 @@ class _Step(_Model):
     type: str | None = None
     standardize: bool | None = None
     test_share: float | None = None
-    view: Literal["plane", "compare", "height", "lift"] = "plane"
+    view: str = "plane"
     compare: list[_Model] = Field([], max_length=panes.MAX_PANES)
-    tab: Literal["points", "steps", "worked", "scores", "tune"] | None = None
+    tab: str | None = None
     solver_step: int = Field(0, ge=0)
     overlays: list[str] = Field([])
     select: list[_Number] = Field([])
@@ -72,12 +72,8 @@ class LessonStep:
     caption: str
     task: str
     scene: Scene
-    view: str
-    tab: str | None
-    solver_step: int
-    overlays: frozenset[str]
+    view: ViewState
     rows: list[int]  # selected
-    pair: tuple[int, int] | None
 
 
 @dataclass(frozen=True)
@@ -133,26 +129,30 @@ def _scene_for(step: _Step, last: Scene | None, title: str, folder: Path) -> Sce
 
 
 def _resolved(step: _Step, scene: Scene) -> LessonStep:
-    if unknown := set(step.overlays) - set(OVERLAYS):
-        raise InputError(f"There is no overlay {min(unknown)}. There are: {', '.join(OVERLAYS)}.")
     keys = [category.key for category in scene.classes if category.name in (step.pair or ())]
     if step.pair and len(keys) != 2:
         raise InputError("pair must name two of the classes.")
     if step.compare:
         changes = (each.model_dump(exclude_none=True) for each in step.compare)
         scene = panes.with_panes(scene, tuple(replace(scene.settings, **each) for each in changes))
-    view = "compare" if step.compare else step.view
-    return LessonStep(
-        step.caption,
-        step.task,
-        scene,
-        view,
-        step.tab,
-        step.solver_step,
-        frozenset(step.overlays),
-        _rows(scene, step.select),
-        (keys[0], keys[1]) if keys else None,
+    view = ViewState(
+        view=step.view,
+        overlays=frozenset(step.overlays),
+        pair=(keys[0], keys[1]) if keys else None,
+        tab=step.tab,
+        solver_step=step.solver_step,
     )
+    if step.compare:
+        view = replace(view, view="compare")
+    return LessonStep(step.caption, step.task, scene, view, _rows(scene, step.select))
+
+
+def _describe(error: ValidationError) -> str:
+    """The first problem, with a place such as step.0.C put as "Step 1, C"."""
+    place, problem = error.errors()[0]["loc"], first_problem(error)
+    if len(place) > 2 and isinstance(place[1], int):
+        return f"Step {place[1] + 1}, {problem.removeprefix(f'step.{place[1]}.')}."
+    return f"{problem}."
 
 
 def load(path: Path) -> Lesson:
@@ -164,11 +164,7 @@ def load(path: Path) -> Lesson:
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
         raise InputError(f"The lesson is not TOML in UTF-8: {error}.") from error
     except ValidationError as error:
-        place = error.errors()[0]["loc"]
-        where = f"Step {place[1] + 1}, " if len(place) > 2 and isinstance(place[1], int) else ""
-        raise InputError(
-            f"{where}{first_problem(error).split('.', 2 * bool(where))[-1]}."
-        ) from error
+        raise InputError(_describe(error)) from error
     steps: list[LessonStep] = []
     scene = None
     for number, step in enumerate(lesson.step, 1):

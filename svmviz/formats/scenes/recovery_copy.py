@@ -20,11 +20,16 @@ class RecoveryCopy:
     saved: Saved  # with the digest of `home`
     home: Path | None  # the file that the work belongs to
 
+    @property
+    def _overlays(self) -> frozenset[str]:
+        return self.saved.view.overlays if self.saved.view else frozenset()
+
     def same_as(self, other: "RecoveryCopy") -> bool:
-        """A change of view alone is not worth a new copy."""
+        """A pan or a zoom is not worth a new copy, but hiding the answer is."""
         return (
             self.saved.scene == other.saved.scene
             and self.saved.digest == other.saved.digest
+            and self._overlays == other._overlays
             and self.home == other.home
         )
 

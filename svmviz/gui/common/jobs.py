@@ -7,7 +7,7 @@ import threading
 import time
 from collections.abc import Callable
 from functools import partial
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, Signal
 
@@ -79,3 +79,56 @@ class JobRunner(QObject):
                 self.post(partial(reraise, error))
 
         return start_thread(work)
+
+
+class LatestJob:
+    """A place for one background job, where only the newest request counts."""
+
+    def __init__(self, runner: JobRunner) -> None:
+        self._runner = runner
+        self._current: object | None = None  # stands for the job whose answer is awaited
+        self._next: Callable[[], None] | None = None
+
+    @property
+    def running(self) -> bool:
+        return self._current is not None
+
+    def drop(self) -> None:
+        """The job's thread runs on, but its answer will not be delivered."""
+        self._current = self._next = None
+
+    def start(
+        self,
+        job: Callable[[], Answer],
+        done: Callable[[Answer], object],
+        refused: Callable[[InputError], object],
+    ) -> None:
+        """Start at once, and drop the job that is running."""
+        this_job = object()
+        self._current, self._next = this_job, None
+
+        def deliver(receive: Callable[[Any], object], outcome: object) -> None:
+            if self._current is not this_job:
+                return
+            start_next = self._next
+            self.drop()
+            receive(outcome)
+            if start_next:
+                start_next()
+
+        self._runner.run(job, partial(deliver, done), partial(deliver, refused))
+
+    def start_next(
+        self,
+        job: Callable[[], Answer],
+        done: Callable[[Answer], object],
+        refused: Callable[[InputError], object],
+    ) -> None:
+        """Start once the running job has answered, in place of any other that waits.
+
+        For a stream of requests, in which `start` would drop every answer.
+        """
+        if self.running:
+            self._next = partial(self.start, job, done, refused)
+        else:
+            self.start(job, done, refused)

@@ -27,7 +27,7 @@ def sweep(
     """Every pane follows the setting across its slider's range."""
     scene = (
         panes.compared(content.scene)
-        if content.view == "compare"
+        if content.view.view == "compare"
         else replace(content.scene, compare_settings=())
     )
     if name not in scene.settings.parameters:

@@ -1,6 +1,7 @@
 """The window's exports: figures of what it shows, and the points and model for other programs."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -14,10 +15,10 @@ from svmviz.formats.exports.script import sklearn_script
 from svmviz.gui.common import dialogs
 from svmviz.gui.common.jobs import JobRunner
 from svmviz.gui.export import figure_files, figures
-from svmviz.gui.panels.message_bar import MessageBar
-from svmviz.gui.panels.status_bar import StatusBar
 from svmviz.gui.plot_area import PlotArea
 
+_FIGURE_WIDTH, _GIF_WIDTH = 1800, 800  # pixels
+_FLATTEST = 0.4  # a figure's least height, as a share of its width
 _LIBSVM_ENTRY = "Points in LIBSVM format…"
 # By menu entry: the kind of file, and its suffix.
 DATA_FORMATS = {
@@ -29,22 +30,15 @@ _FIT_WRITERS = {".csv": point_files.points_csv, ".py": sklearn_script}
 
 
 class Exporter:
-    def __init__(
-        self,
-        window: QWidget,
-        area: PlotArea,
-        runner: JobRunner,
-        messages: MessageBar,
-        status: StatusBar,
-    ) -> None:
-        self._window, self._area, self._runner, self._messages = window, area, runner, messages
-        self._status = status
+    def __init__(self, window: QWidget, area: PlotArea, runner: JobRunner) -> None:
+        self._window, self._area, self._runner = window, area, runner
+        self._messages = area.document.messages
         self._writing: list[Path] = []
         self._close_afterwards = False
 
     def content(self) -> figures.FigureContent:
         """What is on screen. A fit that is not final is trained again for the figure."""
-        area, first = self._area, self._area.panes[0]
+        area = self._area
         final = {
             pane.index: pane.result
             for pane in area.panes
@@ -53,14 +47,8 @@ class Exporter:
         return figures.FigureContent(
             scene=area.document.scene,
             look=area.theme.look,
-            region=first.canvas.region,
-            view=area.picture,
-            overlays=area.overlays,
-            pair=area.request.pair,
+            view=replace(area.document.view, region=area.panes[0].canvas.region),
             selection=area.document.selection,
-            line=first.picture.line,
-            camera=area.view3d.canvas.camera,
-            feature_map=area.view3d.map.value,
             fits={index: result.fit for index, result in final.items()},
             steps=final[0].steps if 0 in final else None,
             cursor=area.request.cursor,
@@ -68,8 +56,8 @@ class Exporter:
 
     def _size(self, width: int) -> tuple[int, int]:
         """In the shape of what is on screen."""
-        shown = self._area.view3d if self._area.mode == "3-D" else self._area
-        return width, round(width * min(1.0, max(0.4, shown.height() / shown.width())))
+        shown = self._area.view3d if self._area.document.view.is_3d else self._area
+        return width, round(width * min(1.0, max(_FLATTEST, shown.height() / shown.width())))
 
     def _ask(self, title: str, kinds: dict[str, str]) -> Path | None:
         return dialogs.ask_save_path(
@@ -77,21 +65,21 @@ class Exporter:
         )
 
     def _run(self, path: Path, job: Callable[[], object], remark: str = "") -> None:
-        self._messages.hide()  # It may say that the last attempt failed.
-        self._status.mention(f"Writing {path.name}…", lasting=True)
+        self._messages.dismiss()  # It may say that the last attempt failed.
+        self._messages.progress(f"Writing {path.name}…")
         self._writing.append(path)
 
         def done(_: object) -> None:
             self._writing.remove(path)
-            self._status.mention(f"Saved {path.name}. {remark}".strip())
+            self._messages.news(f"Saved {path.name}. {remark}".strip())
             if self._close_afterwards and not self._writing:
                 self._window.close()
 
         def refused(error: InputError) -> None:
             self._writing.remove(path)
             self._close_afterwards = False
-            self._status.mention("")
-            self._messages.warn(str(error))
+            self._messages.end_progress()
+            self._messages.warn(error)
 
         self._runner.run(job, done, refused)
 
@@ -108,16 +96,16 @@ class Exporter:
     def copy_figure(self) -> None:
         def done(image: QImage) -> None:
             QGuiApplication.clipboard().setImage(image)
-            self._status.mention("The figure is on the clipboard.")
+            self._messages.news("The figure is on the clipboard.")
 
         self._runner.run(
-            partial(figures.image, self.content(), self._size(1800)),
+            partial(figures.image, self.content(), self._size(_FIGURE_WIDTH)),
             done,
-            lambda error: self._messages.warn(str(error)),
+            self._messages.warn,
         )
 
     def figure(self) -> None:
-        width, accepted = 1800, True
+        width, accepted = _FIGURE_WIDTH, True
         path = self._ask("Export the figure", {"PNG": ".png", "SVG": ".svg", "PDF": ".pdf"})
         if path and path.suffix.lower() == ".png":
             width, accepted = QInputDialog.getInt(
@@ -133,13 +121,14 @@ class Exporter:
             self._run(path, partial(figure_files.export, self.content(), path, self._size(width)))
 
     def animation(self, sweep: str | None) -> None:
-        if path := self._ask("Export the animation", {"GIF": ".gif"}):
+        path = self._ask("Export the animation", {"GIF": ".gif"})
+        if path:
 
             def report(share: float) -> None:
                 text = f"Writing {path.name}… {share:.0%}"
-                self._runner.post(partial(self._status.mention, text, lasting=True))
+                self._runner.post(partial(self._messages.progress, text))
 
-            size = self._size(800)
+            size = self._size(_GIF_WIDTH)
             self._run(path, partial(figure_files.export, self.content(), path, size, sweep, report))
 
     def data(self, entry: str) -> None:
@@ -150,7 +139,7 @@ class Exporter:
         if entry == _LIBSVM_ENTRY:
             self._libsvm(path)
             return
-        content, pane = self.content(), self._area.document.pane
+        content, pane = self.content(), self._area.document.view.pane
         if content.cursor:  # The plot shows one of the solver's steps, which is no model.
             content.fits.clear()
         self._run(path, lambda: disk.write_bytes(path, _FIT_WRITERS[suffix](content.fit(pane))))
@@ -161,7 +150,7 @@ class Exporter:
         for test_path in point_files.libsvm_rows(scene, path).keys() - {path}:
             question = f"The test points go to {test_path.name}, which exists. Replace it?"
             if test_path.exists() and not self._agrees(question):
-                self._status.mention("Nothing was exported.")
+                self._messages.news("Nothing was exported.")
                 return
             remark = f"The test points are in {test_path.name}."
 

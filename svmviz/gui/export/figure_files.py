@@ -88,7 +88,7 @@ def export(
         raise InputError("A sweep is an animation, so the output must end in .gif.")
     usual = (
         (2100, 1000)
-        if content.view == "compare" and len(content.scene.compare_settings) < 3
+        if content.view.view == "compare" and len(content.scene.compare_settings) < 3
         else (1800, 1350)
     )
     size = size or (usual if suffix != ".gif" else (usual[0] * 2 // 5, usual[1] * 2 // 5))

@@ -4,12 +4,13 @@ import math
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
+import numpy as np
 from PySide6.QtCore import QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QColor, QImage, QPaintDevice, QPainter
 
 from svmviz.analysis.requests import Cursor, Request
 from svmviz.analysis.scoring.captions import caption
-from svmviz.arrays import Floats, Ints
+from svmviz.arrays import Ints
 from svmviz.errors import InputError
 from svmviz.gui.common.theme import Look
 from svmviz.gui.common.widgets import elided
@@ -17,11 +18,11 @@ from svmviz.gui.document import NO_IDS
 from svmviz.gui.plot import legend, overlays
 from svmviz.gui.plot.picture import Picture
 from svmviz.gui.plot.viewport import Viewport, frame_around, ticks, view_around
-from svmviz.gui.view3d.painter import Camera, Painter3D
+from svmviz.gui.view3d.painter import Painter3D
 from svmviz.gui.view3d.view import maker
 from svmviz.scene.scene import Scene
 from svmviz.scene.settings import panes
-from svmviz.scene.view_state import Region
+from svmviz.scene.view_state import ViewState, line_across
 
 if TYPE_CHECKING:
     from svmviz.analysis.explain.stepping import StepReport
@@ -37,14 +38,8 @@ class FigureContent:
 
     scene: Scene
     look: Look
-    region: Region | None = None
-    view: str = "plane"  # or compare, height or lift
-    overlays: frozenset[str] = frozenset()
-    pair: tuple[int, int] | None = None
+    view: ViewState = field(default_factory=ViewState)
     selection: Ints = field(default_factory=lambda: NO_IDS)
-    line: Floats | None = None
-    camera: Camera = field(default_factory=Camera)
-    feature_map: str = "bowl"
     fits: dict[int, "Fit"] = field(default_factory=dict)  # by pane; the others are trained here
     steps: "StepReport | None" = None
     cursor: Cursor | None = None
@@ -54,8 +49,8 @@ class FigureContent:
         from svmviz.analysis.fit import fit_scene
 
         if pane not in self.fits:
-            self.fits[pane] = fit_scene(panes.seen_from(panes.compared(self.scene), pane))
-        return self.fits[pane].focused(self.pair)
+            self.fits[pane] = fit_scene(panes.scene_of(self.scene, pane))
+        return self.fits[pane].focused(self.view.pair)
 
 
 def _write(
@@ -110,8 +105,8 @@ def _paint_plane(
     from svmviz.analysis.live import finished
 
     fit, look, ratio = content.fit(pane), content.look, painter.device().devicePixelRatioF()
-    scene, region = fit.scene, content.region or view_around(fit.scene)
-    named, titled = 18 * any(scene.axes), content.view == "compare"
+    scene, region = fit.scene, content.view.region or view_around(fit.scene)
+    named, titled = 18 * any(scene.axes), content.view.view == "compare"
     digits = max(len(text) for _, text in ticks(*region[2:], 400 / look.scale))
     left = round((18 + 7 * digits + named) * look.scale)
     top = round(40 * look.scale) if titled else 8
@@ -120,18 +115,25 @@ def _paint_plane(
     fine = replace(
         port.frame, width=round(port.frame.width * ratio), height=round(port.frame.height * ratio)
     )
-    active = content.overlays | ({"no-legend"} if pane else set())
+    active = content.view.overlays_in(pane)
     request = Request(
         scene,
         fine,
         look.paper,
-        content.pair,
+        content.view.pair,
         "band" in active,
         extras=overlays.needs(active, port.frame, content.selection),
     )
     result = finished(fit, request, steps=content.steps if pane == 0 else None)
     corner = int(legend.points_hidden(port.rect, port.pixels(scene.xy), look).argmin())
-    picture = Picture(scene, look, result, active, line=content.line, corner=corner)
+    picture = Picture(
+        scene,
+        look,
+        result,
+        active,
+        line=np.array(content.view.line or line_across(region)),
+        corner=corner,
+    )
     painter.save()
     painter.translate(inner.topLeft())
     if titled:
@@ -164,14 +166,14 @@ def paint(device: QPaintDevice, size: QSizeF, content: FigureContent, vector: bo
         if content.title:
             _write(painter, QRectF(0, 6, area.width(), 22 * look.scale), content.title, look.ink)
             area.setTop(22 * look.scale)
-        if content.view in ("height", "lift"):
+        if content.view.is_3d:
             fit = content.fit(0)
-            view3d = maker(content.view, content.feature_map)(fit)
+            view3d = maker(content.view.view, content.view.feature_map)(fit)
             if view3d.mesh is None and not content.title:
                 raise InputError(f"There is no 3-D view to draw. {view3d.caption}")
             foot = 46 * look.scale
             Painter3D(
-                painter, area.adjusted(0, 0, 0, -foot), content.camera, look, exact=True
+                painter, area.adjusted(0, 0, 0, -foot), content.view.camera, look, exact=True
             ).paint(view3d, fit.scene)
             painter.setPen(QColor(look.muted))
             painter.drawText(
@@ -180,14 +182,11 @@ def paint(device: QPaintDevice, size: QSizeF, content: FigureContent, vector: bo
                 view3d.caption,
             )
             return
-        count = (
-            1 + len(panes.compared(content.scene).compare_settings)
-            if content.view == "compare"
-            else 1
-        )
+        order = panes.on_show(content.scene, content.view)
+        count = len(order)
         columns = panes.columns_for(count)
         width, height = area.width() / columns, area.height() * columns / count
-        for place, pane in enumerate(panes.display_order(panes.compared(content.scene), count)):
+        for place, pane in enumerate(order):
             _paint_plane(
                 painter,
                 QRectF(

@@ -14,18 +14,17 @@ from svmviz.formats.disk import FileChangedError
 from svmviz.formats.source import SCENE_SUFFIX, ChoiceNeededError, Options
 from svmviz.formats.tables.columns import DecimalDoubtError, Reading, to_scene
 from svmviz.gui.common import dialogs, folders
-from svmviz.gui.common.jobs import JobRunner
+from svmviz.gui.common.jobs import JobRunner, LatestJob
 from svmviz.gui.files.import_dialog import ImportDialog
-from svmviz.gui.panels.message_bar import MessageBar
 from svmviz.gui.plot_area import PlotArea
 from svmviz.scene.datasets import catalog
-from svmviz.scene.history import History
+from svmviz.scene.drafts import Draft
 from svmviz.scene.scene import Saved, Scene
-from svmviz.scene.view_state import Region, ViewState
 from svmviz.scene.work import Work
 
 _FILTERS = "All files (*);;Scenes (*.svmviz);;Tables (*.csv *.tsv *.txt *.dat *.xlsx *.arff *.mat)"
 _RECENT = 8
+_EMPTY_PLOT_GAMMA = 0.5  # There are no points to work it out from. It suits the first region.
 Reader = Callable[[Options], Saved]
 
 
@@ -45,12 +44,14 @@ def _write_scene(path: Path, saved: Saved, check: bool) -> str:
     return scene_file.save(path, saved)
 
 
-def _question(work: Work, earlier: bool) -> str:
-    if work.path is None:
-        return f"Save your work on “{work.latest.title}” as a scene?"
+def _question(draft: Draft, earlier: bool) -> str:
+    if draft.path is None:
+        return f"Save your work on “{draft.latest.title}” as a scene?"
     if earlier:
-        return f"This earlier version of {work.path.name} is not saved. Save it under another name?"
-    return f"Save your changes to {work.path.name}?"
+        return (
+            f"This earlier version of {draft.path.name} is not saved. Save it under another name?"
+        )
+    return f"Save your changes to {draft.path.name}?"
 
 
 def recent() -> list[Path]:
@@ -65,18 +66,21 @@ def add_recent(path: Path) -> None:
 
 
 class Files(QObject):
-    def __init__(
-        self, window: QWidget, area: PlotArea, runner: JobRunner, messages: MessageBar
-    ) -> None:
+    def __init__(self, window: QWidget, area: PlotArea, runner: JobRunner) -> None:
         super().__init__(window)
         self._window, self._area, self._document = window, area, area.document
-        self._runner, self._messages = runner, messages
-        self._ticket = 0  # Only the latest thing asked for is opened.
-        self.reading = self.saving = False
+        self._runner, self._messages = runner, area.document.messages
+        self._reading = LatestJob(runner)
+        self.saving = False
+
+    @property
+    def reading(self) -> bool:
+        return self._reading.running
 
     def new(self) -> None:
-        self._ticket, self.reading = self._ticket + 1, False
-        settings = replace(self._document.scene.settings, gamma=0.5)
+        self._reading.drop()
+        self._messages.end_progress()
+        settings = replace(self._document.scene.settings, gamma=_EMPTY_PLOT_GAMMA)
         self._document.load(Saved(Scene(settings=settings, title="My points")))
 
     def open_dataset(self, name: str) -> None:
@@ -95,20 +99,18 @@ class Files(QObject):
     def _read(
         self, reader: Reader, name: str, path: Path | None = None, options: Options | None = None
     ) -> None:
-        self._ticket += 1
-        ticket, asked, self.reading = self._ticket, options or Options(), True
-        self._area.pointed.emit(f"Reading {name}…")
+        asked = options or Options()
+        self._messages.progress(f"Reading {name}…")
 
         def done(saved: Saved) -> None:
-            if self._finish_reading(ticket):
-                self._messages.hide()
-                self._document.load(saved, path if path and source.is_scene(path) else None)
-                if path:
-                    add_recent(path)
+            self._messages.end_progress()
+            self._messages.dismiss()
+            self._document.load(saved, path if path and source.is_scene(path) else None)
+            if path:
+                add_recent(path)
 
         def refused(error: InputError) -> None:
-            if not self._finish_reading(ticket):
-                return
+            self._messages.end_progress()
             if isinstance(error, ChoiceNeededError):
                 self.ask_columns(error, asked, path, reader)
             elif isinstance(error, DecimalDoubtError):
@@ -121,13 +123,7 @@ class Files(QObject):
             else:
                 self._messages.refuse(f"{name}: {error}")
 
-        self._runner.run(partial(reader, asked), done, refused)
-
-    def _finish_reading(self, ticket: int) -> bool:
-        if ticket == self._ticket:
-            self.reading = False
-            self._area.pointed.emit("")
-        return ticket == self._ticket
+        self._reading.start(partial(reader, asked), done, refused)
 
     def ask_columns(
         self, question: ChoiceNeededError, options: Options, path: Path | None, reader: Reader
@@ -154,44 +150,44 @@ class Files(QObject):
         dialog.finished.connect(dialog.deleteLater)
         dialog.open()
 
-    def _path_for(self, work: Work, ask: bool, addition: str) -> Path | None:
-        if work.path and not ask:
-            return work.path
-        stem = work.path.stem + addition if work.path else Path(work.latest.title).stem
+    def _path_for(self, draft: Draft, ask: bool, addition: str) -> Path | None:
+        if draft.path and not ask:
+            return draft.path
+        stem = draft.path.stem + addition if draft.path else Path(draft.latest.title).stem
         return dialogs.ask_save_path(self._window, "Save the scene", stem, {"Scene": SCENE_SUFFIX})
 
     def save(self, ask: bool = False, addition: str = "") -> None:
         self._document.end()
         self._finish_saving()
-        work = self._document.unsaved_work.work
-        path = self._path_for(work, ask, addition)
+        draft = self._document.work.draft
+        path = self._path_for(draft, ask, addition)
         if path is None:
             return
-        if path.resolve() == work.path:
-            self._write(work, self._area.view, path)
+        if path.resolve() == draft.path:
+            self._write(draft, path)
         else:
             self.save_to(path)
 
     def save_to(self, path: Path) -> None:
         """Save to a file that the user has agreed to replace, whatever it holds."""
         self._finish_saving()
-        self._write(self._document.unsaved_work.work, self._area.view, path, overwrite=True)
+        self._write(self._document.work.draft, path, overwrite=True)
 
-    def _write(self, work: Work, view: Region | None, path: Path, overwrite: bool = False) -> None:
+    def _write(self, draft: Draft, path: Path, overwrite: bool = False) -> None:
         self.saving = True
-        saved = Saved(work.latest, ViewState(region=view), work.digest)
+        saved = draft.saved
         # About any other file that exists, the dialog that named it has asked already.
-        check = path.resolve() == work.path and not overwrite
+        check = path.resolve() == draft.path and not overwrite
 
         def done(digest: str) -> None:
             self.saving = False
-            self._document.mark_saved(work, saved.scene, path, digest)
+            self._document.mark_saved(draft, saved.scene, path, digest)
             add_recent(path)
 
         def refused(error: InputError) -> None:
             self.saving = False
             if isinstance(error, FileChangedError):
-                self._ask_about_changed_file(work, view, path)
+                self._ask_about_changed_file(draft, path)
                 return
             self._messages.warn(
                 f"{error} Your work is still here.", {"Save elsewhere…": partial(self.save, True)}
@@ -199,17 +195,17 @@ class Files(QObject):
 
         self._saver = self._runner.run(partial(_write_scene, path, saved, check), done, refused)
 
-    def _ask_about_changed_file(self, work: Work, view: Region | None, path: Path) -> None:
-        self._document.mark_file_changed(work)
+    def _ask_about_changed_file(self, draft: Draft, path: Path) -> None:
+        self._document.mark_file_changed(draft)
         answer = dialogs.ask_about_changed_file(self._window, path.name)
         if answer is dialogs.ChangedFileAnswer.OVERWRITE:
-            self._write(work, view, path, overwrite=True)
+            self._write(draft, path, overwrite=True)
         elif answer is dialogs.ChangedFileAnswer.RELOAD:
             self.open(path)
         elif answer is dialogs.ChangedFileAnswer.SAVE_AS:
-            other = self._path_for(work, ask=True, addition=" copy")
+            other = self._path_for(draft, ask=True, addition=" copy")
             if other:
-                self._write(work, view, other)
+                self._write(draft, other)
 
     def _finish_saving(self) -> None:
         """Two saves must not overtake each other, and closing must know how the last one ended."""
@@ -219,27 +215,24 @@ class Files(QObject):
             self._runner.flush()
 
     def may_close(self) -> bool:
-        """Ask about each unsaved work, with that work on screen. Cancel puts everything back."""
+        """Ask about each unsaved draft, with that draft on screen. Cancel puts everything back."""
         self._finish_saving()
-        document, area, unsaved_work = self._document, self._area, self._document.unsaved_work
+        document = self._document
         document.end()
-        works, first, history = unsaved_work.unsaved(), unsaved_work.work, document.history
-        here, mode = Saved(document.scene, ViewState(region=area.view)), area.mode
-        for number, work in enumerate(works):
-            earlier = work.path is not None and unsaved_work.home(work) is None
-            if work is not first:
-                document.swap(Saved(work.latest), History())
-            answer = dialogs.ask_about_unsaved(
-                self._window, _question(work, earlier), len(works) - number - 1
-            )
+        work_on_screen, unsaved = document.work, document.drafts.unsaved()
+        for place, draft in enumerate(unsaved):
+            earlier = draft.path is not None and document.drafts.home(draft) is None
+            if draft is not document.work.draft:
+                document.switch_to(Work(draft))
+            remaining = len(unsaved) - place - 1
+            answer = dialogs.ask_about_unsaved(self._window, _question(draft, earlier), remaining)
             if answer == dialogs.Answer.NoToAll:
                 break
             if answer == dialogs.Answer.Save:
-                self.save(earlier, " earlier" * earlier)
+                self.save(ask=earlier, addition=" earlier" if earlier else "")
                 self._finish_saving()
-            if answer != dialogs.Answer.Discard and unsaved_work.is_unsaved(work):
-                if work is not first:
-                    document.swap(here, history)
-                    area.set_mode(mode)
+            if answer != dialogs.Answer.Discard and document.drafts.is_unsaved(draft):
+                if document.work is not work_on_screen:
+                    document.switch_to(work_on_screen)
                 return False
         return True

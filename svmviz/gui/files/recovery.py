@@ -9,20 +9,20 @@ import uuid
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
-from PySide6.QtCore import QLockFile, QObject, QSysInfo, QTimer, Signal
+from PySide6.QtCore import QLockFile, QObject, QSysInfo, QTimer
 
 from svmviz.errors import InputError
 from svmviz.formats.scenes import recovery_copy
 from svmviz.formats.scenes.recovery_copy import RecoveryCopy
 from svmviz.gui.common import folders
-from svmviz.gui.common.jobs import JobRunner
-from svmviz.gui.plot_area import PlotArea
-from svmviz.scene.scene import Saved
-from svmviz.scene.view_state import ViewState
+from svmviz.gui.common.jobs import JobRunner, LatestJob
+from svmviz.gui.document import Document
 
 _COPIES = "[0-9]*.svmviz"
+_DELAY_MS = 400  # A run of quick edits shares one copy, and a crash loses under half a second.
+_Copies: TypeAlias = dict[Path, RecoveryCopy]  # by the file that holds each
 
 
 class _Restored(NamedTuple):
@@ -63,47 +63,44 @@ def _remove(claimed: dict[Path, QLockFile]) -> None:
 
 
 class Recovery(QObject):
-    warned = Signal(str)
-
-    def __init__(self, area: PlotArea, runner: JobRunner) -> None:
-        super().__init__(area)
-        self._area, self._document, self._runner = area, area.document, runner
+    def __init__(self, document: Document, runner: JobRunner) -> None:
+        super().__init__(document)
+        self._document, self._runner = document, runner
+        self._backing_up = LatestJob(runner)
         self._folder = folders.state() / "recovery" / uuid.uuid4().hex
         self._own_lock = _lock_of(self._folder)
         self._orphans: dict[Path, QLockFile] = {}
         self._restored: dict[Path, QLockFile] = {}  # kept until their work is in our own folder
-        self._written: list[RecoveryCopy] = []
+        self._written: _Copies = {}
         self._writing = threading.Lock()
-        self._busy = self._closed = self._warned = False
-        self._timer = QTimer(self, singleShot=True, interval=400)
+        self._closed = self._warned = False
+        self._timer = QTimer(self, singleShot=True, interval=_DELAY_MS)
         self._timer.timeout.connect(self._back_up)
         self._document.settled.connect(self._soon)
+        self._document.view_changed.connect(self._soon)
 
     def _soon(self) -> None:
         if not self._timer.isActive():  # Steady editing must not put it off for ever.
             self._timer.start()
 
-    def _is_written(self, copy: RecoveryCopy) -> bool:
-        return any(copy.same_as(written) for written in self._written)
+    def _is_written(self, path: Path, copy: RecoveryCopy) -> bool:
+        return path in self._written and copy.same_as(self._written[path])
 
     def _back_up(self) -> None:
-        if self._busy:
+        if self._backing_up.running:  # What is left to write depends on how that one ends.
             self._soon()
             return
-        unsaved_work = self._document.unsaved_work
-        unsaved = []
-        for work in unsaved_work.unsaved():
-            view = self._area.view if work is unsaved_work.work else None
-            unsaved.append(
-                RecoveryCopy(
-                    Saved(work.latest, ViewState(region=view), work.digest), unsaved_work.home(work)
-                )
-            )
-        up_to_date = len(unsaved) == len(self._written) and all(map(self._is_written, unsaved))
+        drafts = self._document.drafts
+        wanted = {
+            self._folder / f"{draft.number}.svmviz": RecoveryCopy(draft.saved, drafts.home(draft))
+            for draft in drafts.unsaved()
+        }
+        up_to_date = wanted.keys() == self._written.keys() and all(
+            self._is_written(path, copy) for path, copy in wanted.items()
+        )
         if self._restored or not up_to_date:
-            self._busy = True
             done = partial(self._done, list(self._restored))
-            self._runner.run(partial(self._write, unsaved), done, self._failed)
+            self._backing_up.start(partial(self._write, wanted), done, self._failed)
 
     def _lock_own_folder(self) -> None:
         try:
@@ -114,15 +111,12 @@ class Recovery(QObject):
         if not (self._own_lock.isLocked() or self._own_lock.tryLock(0)):
             raise InputError(f"Cannot write to {folders.state()}. The disk may be full.")
 
-    def _write(self, unsaved: list[RecoveryCopy]) -> list[RecoveryCopy]:
+    def _write(self, wanted: _Copies) -> _Copies:
         with self._writing:
             if self._closed:
-                return unsaved
-            wanted = {
-                self._folder / f"{id(copy.saved.scene.origin)}.svmviz": copy for copy in unsaved
-            }
+                return wanted
             for path, copy in wanted.items():
-                if not self._is_written(copy):
+                if not self._is_written(path, copy):
                     self._lock_own_folder()
                     recovery_copy.write(path, copy)
             for path in self._folder.glob("[0-9]*"):
@@ -130,17 +124,18 @@ class Recovery(QObject):
                     # Windows may hold it open. The next backup tries again.
                     with suppress(OSError):
                         path.unlink()
-        return unsaved
+        return wanted
 
-    def _done(self, replaced: list[Path], written: list[RecoveryCopy]) -> None:
-        self._busy, self._written = False, written
+    def _done(self, replaced: list[Path], written: _Copies) -> None:
+        self._written = written
         _remove({folder: self._restored.pop(folder) for folder in replaced})
 
     def _failed(self, error: InputError) -> None:
-        self._busy = False
         if not self._warned:
             self._warned = True
-            self.warned.emit(f"Unsaved work is not being backed up, so save it yourself. {error}")
+            self._document.messages.warn(
+                f"Unsaved work is not being backed up, so save it yourself. {error}"
+            )
 
     def claim_orphans(self) -> list[Path]:
         """The scenes that dead windows left, oldest first. No other window will be offered them."""
@@ -187,7 +182,7 @@ class Recovery(QObject):
                 f"{len(copies)} scenes were restored. Undo goes back through the others."
             )
         if problems:
-            self.warned.emit(" ".join(problems))
+            self._document.messages.warn(" ".join(problems))
 
     def discard_orphans(self) -> None:
         _remove(self._orphans)

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from svmviz.errors import InputError
-from svmviz.gui.common.jobs import JobRunner
+from svmviz.gui.common.jobs import JobRunner, LatestJob
 from svmviz.gui.common.widgets import Choice, label, row
 from svmviz.gui.plot_area import PlotArea
 from svmviz.scene.plane import ColumnPlane, Plane
@@ -29,8 +29,8 @@ def _with_column(axes: Axes, axis: int, column: int) -> ColumnPlane:
 class ColumnPicker(QWidget):
     def __init__(self, area: PlotArea, runner: JobRunner) -> None:
         super().__init__()
-        self.area, self.document, self._runner = area, area.document, runner
-        self.wanted: Axes | None = None  # while its plane is being worked out
+        self.area, self.document = area, area.document
+        self.job = LatestJob(runner)  # Principal components can take seconds.
         self.columns = [
             Choice(f"{axis} column", f"The column on the {axis} axis", role="small")
             for axis in "xy"
@@ -56,22 +56,24 @@ class ColumnPicker(QWidget):
         wanted: Axes = "pca"
         if isinstance(choice, int):
             wanted = _with_column(_axes_of(scene), axis, choice)
-        self.wanted = None if wanted == _axes_of(scene) else wanted
-        if self.wanted is None:
+        messages = self.document.messages
+        if wanted == _axes_of(scene):
+            self.job.drop()
+            messages.end_progress()
             return
-        self.area.pointed.emit("Changing the axes…")
+        messages.progress("Changing the axes…")
 
-        def finish(outcome: Plane | InputError) -> None:
-            if self.wanted is not wanted:
-                return
-            self.wanted = None
-            self.area.pointed.emit("")
-            if isinstance(outcome, InputError):
-                self.document.refused.emit(str(outcome))
-            elif self.document.scene.feature_names is scene.feature_names:
-                self.document.loading.emit()
-                self.document.edit("Change columns", lambda now: with_plane(now, outcome))
-                self.area.show_region(None)
+        def done(plane: Plane) -> None:
+            messages.end_progress()
+            same_data = self.document.scene.feature_names is scene.feature_names
+            if same_data:
+                self.area.active.canvas.finish_drag()
+                self.document.edit("Change columns", lambda now: with_plane(now, plane))
             self.display(self.document.scene)
 
-        self._runner.run(partial(plane_for, scene, wanted), finish, finish)
+        def refused(error: InputError) -> None:
+            messages.end_progress()
+            messages.refuse(error)
+            self.display(self.document.scene)
+
+        self.job.start(partial(plane_for, scene, wanted), done, refused)

@@ -84,7 +84,7 @@ class GeneratorStrip(QWidget):
         self.document.edit(
             "Generate points", self._resampling(**{name: value if name == "noise" else int(value)})
         )
-        self.area.show_region(None)
+        self.document.show_region(None)
 
     def _slid(self, notch: int) -> None:
         edit = self._resampling(noise=notch / 100)

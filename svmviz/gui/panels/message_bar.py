@@ -1,11 +1,12 @@
 """A message that waits below the plot until it is dealt with. It never interrupts a drag."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
+from svmviz.gui.common.messages import Kind, Message
 from svmviz.gui.common.widgets import button, empty, label, row
 
 
@@ -28,32 +29,22 @@ class MessageBar(QFrame):
         self._refusal = False
         self.hide()
 
-    def say(self, text: str, choices: Mapping[str, Callable[[], object]] | None = None) -> None:
-        self._refusal = False
-        self._apply_look(trouble=False)
-        self.text.setText(text)
+    def display(self, message: Message) -> None:
+        if message.is_status:
+            return
+        self._refusal = message.kind is Kind.REFUSAL
+        self.setProperty("trouble", message.kind is not Kind.NOTICE)
+        self.style().polish(self)
+        self.text.setText(message.text)
         empty(self._choices)
-        for title, act in (choices or {}).items():
+        for title, act in message.choices.items():
             self._choices.addWidget(button(title, title, partial(self._choose, act), "small"))
-        self.show()
-
-    def warn(self, text: str, choices: Mapping[str, Callable[[], object]] | None = None) -> None:
-        self.say(text, choices)
-        self._apply_look(trouble=True)
-
-    def refuse(self, text: str) -> None:
-        """Why something was not done. It is out of date once the user has gone on."""
-        self.warn(text)
-        self._refusal = True
+        self.setVisible(bool(message.text))
 
     def drop_refusal(self) -> None:
         if self._refusal:
             self._refusal = False
             self.hide()
-
-    def _apply_look(self, trouble: bool) -> None:
-        self.setProperty("trouble", trouble)
-        self.style().polish(self)
 
     def _choose(self, act: Callable[[], object]) -> None:
         self.hide()

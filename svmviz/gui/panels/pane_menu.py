@@ -26,14 +26,20 @@ class PaneMenu(QMenu):
     def _use_preset(self, name: str) -> None:
         self._show(panes.PRESETS[name](self._document.scene.settings))
 
+    def _present_settings(self) -> tuple[Settings, ...]:
+        return panes.all_settings(panes.compared(self._document.scene))
+
     def _add(self) -> None:
-        self._show((*panes.all_settings(self._document.scene), self._document.shown.settings))
+        self._show((*self._present_settings(), self._document.shown.settings))
 
     def _remove(self) -> None:
-        present = enumerate(panes.all_settings(self._document.scene))
-        self._show(tuple(settings for k, settings in present if k != self._document.pane))
+        settings = list(self._present_settings())
+        del settings[self._document.view.pane]
+        self._show(tuple(settings))
 
     def _show(self, settings: tuple[Settings, ...]) -> None:
         self._area.activate(0)
+        if len(settings) == 1:
+            self._document.change_view(view="plane")
         self._document.edit("Change the panes", lambda scene: panes.with_panes(scene, settings))
-        self._area.arrange()
+        self._document.change_view(pane_order=())

@@ -4,12 +4,16 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QProgressBar, QStatusBar, QWidget
 
+from svmviz.gui.common.messages import Kind, Message
 from svmviz.gui.common.widgets import button, described, holder, label, row, shrinkable
 from svmviz.gui.plot.tools import TOOLS
 from svmviz.gui.plot_area import PlotArea
 from svmviz.numerals import class_label
 
-_GAP = "     "
+_GAP = "     "  # between two hints
+_SLOW_MS = 300  # A quicker fit would only make the progress bar flicker.
+_NEWS_MS = 5000
+_OTHER_PARTS = 330  # pixels taken by the status, the count and the gaps
 _STARTING, _TRAINING = ("Starting…", "muted"), ("Training…", "muted")
 _WORDS = {
     "optimal": ("Optimal", "good"),
@@ -66,13 +70,14 @@ class StatusBar(QStatusBar):
         )
         line.setMinimumHeight(26)
         self.addWidget(line, 1)
-        self._slow = QTimer(self, singleShot=True, interval=300)
+        self._slow = QTimer(self, singleShot=True, interval=_SLOW_MS)
         self._slow.timeout.connect(self._show_progress)
-        self._fade = QTimer(self, singleShot=True, interval=5000)
-        self._fade.timeout.connect(lambda: self.mention(""))
+        self._fade = QTimer(self, singleShot=True, interval=_NEWS_MS)
+        self._fade.timeout.connect(lambda: self._show_news(""))
         area.answered.connect(self.refresh)
         area.rearranged.connect(self.refresh)
         area.document.selected.connect(self.refresh)
+        area.document.messages.posted.connect(self._display)
         area.progress.connect(self._advance)
         area.pointed.connect(self._point)
         area.theme.changed.connect(self._size)
@@ -85,12 +90,15 @@ class StatusBar(QStatusBar):
         self.status.setFixedSize(round(118 * scale), round(20 * scale))
         self.refresh()
 
-    def mention(self, text: str, lasting: bool = False) -> None:
-        """News that needs no answer. A bar of its own would make the plot jump."""
+    def _display(self, message: Message) -> None:
+        if message.is_status:
+            self._show_news(message.text)
+            if message.kind is Kind.NEWS:
+                self._fade.start()
+
+    def _show_news(self, text: str) -> None:
         self._news, self._fitted = text, None
         self._fade.stop()
-        if text and not lasting:
-            self._fade.start()
         self.help.setText(text)
         self.help.setProperty("role", "symbol" if text else "muted")
         self.help.style().polish(self.help)
@@ -102,11 +110,12 @@ class StatusBar(QStatusBar):
 
     def _fit_hints(self, text: str) -> None:
         """As many whole hints as there is room for."""
-        if self._fitted == (wanted := (text, self.width(), self.place.text())):
+        wanted = text, self.width(), self.place.text()
+        if self._fitted == wanted:
             return
         self._fitted = wanted
         hints, width_of = text.split(_GAP), self.fontMetrics().horizontalAdvance
-        room = self.width() - 330 - width_of(self.place.text()) * 1.1
+        room = self.width() - _OTHER_PARTS - width_of(self.place.text()) * 1.1
         while hints and width_of(_GAP.join(hints)) > room:
             hints.pop()
         self.help.setText(_GAP.join(hints))
@@ -148,7 +157,8 @@ class StatusBar(QStatusBar):
     def refresh(self) -> None:
         document, (text, tone), result = self.area.document, self._state(), self.area.result
         self.status.setText(text)
-        if self.dot.colour != (colour := getattr(self.area.theme.look, tone)):
+        colour = getattr(self.area.theme.look, tone)
+        if self.dot.colour != colour:
             self.dot.colour = colour
             self.dot.update()
         working = (text, tone) in (_STARTING, _TRAINING)
@@ -170,8 +180,5 @@ class StatusBar(QStatusBar):
         presenting = self.area.theme.look.scale != 1  # An audience needs no hints.
         if not self._news:
             self._fit_hints("" if presenting else TOOLS[self.area.tool].help.format(*names))
-        self.count.setText(
-            f"{selected:,} of " * bool(selected)
-            + f"{len(scene.points):,} point{'s' * (len(scene.points) != 1)}"
-            + " selected" * bool(selected)
-        )
+        count = "1 point" if len(scene.points) == 1 else f"{len(scene.points):,} points"
+        self.count.setText(f"{selected:,} of {count} selected" if selected else count)

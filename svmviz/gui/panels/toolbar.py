@@ -33,7 +33,7 @@ class Toolbar(QWidget):
         self.fit = button(
             "Fit to data",
             "Fit the view to the points (F)",
-            lambda: area.show_region(None),
+            lambda: document.show_region(None),
             "flat",
             "fit",
         )
@@ -74,8 +74,8 @@ class Toolbar(QWidget):
         self.tools.display(self.area.tool)
         self.modes.display(self.area.mode)
         for control, verb, steps in (
-            (self.undo, "Undo", document.history.past),
-            (self.redo, "Redo", document.history.future),
+            (self.undo, "Undo", document.work.history.past),
+            (self.redo, "Redo", document.work.history.future),
         ):
             described(control, verb, f"{verb}: {steps[-1].name}" if steps else verb)
             enable(control, bool(steps))

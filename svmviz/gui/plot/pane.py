@@ -19,14 +19,19 @@ from svmviz.gui.plot import markers, overlays
 from svmviz.gui.plot.canvas import Canvas
 from svmviz.gui.plot.trainer import Trainer
 from svmviz.gui.plot.viewport import point
-from svmviz.scene.settings.panes import seen_from
+from svmviz.scene.settings.panes import scene_of
 from svmviz.scene.settings.remedies import REMEDIES
-from svmviz.scene.view_state import Region
 
 if TYPE_CHECKING:
     from svmviz.analysis.fit import Fit
 
-_STALE_MS = 250
+_STALE_MS = 250  # A result that lags for this long is faded, so that it cannot pass for current.
+_REST_MS = 120  # A pan or a zoom has ended once the frame has stood still for this long.
+_MOST_PATCHED = 200  # With more points added or removed, finding their area saves no time.
+_MARK_ROOM = 1.3  # times a mark's reach, which covers its ring
+_BANNER_PADDING = 50  # pixels beside the text and the button
+_BANNER_MARGIN = 30  # pixels to either side, and for the y axis
+_BANNER_MAX_WIDTH = 720
 _HEAD_START_MS = 8  # Most results come sooner, and painting an edit first would only delay them.
 _WAITING = "Preparing the solver. The very first start compiles it, which takes a few seconds."
 
@@ -35,7 +40,6 @@ _WAITING = "Preparing the solver. The very first start compiles it, which takes 
 class PaneRequest:
     """What the rest of the window asks of the active pane."""
 
-    pair: tuple[int, int] | None = None
     cursor: Cursor | None = None
     extras: dict[str, Callable[["Fit"], object]] = field(default_factory=dict)
 
@@ -43,12 +47,12 @@ class PaneRequest:
 class Banner(QFrame):
     """A problem, over the plot that it is about, with its remedy."""
 
-    def __init__(self, parent: QWidget, mend: Callable[[], None]) -> None:
+    def __init__(self, parent: QWidget, apply_remedy: Callable[[], None]) -> None:
         super().__init__(parent)
         self.setObjectName("banner")
         self.notice: Notice | None = None
         self.text = label(wrap=True)
-        self.remedy = button("Remedy", "Apply this remedy", mend, "primary")
+        self.remedy = button("Remedy", "Apply this remedy", apply_remedy, "primary")
         self.setLayout(row(self.text, self.remedy, gap=12, margins=(12, 7, 8, 7), grow=0))
         self.hide()
 
@@ -69,12 +73,15 @@ class Banner(QFrame):
         wanted = (
             self.text.fontMetrics().horizontalAdvance(self.text.text())
             + self.remedy.sizeHint().width()
-            + 50
+            + _BANNER_PADDING
         )
-        width = min(wanted, parent.width() - 60, 720)
+        width = min(wanted, parent.width() - 2 * _BANNER_MARGIN, _BANNER_MAX_WIDTH)
         height = self.heightForWidth(width)
         self.setGeometry(
-            (parent.width() + 30 - width) // 2, parent.height() - height - 3, width, height
+            (parent.width() + _BANNER_MARGIN - width) // 2,
+            parent.height() - height - 3,
+            width,
+            height,
         )
 
 
@@ -95,11 +102,11 @@ class Pane(QWidget):
         self.title.setObjectName("pane")
         self.title.setCheckable(True)
         self.title.hide()
-        self.banner = Banner(self.canvas, self._mend)
+        self.banner = Banner(self.canvas, self._apply_remedy)
         self.setLayout(column(self.title, self.canvas, gap=0, grow=1))
         self._fresh_gesture = True
         self._lag = QTimer(self, singleShot=True, interval=_STALE_MS)
-        self._rest = QTimer(self, singleShot=True, interval=120)
+        self._rest = QTimer(self, singleShot=True, interval=_REST_MS)
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._edited = QTimer(self, singleShot=True, interval=_HEAD_START_MS)
         self._edited.setTimerType(Qt.TimerType.PreciseTimer)
@@ -108,12 +115,14 @@ class Pane(QWidget):
         self._rest.timeout.connect(self._come_to_rest)
         self._soon.timeout.connect(self.ask)
         self.trainer.result.connect(self._show)
-        self.canvas.moved.connect(self._follow_view)
+        self.canvas.moved.connect(self._follow_frame)
+        self.canvas.region_wanted.connect(lambda region: document.change_view(region=region))
         document.loading.connect(self.canvas.finish_drag)
         document.changed.connect(self.refresh)
+        document.reframed.connect(self._reframe)
         document.settled.connect(self._end_gesture)
         document.selected.connect(self._follow_selection)
-        self._drawn = seen_from(document.scene, index)  # whose points are on the screen
+        self._drawn = scene_of(document.scene, index)  # whose points are on the screen
         self.canvas.set_scene(self._drawn)
 
     @property
@@ -129,7 +138,7 @@ class Pane(QWidget):
         return self.current and self.trainer.idle and not self._soon.isActive()
 
     def refresh(self) -> None:
-        before, scene = self.picture.scene, seen_from(self.document.scene, self.index)
+        before, scene = self.picture.scene, scene_of(self.document.scene, self.index)
         if self._fresh_gesture:
             related = self.result is not None and scene.origin is before.origin
             self.picture.ghost = self.result.surface if related and self.result else None
@@ -148,14 +157,17 @@ class Pane(QWidget):
         self._drawn = scene
         if scene.points is before.points:
             return
-        if abs(len(scene.points) - len(before.points)) > 200 or scene.origin is not before.origin:
+        if (
+            abs(len(scene.points) - len(before.points)) > _MOST_PATCHED
+            or scene.origin is not before.origin
+        ):
             self.canvas.redraw()
             return
         new, old = scene.points, before.points
         spots = np.concatenate([scene.xy[new.unlike(old)], before.xy[old.unlike(new)]])
         if len(spots):
             pixels = self.canvas.port.pixels(spots)
-            reach = markers.REACH * 1.3 * self.picture.look.scale
+            reach = markers.REACH * _MARK_ROOM * self.picture.look.scale
             self.canvas.redraw(
                 QRectF(point(pixels.min(axis=0) - reach), point(pixels.max(axis=0) + reach))
             )
@@ -173,7 +185,7 @@ class Pane(QWidget):
                 picture.scene,
                 frame,
                 picture.look.paper,
-                request.pair,
+                self.document.view.pair,
                 "band" in picture.overlays,
                 request.cursor,
                 extras,
@@ -185,7 +197,7 @@ class Pane(QWidget):
     def ask_soon(self) -> None:
         self._soon.start()
 
-    def _follow_view(self) -> None:
+    def _follow_frame(self) -> None:
         self.picture.moving = True
         self._rest.start()
         self.ask_soon()
@@ -202,8 +214,8 @@ class Pane(QWidget):
             if "term" in self.picture.overlays:
                 self.ask_soon()
 
-    def show_region(self, region: Region | None) -> None:
-        self.canvas.show_region(region)
+    def _reframe(self) -> None:
+        self.canvas.show_region(self.document.view.region)
         self.canvas.place_legend()
         self._come_to_rest()
         self.canvas.redraw()
@@ -221,13 +233,13 @@ class Pane(QWidget):
         if not self.current:
             self._lag.start()
         self.banner.tell(result.notice)
-        self._retitle()
+        self.retitle()
         self.canvas.redraw()
         if self.canvas.pointer is not None and not self.canvas.drag and sharp:
             self.canvas.inspect()
         self.answered.emit()
 
-    def _retitle(self) -> None:
+    def retitle(self) -> None:
         if self.result and self.title.isVisible():
             font, room = self.title.font(), self.width() - 6
             lines = caption(self.result.fit.scene, self.picture.summary).split("\n")
@@ -240,20 +252,22 @@ class Pane(QWidget):
         self.canvas.redraw()
         self.answered.emit()
 
-    def _mend(self) -> None:
+    def _apply_remedy(self) -> None:
         self.canvas.touched.emit()
-        if self.banner.notice and (remedy := self.banner.notice.remedy):
+        remedy = self.banner.notice.remedy if self.banner.notice else None
+        if remedy:
             self.document.edit(REMEDIES[remedy].title, REMEDIES[remedy].apply)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.banner.place()
-        self._retitle()
+        self.retitle()
 
     def retire(self) -> None:
         self.canvas.finish_drag()
         self.canvas.card.deleteLater()
         self.trainer.close()
         self.document.changed.disconnect(self.refresh)
+        self.document.reframed.disconnect(self._reframe)
         self.blockSignals(True)
         self.hide()
         self.deleteLater()

@@ -90,6 +90,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
     """The region asked for is always whole in view, whatever the size of the widget."""
 
     moved = Signal()
+    region_wanted = Signal(object)
     painted = Signal()
 
     def __init__(self, picture: Picture, parent: QWidget | None = None) -> None:
@@ -191,14 +192,14 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
     def pan(self, pixels: Floats) -> None:
         dx, dy = -pixels / self.port.zoom
         left, right, bottom, top = self.region
-        self.show_region((left + dx, right + dx, bottom + dy, top + dy))
+        self.region_wanted.emit((left + dx, right + dx, bottom + dy, top + dy))
 
     def zoom(self, factor: float, about: Floats | None = None) -> None:
         x, y = self.port.units(
             np.array(self.port.rect.center().toTuple()) if about is None else about
         )
         left, right, bottom, top = self.region
-        self.show_region(
+        self.region_wanted.emit(
             (
                 x + (left - x) / factor,
                 x + (right - x) / factor,

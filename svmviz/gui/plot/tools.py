@@ -96,10 +96,11 @@ class MoveLine(Drag):
         self._ends = ends
 
     def follow(self, at: Floats) -> None:
-        picture = self.canvas.picture
-        assert picture.line is not None
-        picture.line = picture.line + self._ends[:, None] * (at - self.last) / self.canvas.port.zoom
-        self.canvas.redraw()
+        shift = (at - self.last) / self.canvas.port.zoom
+        line = np.array(self.document.view.line)
+        line[self._ends] += shift
+        first, second = line.tolist()
+        self.document.change_view(line=(tuple(first), tuple(second)))
 
 
 class Spray(Drag):

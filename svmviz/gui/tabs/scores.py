@@ -62,7 +62,7 @@ class ScoresTab(Tab):
 
     def enter(self) -> None:
         """scikit-learn takes a second to import, for which the training thread must not wait."""
-        self._runner.run(_assessor, self._ask, lambda error: self.document.refused.emit(str(error)))
+        self._runner.run(_assessor, self._ask, self.document.messages.refuse)
 
     def _ask(self, assess: Callable[["Fit"], "Quality"]) -> None:
         if self.isVisible():

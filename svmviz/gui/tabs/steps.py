@@ -113,7 +113,9 @@ class StepsTab(Tab):
     def enter(self) -> None:
         self._open, self._scene = True, self.document.shown
         solver = self._scene.settings.solver
+        step = self.document.view.solver_step
         self.choose("smo" if solver == "auto" else solver)
+        self.go_to(step)
 
     def leave(self) -> None:
         self._open = False
@@ -132,6 +134,8 @@ class StepsTab(Tab):
 
     def _move(self, cursor: Cursor | None, restarted: bool = False) -> None:
         self.area.request.cursor, self._restarted = cursor, restarted
+        if self._open:
+            self.document.change_view(solver_step=cursor.step if cursor else 0)
         self.area.active.ask()
 
     def _reached(self) -> Cursor | None:

@@ -10,15 +10,7 @@ from svmviz.gui.common.theme import icon
 from svmviz.gui.common.widgets import STRETCH, button, holder, row, set_faded
 from svmviz.gui.plot_area import PlotArea
 from svmviz.gui.tabs.tab import Tab
-
-# Each tab's title and tip, by the name of its module.
-TABS = {
-    "points": ("Points", "Type exact coordinates, and see each point's α, f and slack"),
-    "steps": ("Solver steps", "Follow SMO one pair at a time"),
-    "worked": ("Worked solution", "The whole calculation, as in a textbook"),
-    "scores": ("Train and test", "Scores, the confusion matrix and the ROC curve"),
-    "tune": ("Tune", "Search C and γ by cross-validation"),
-}
+from svmviz.scene.view_state import TABS
 
 
 class TabPane(QStackedWidget):
@@ -29,11 +21,11 @@ class TabPane(QStackedWidget):
         self.setObjectName("drawer")
         self.area = area
         self.tabs: dict[str, Tab] = {}
-        self.name: str | None = None
-        self._last = "points"
+        self.name: str | None = None  # of the tab on show
+        self._last = next(iter(TABS))
         self.buttons = {
-            name: button(title, tip, partial(self.toggle, name), "tab")
-            for name, (title, tip) in TABS.items()
+            name: button(entry.title, entry.tip, partial(self.toggle, name), "tab")
+            for name, entry in TABS.items()
         }
         for each in self.buttons.values():
             each.setCheckable(True)
@@ -50,6 +42,8 @@ class TabPane(QStackedWidget):
         self.setMinimumHeight(150)
         self.hide()
         area.answered.connect(self._pass_on)
+        area.document.view_changed.connect(self.follow_view)
+        area.document.restoring.connect(partial(self._show, None))  # Its tab is to start afresh.
 
     def toggle(self, name: str) -> None:
         self.open(None if name == self.name else name)
@@ -62,28 +56,40 @@ class TabPane(QStackedWidget):
             self.area.active.canvas.setFocus()
 
     def open(self, name: str | None) -> None:
-        if name != self.name:
-            if self.name:
-                self.tabs[self.name].leave()
-            self.name, self._last = name, name or self._last
-            if name and name not in self.tabs:
-                self.tabs[name] = import_module(f"svmviz.gui.tabs.{name}").make(self.area)
-                self.addWidget(self.tabs[name])
-            self.area.number_points(name in ("points", "steps", "worked"))
-            was_hidden = self.isHidden()
-            self.setVisible(name is not None)
-            if name:
-                self.setCurrentWidget(self.tabs[name])
-                self.tabs[name].enter()
-                self._pass_on()
-                if was_hidden:
-                    self.opened.emit()
-        for key, each in self.buttons.items():
-            each.setChecked(key == name)
-        self._fold.setIcon(icon("down" if name else "up"))
+        self.area.document.change_view(tab=name)
+
+    def follow_view(self) -> None:
+        self._show(self.area.document.view.tab)
+
+    def _show(self, name: str | None) -> None:
+        if name == self.name:
+            return
+        before, self.name = self.name, name
+        self._check_buttons()
+        if before:
+            self.tabs[before].leave()
+        if name is None:
+            self.hide()
+            return
+        self._last = name
+        if name not in self.tabs:
+            self.tabs[name] = import_module(f"svmviz.gui.tabs.{name}").make(self.area)
+            self.addWidget(self.tabs[name])
+        self.show()
+        self.setCurrentWidget(self.tabs[name])
+        self.tabs[name].enter()
+        self._pass_on()
+        if before is None:
+            self.opened.emit()
+
+    def _check_buttons(self) -> None:
+        for name, each in self.buttons.items():
+            each.setChecked(name == self.name)
+        self._fold.setIcon(icon("down" if self.name else "up"))
 
     def _pass_on(self) -> None:
-        if self.name and (result := self.area.result):
+        result = self.area.result
+        if self.name in self.tabs and result:
             self.tabs[self.name].offer(result)
             set_faded(self, self.area.active.picture.stale)
 

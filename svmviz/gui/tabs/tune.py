@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt, QTimer
 
 from svmviz.arrays import Floats
 from svmviz.errors import InputError
-from svmviz.gui.common.jobs import JobRunner
+from svmviz.gui.common.jobs import JobRunner, LatestJob
 from svmviz.gui.common.widgets import Choice, button, column, label, row, shrinkable
 from svmviz.gui.plot_area import PlotArea
 from svmviz.gui.tabs.heat_map import HeatMap
@@ -51,8 +51,9 @@ class TuneTab(Tab):
         super().__init__(area)
         self.search: Search | None = None
         self.running = False
-        self._ticket = 0  # tells the present search's answers from a cancelled one's
         self._runner = JobRunner(self)
+        self._searching = LatestJob(self._runner)
+        self._tracing = LatestJob(self._runner)
         self.go = button("Search", "Start the search, or cancel it", self.toggle, "small")
         self.folds = Choice(
             "Folds",
@@ -123,49 +124,40 @@ class TuneTab(Tab):
         self.search, self.running = None, True
         self.message.setText("Searching…")
         if self.curves.ready:  # If not, it starts once they are.
-            self._runner.run(
-                partial(_prepare, self.document.shown, self.folds.value),
-                partial(self._run, self._ticket),
-                partial(self._refuse, self._ticket),
-            )
+            prepare = partial(_prepare, self.document.shown, self.folds.value)
+            self._searching.start(prepare, self._run, self._refuse)
         self._draw()
 
     def cancel(self) -> None:
         if self.search:
             self.search.cancel()
-        self._end(self._ticket)
-        self._ticket += 1
+        self._searching.drop()
+        self._tracing.drop()
+        self._end()
 
-    def _run(self, ticket: int, search: "Search") -> None:
-        if ticket == self._ticket:
-            self.search = search
-            self._ticker.start()
-            self._runner.run(
-                partial(search.run, curves=True),
-                lambda _: self._end(ticket),
-                partial(self._refuse, ticket),
-            )
+    def _run(self, search: "Search") -> None:
+        self.search = search
+        self._ticker.start()
+        self._searching.start(partial(search.run, curves=True), lambda _: self._end(), self._refuse)
 
-    def _end(self, ticket: int) -> None:
-        if ticket == self._ticket:
-            self.running = False
-            self._ticker.stop()
-            self._draw()
+    def _end(self) -> None:
+        self.running = False
+        self._ticker.stop()
+        self._draw()
 
-    def _refuse(self, ticket: int, error: InputError) -> None:
-        if ticket == self._ticket:
-            self._end(ticket)
-            self.message.setText(str(error))
+    def _refuse(self, error: InputError) -> None:
+        self._end()
+        self.message.setText(str(error))
 
     def _retrace(self) -> None:
         """The curves pass through the settings in use, so they follow when those change."""
         search, settings = self.search, self.document.shown.settings
         wanted = search and self.isVisible() and not (self.stale or search.cancelled)
         if search and wanted and settings != search.curves.settings:
-            self._runner.run(
+            self._tracing.start(
                 partial(search.trace, search.new_curves(settings)),
                 lambda _: self._draw(),
-                partial(self._refuse, self._ticket),
+                self._refuse,
             )
         self._mark()
 

@@ -13,7 +13,7 @@ from svmviz.errors import InputError
 from svmviz.formats import disk
 from svmviz.formats.exports.typeset import as_latex, as_markdown
 from svmviz.gui.common.dialogs import ask_save_path
-from svmviz.gui.common.jobs import JobRunner
+from svmviz.gui.common.jobs import JobRunner, LatestJob
 from svmviz.gui.common.math_view import MathView
 from svmviz.gui.common.widgets import STRETCH, button, column, row
 from svmviz.gui.plot_area import PlotArea
@@ -41,7 +41,8 @@ class WorkedTab(Tab):
         self.view = MathView("Worked solution")
         self._origin: object = None
         self.blocks: list[Block] = []
-        self._runner, self._busy = JobRunner(self), False
+        self._runner = JobRunner(self)
+        self._working_out = LatestJob(self._runner)
         self.copy = button("Copy", "Copy the solution", role="menu")
         self.save = button("Save", "Save the solution", role="menu")
         for control, act in ((self.copy, self.copy_as), (self.save, self.save_as)):
@@ -58,22 +59,18 @@ class WorkedTab(Tab):
         )
 
     def display(self, result: Result) -> None:
-        if not self._busy:
-            self._busy = True
-            self._runner.run(
-                partial(_work_out, result.fit),
-                partial(self._typeset, result),
-                lambda _: self._typeset(result, []),
-            )
+        self._working_out.start_next(
+            partial(_work_out, result.fit),
+            partial(self._typeset, result),
+            lambda _: self._typeset(result, []),
+        )
 
     def _typeset(self, result: Result, blocks: list[Block]) -> None:
-        self._busy, self.blocks = False, blocks
+        self.blocks = blocks
         self.view.display(blocks, self.area.theme.tab_look)
         if self._origin is not result.fit.scene.origin:
             self._origin = result.fit.scene.origin
             self.view.verticalScrollBar().setValue(0)
-        if self._displayed and self._displayed is not result:
-            self.display(self._displayed)
 
     def copy_as(self, write: Callable[[Sequence[Block]], str], *_: str) -> None:
         QGuiApplication.clipboard().setText(write(self.blocks))
@@ -83,7 +80,7 @@ class WorkedTab(Tab):
             try:
                 disk.write_bytes(path, write(self.blocks).encode())
             except InputError as error:
-                self.document.refused.emit(str(error))
+                self.document.messages.refuse(error)
 
     def shut_down(self) -> None:
         self._runner.close()

@@ -1,7 +1,6 @@
 """The 3-D pictures, projected with numpy and painted back to front. No OpenGL is needed."""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -16,40 +15,40 @@ from svmviz.gui.plot.viewport import point, polygon
 from svmviz.numerals import show
 from svmviz.scene.scene import Scene
 from svmviz.scene.styles import STYLES, channels
+from svmviz.scene.view_state import Camera
 
 _TALL = 0.62  # the cube's height beside its width
 _FLOOR = np.array([[-1.0, -1, -1], [1, -1, -1], [1, 1, -1], [-1, 1, -1]])
 
 
-@dataclass(frozen=True)
-class Camera:
-    yaw: float = -0.5
-    pitch: float = 0.5
-    zoom: float = 1.0
-    risen: float = 1.0  # how far the feature map has lifted the points
-
-    @property
-    def axes(self) -> Floats:
-        """Rows: right, down, and towards the viewer."""
-        c = math.cos(self.yaw)
-        s = math.sin(self.yaw)
-        up = math.sin(self.pitch)
-        flat = math.cos(self.pitch)
-        return np.array(
-            [[c, -s, 0], [-s * up, -c * up, -flat * _TALL], [-s * flat, -c * flat, up / _TALL]]
-        )
+def _axes_of(camera: Camera) -> Floats:
+    """Rows: right, down, and towards the viewer."""
+    c = math.cos(camera.yaw)
+    s = math.sin(camera.yaw)
+    up = math.sin(camera.pitch)
+    flat = math.cos(camera.pitch)
+    return np.array(
+        [[c, -s, 0], [-s * up, -c * up, -flat * _TALL], [-s * flat, -c * flat, up / _TALL]]
+    )
 
 
 class Painter3D:
     def __init__(
-        self, painter: QPainter, area: QRectF, camera: Camera, look: Look, exact: bool
+        self,
+        painter: QPainter,
+        area: QRectF,
+        camera: Camera,
+        look: Look,
+        exact: bool,
+        risen: float = 1.0,
     ) -> None:
         self.painter = painter
         self.area = area
         self.camera = camera
         self.look = look
         self.exact = exact
-        self._axes = camera.axes
+        self.risen = risen  # how far the feature map has lifted the points, from 0 to 1
+        self._axes = _axes_of(camera)
         self._size = camera.zoom * min(
             (area.width() - 110 * look.scale) / 2.85, area.height() / 2.75
         )
@@ -77,9 +76,7 @@ class Painter3D:
         left = _FLOOR[self._screen(_FLOOR)[:, 0].argmin()]
         self._line(np.array([left, left * (1, 1, -1)]))
         near = np.where(self._axes[2, :2] > 0, 1.2, -1.2)
-        names = (
-            geometry.axes if self.camera.risen > 0.5 or geometry.flat is None else ("x", "y", "")
-        )
+        names = geometry.axes if self.risen > 0.5 or geometry.flat is None else ("x", "y", "")
         for place, name in zip(
             ((0, near[1], -1), (near[0], 0, -1), left * (1, 1, -1.15)), names, strict=True
         ):
@@ -171,7 +168,7 @@ class Painter3D:
 
     def _lift(self, geometry: Geometry3D, scene: Scene) -> None:
         assert geometry.flat and geometry.mesh is not None and geometry.places is not None
-        risen, painter = self.camera.risen, self.painter
+        risen, painter = self.risen, self.painter
         shown = max(0.0, 5 * risen - 4)  # The plane arrives once the points are nearly there.
         mesh, places = (
             flat + risen * (high - flat)

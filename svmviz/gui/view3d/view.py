@@ -39,10 +39,18 @@ from svmviz.gui.common.widgets import (
     pinch,
     row,
 )
-from svmviz.gui.view3d.painter import Camera, Painter3D
+from svmviz.gui.document import Document
+from svmviz.gui.view3d.painter import Painter3D
+from svmviz.scene.view_state import MAX_PITCH, MAX_ZOOM, MIN_PITCH, MIN_ZOOM, ViewState
 
 if TYPE_CHECKING:
     from svmviz.analysis.fit import Fit
+
+_PIXELS_PER_RADIAN = 150
+_PIXELS_PER_KEY = 12  # An arrow key turns the view as far as a drag of this length.
+_ZOOM_PER_WHEEL_UNIT = 1.001  # A notch of the wheel is 120 units.
+_REST_MS = 150  # While the view moves it is drawn roughly, and finely after this long at rest.
+_RISE_MS = 1800
 
 
 def maker(kind: str, feature_map: str = "bowl") -> Callable[["Fit"], view3d.Geometry3D]:
@@ -52,12 +60,13 @@ def maker(kind: str, feature_map: str = "bowl") -> Callable[["Fit"], view3d.Geom
 class Canvas3D(QWidget):
     painted = Signal()
 
-    def __init__(self, look: Look) -> None:
+    def __init__(self, document: Document, look: Look) -> None:
         super().__init__()
-        self.look, self.camera = look, Camera()
+        self._document, self.look = document, look
+        self.risen = 1.0
         self.result: Result | None = None
         self._held = QPointF()
-        self._moving = QTimer(self, singleShot=True, interval=150)
+        self._moving = QTimer(self, singleShot=True, interval=_REST_MS)
         self._moving.timeout.connect(self.update)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setCursor(Qt.CursorShape.OpenHandCursor)
@@ -65,15 +74,19 @@ class Canvas3D(QWidget):
         self.setAccessibleDescription("Drag, or press the arrow keys, to turn it.")
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
 
-    def animate(self, **changes: float) -> None:
-        self.camera = replace(self.camera, **changes)
+    def animate(self) -> None:
         self._moving.start()
         self.update()
 
+    def lift_to(self, risen: float) -> None:
+        self.risen = risen
+        self.animate()
+
     def turn(self, dx: float, dy: float) -> None:
-        self.animate(
-            yaw=self.camera.yaw + dx / 150, pitch=min(1.57, max(0.03, self.camera.pitch + dy / 150))
-        )
+        camera = self._document.view.camera
+        yaw = camera.yaw + dx / _PIXELS_PER_RADIAN
+        pitch = min(MAX_PITCH, max(MIN_PITCH, camera.pitch + dy / _PIXELS_PER_RADIAN))
+        self._document.change_view(camera=replace(camera, yaw=yaw, pitch=pitch))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._held = event.position()
@@ -83,20 +96,24 @@ class Canvas3D(QWidget):
         self.turn(step.x(), step.y())
 
     def zoom(self, factor: float) -> None:
-        self.animate(zoom=min(4.0, max(0.5, self.camera.zoom * factor)))
+        camera = self._document.view.camera
+        zoom = min(MAX_ZOOM, max(MIN_ZOOM, camera.zoom * factor))
+        self._document.change_view(camera=replace(camera, zoom=zoom))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self.zoom(1.001 ** event.angleDelta().y())
+        self.zoom(_ZOOM_PER_WHEEL_UNIT ** event.angleDelta().y())
 
     def event(self, event: QEvent) -> bool:
-        if isinstance(event, QNativeGestureEvent) and (factor := pinch(event)):
+        factor = pinch(event) if isinstance(event, QNativeGestureEvent) else None
+        if factor:
             self.zoom(factor)
             return True
         return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if turn := ARROWS.get(Qt.Key(event.key())):
-            self.turn(12 * turn[0], 12 * turn[1])
+        arrow = ARROWS.get(Qt.Key(event.key()))
+        if arrow:
+            self.turn(_PIXELS_PER_KEY * arrow[0], _PIXELS_PER_KEY * arrow[1])
         else:
             event.ignore()
 
@@ -104,7 +121,12 @@ class Canvas3D(QWidget):
         with QPainter(self) as painter:
             if self.result:
                 drawing = Painter3D(
-                    painter, QRectF(self.rect()), self.camera, self.look, exact=False
+                    painter,
+                    QRectF(self.rect()),
+                    self._document.view.camera,
+                    self.look,
+                    False,
+                    self.risen,
                 )
                 drawing.paint(
                     self.result.extras["view3d"], self.result.fit.scene, self._moving.isActive()
@@ -115,11 +137,12 @@ class Canvas3D(QWidget):
 
 
 class View3D(QWidget):
-    rechosen = Signal()
-
-    def __init__(self, look: Look) -> None:
+    def __init__(self, document: Document, look: Look) -> None:
         super().__init__()
-        self.canvas, self.caption = Canvas3D(look), label(role="muted", wrap=True)
+        self._document = document
+        self._shown = ViewState()
+        self.canvas = Canvas3D(document, look)
+        self.caption = label(role="muted", wrap=True)
         self.kind = Segments(
             {
                 "height": ("Height = f(x)", "The graph of the decision value"),
@@ -135,12 +158,12 @@ class View3D(QWidget):
             self,
             startValue=0.0,
             endValue=1.0,
-            duration=1800,
+            duration=_RISE_MS,
             easingCurve=QEasingCurve(QEasingCurve.Type.InOutCubic),
         )
-        self._rising.valueChanged.connect(lambda risen: self.canvas.animate(risen=risen))
-        self.kind.chosen.connect(self.choose)
-        self.map.chosen.connect(lambda: self.choose("lift"))
+        self._rising.valueChanged.connect(self.canvas.lift_to)
+        self.kind.chosen.connect(lambda name: document.change_view(view=name))
+        self.map.chosen.connect(lambda name: document.change_view(feature_map=name))
         self.setLayout(
             column(
                 row(self.kind, self.map, self.replay, STRETCH, margins=(8, 4, 8, 0)),
@@ -150,16 +173,25 @@ class View3D(QWidget):
                 grow=1,
             )
         )
-        self.choose("height")
+        self.kind.display("height")
+        document.view_changed.connect(self._follow_view)
+        self._follow_view()
 
-    def choose(self, kind: str) -> None:
-        self.kind.display(kind)
-        self.map.setVisible(kind == "lift")
-        self.replay.setVisible(kind == "lift")
-        self.make = maker(kind, self.map.value)
-        if kind == "lift":
-            self._rise()
-        self.rechosen.emit()
+    def _follow_view(self) -> None:
+        before, view = self._shown, self._document.view
+        self._shown = view
+        if not view.is_3d:
+            return
+        if view.camera != before.camera:
+            self.canvas.animate()
+        if (view.view, view.feature_map) != (before.view, before.feature_map):
+            lifts = view.view == "lift"
+            self.kind.display(view.view)
+            self.map.display(view.feature_map)
+            self.map.setVisible(lifts)
+            self.replay.setVisible(lifts)
+            if lifts:
+                self._rise()
 
     def _rise(self) -> None:
         self._rising.stop()

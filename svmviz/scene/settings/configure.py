@@ -11,6 +11,7 @@ from svmviz.scene.scene import Scaling, Scene, Split
 from svmviz.scene.settings.panes import all_settings, with_panes
 
 MAX_TEST_SHARE = 0.9
+_NEARLY_HARD_C = 1e6  # stands in for a hard margin, which only a classifier can have
 _UNEVEN = 10  # spreads this many times apart call for standardising
 REGRESSION_C = 10.0  # At LIBSVM's C = 1 a curve through standardised data falls short of its peaks.
 
@@ -66,16 +67,20 @@ def with_default_scaling(scene: Scene) -> Scene:
 
 
 def with_type(scene: Scene, kind: str) -> Scene:
-    """Between regression and the rest the kernel sees other inputs, so scaling and γ start anew."""
+    """Panes may differ in type but not in task, so the others follow this one to a new task.
+
+    Between regression and the rest the kernel sees other inputs, so scaling and γ start anew.
+    """
     changed = with_settings(scene, type=kind)
+    others = tuple(
+        each
+        if each.kind.task == changed.settings.kind.task
+        else replace(each, type=kind, C=min(each.C, _NEARLY_HARD_C))
+        for each in scene.compare_settings
+    )
+    changed = replace(changed, compare_settings=others)
     if changed.settings.regresses == scene.settings.regresses:
         return changed
-    changed = replace(
-        changed,
-        compare_settings=tuple(
-            replace(r, type=kind, C=min(r.C, 1e6)) for r in scene.compare_settings
-        ),
-    )
     return with_default_scaling(
         with_settings(changed, C=REGRESSION_C if changed.settings.regresses else 1.0)
     )

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 from svmviz.scene.scene import Scene
+from svmviz.scene.view_state import ViewState
 from svmviz.svm.kernels.catalog import KERNELS
 from svmviz.svm.settings import Settings
 
@@ -61,16 +63,6 @@ def _gammas(base: Settings) -> tuple[Settings, ...]:
     )
 
 
-def display_order(scene: Scene, count: int) -> list[int]:
-    """Panes of one kernel stand in the order of their settings."""
-    shown = all_settings(scene)[:count]
-    one_kernel = len({settings.kernel for settings in shown}) == 1
-    return sorted(
-        range(len(shown)),
-        key=lambda k: (shown[k].C, shown[k].gamma, shown[k].nu) if one_kernel else (0, 0, 0),
-    )
-
-
 # Each keeps the user's own model as the first pane.
 PRESETS: dict[str, Callable[[Settings], tuple[Settings, ...]]] = {
     "Beside linear": _beside_linear,
@@ -81,8 +73,57 @@ PRESETS: dict[str, Callable[[Settings], tuple[Settings, ...]]] = {
 
 
 def compared(scene: Scene) -> Scene:
-    """With a second pane, if it has none."""
+    """With the second pane that Compare offers to a scene that has none."""
     return scene if scene.compare_settings else with_panes(scene, _beside_linear(scene.settings))
+
+
+def scene_of(scene: Scene, pane: int) -> Scene:
+    """The scene as that pane shows it."""
+    return seen_from(compared(scene), pane) if pane > 0 else scene
+
+
+def edited(scene: Scene, view: ViewState, edit: Callable[[Scene], Scene]) -> Scene:
+    """Apply an edit as the active pane sees the scene.
+
+    Looking at Compare changes nothing. Its second pane joins the scene with the first edit there.
+    """
+    if view.view != "compare":
+        return edit(scene)
+    before = seen_from(compared(scene), view.pane)
+    after = edit(before)
+    return scene if after == before else seen_from(after, view.pane)
+
+
+def on_show(scene: Scene, view: ViewState) -> tuple[int, ...]:
+    """The panes that the view has, in the order in which they stand."""
+    if view.view != "compare":
+        return (0,)
+    settings = all_settings(compared(scene))
+    indices = list(range(len(settings)))
+    if sorted(view.pane_order) == indices:
+        return view.pane_order
+    if len({each.kernel for each in settings}) == 1:
+        indices.sort(key=lambda k: (settings[k].C, settings[k].gamma, settings[k].nu))
+    return tuple(indices)
+
+
+def view_for(scene: Scene, view: ViewState) -> ViewState:
+    """The view state without whatever this scene, or this view of it, does not have.
+
+    It also fixes the panes' order, so that they do not change places while a slider moves.
+    """
+    order = on_show(scene, view)
+    keys = {category.key for category in scene.classes}
+    changes: dict[str, Any] = {
+        "pane_order": order if len(order) > 1 else (),
+        "pane": min(view.pane, len(order) - 1),
+        "pair": view.pair if view.pair and keys.issuperset(view.pair) else None,
+        "line": view.line if "line" in view.overlays else None,
+        "solver_step": view.solver_step if view.tab == "steps" else 0,
+    }
+    if all(getattr(view, name) == value for name, value in changes.items()):
+        return view
+    return replace(view, **changes)
 
 
 def columns_for(count: int) -> int:
