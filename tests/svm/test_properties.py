@@ -17,7 +17,7 @@ from svmviz.scene.settings import configure
 from svmviz.svm.numerics import simd
 from svmviz.svm.settings import Settings
 from svmviz.svm.solvers import interior_point
-from svmviz.svm.solvers.decomposition import _is_narrow
+from svmviz.svm.solvers.auto.plans import is_narrow
 from svmviz.svm.solvers.state import State
 from svmviz.svm.train import problems, train
 from svmviz.svm.types.catalog import TYPES
@@ -195,7 +195,7 @@ def test_only_a_narrow_kernel_has_neighbourhoods(gamma, local):
     x = np.random.default_rng(0).normal(size=(1500, 5))
     state = State.zero(problems(Settings(gamma=gamma), x, np.arange(1500) % 2, None)[0][2])
     state.beta[:] = (state.lower + state.upper) / 2
-    assert _is_narrow(state) == local
+    assert is_narrow(state) == local
 
 
 def test_nu_svr_does_not_crawl_at_the_largest_cost_and_gamma():

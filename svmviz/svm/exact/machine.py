@@ -99,7 +99,7 @@ def _machine_of(machine: Machine, solution: Solution) -> ExactMachine:
     # A bound such as 0.1 · 3 is not the float nearest to 3/10, and α must equal it to be on it.
     at_bound = [abs(b) == cap for b, cap in zip(solution.beta, solution.dual.bound, strict=True)]
     beta = np.where(at_bound, problem.sign * problem.bound, np.array(solution.beta, float))
-    state.own_offsets = ()
+    state.use_offsets(())
     state.restart_at(beta)
     verdict = replace(machine.verdict, certificate=certify(state))
     return ExactMachine(state, verdict, machine.rows, machine.pair, solution=solution)

@@ -27,16 +27,16 @@ class _Columns:
         rest = self._q[:, len(self.used) :]
         return rest @ (self._wanted @ rest)
 
-    def add_most_useful(self, pulls: Floats) -> bool:
+    def add_most_useful(self, slopes: Floats) -> bool:
         """Take in the column along which the residual falls fastest, if there is one."""
-        pulls[self.used] = 0.0
+        slopes[self.used] = 0.0
         for _ in range(_MOST_REFUSED):
-            best = int(pulls.argmax())
-            if pulls[best] <= 0:
+            best = int(slopes.argmax())
+            if slopes[best] <= 0:
                 break
             if self._add(best):
                 return True
-            pulls[best] = 0.0
+            slopes[best] = 0.0
         return False
 
     def _add(self, index: int) -> bool:

@@ -27,7 +27,8 @@ class Scratch:
             except IndexError:
                 self._buffer = np.empty(0)
         if len(self._buffer) < size * size:
-            # A page costs nothing until it is touched, and much then. So a large buffer grows once.
+            # Memory costs time only when it is first written. So a large buffer takes its full
+            # size at once, rather than be replaced by fresh memory each time that it grows.
             room = (size + _SPARE) ** 2
             self._buffer = np.empty(room if room <= _MOST_KEPT else max(size, self._largest) ** 2)
         return self._buffer[: size * size].reshape(size, size)

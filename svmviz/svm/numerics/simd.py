@@ -8,6 +8,7 @@ from svmviz.arrays import Floats
 from svmviz.svm.numerics.jit import compiled, compiled_sum
 
 _ROUNDER = 1.5 * 2.0**52  # Adding this rounds to an integer, which lands in the low bits.
+_LEAST_EXPONENT = -432.0
 LOG2_E = 1 / math.log(2)
 _SERIES = [math.log(2) ** power / math.factorial(power) for power in range(12, 0, -1)]
 _TERM_PAIRS = tuple(zip(_SERIES[::2], _SERIES[1::2], strict=True))
@@ -27,7 +28,7 @@ def exp2(x: float) -> float:
 
     It levels off at 2⁻⁴³², because products of smaller numbers turn subnormal and slow.
     """
-    x = x if x > -432.0 else -432.0
+    x = x if x > _LEAST_EXPONENT else _LEAST_EXPONENT
     rounded = x + _ROUNDER
     r = x - (rounded - _ROUNDER)
     even, odd = _TERM_PAIRS[0]  # Two short chains of multiplications run side by side.

@@ -9,9 +9,15 @@ from itertools import chain
 
 from svmviz.svm import interrupts
 
-CORES = min(
-    8, len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-)
+
+def _available_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):  # Linux can confine a process to some of the cores.
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+_MOST_CORES = 8  # More would gain little on sums this short, and crowd out other programs.
+CORES = min(_MOST_CORES, _available_cores())
 _WORTH_A_THREAD = 2_000_000  # arithmetic operations, roughly
 _WORK_BETWEEN_CHECKS = 250_000_000  # operations on each core, some 20 ms, after which Stop is heard
 _ALIGNMENT = 256  # Compiled loops are fastest on whole blocks of this many points.
@@ -52,7 +58,8 @@ def _run_side_by_side(task: Callable[[int, int], None], spans: list[tuple[int, i
 
 def exhaust_together(runs: Iterable[Iterable[object]]) -> None:
     """Iterate each to its end, on all cores. An error or Ctrl-C ends them all."""
-    waiting, failed = iter(list(runs)), False
+    waiting = iter(list(runs))
+    failed = False
 
     def work() -> None:
         nonlocal failed

@@ -14,6 +14,8 @@ from svmviz.errors import InputError
 from svmviz.svm import interrupts
 from svmviz.svm.certificate import certify
 from svmviz.svm.solvers import smo
+from svmviz.svm.solvers.auto.solver import AutoMethod
+from svmviz.svm.solvers.method import share_done
 from svmviz.svm.solvers.state import Iteration, State
 
 MAX_ENTRIES = 25_000_000  # in the factor: 200 MB
@@ -208,10 +210,9 @@ def follow(state: State, tol: float | None, iterations: int) -> Iterator[float]:
     for iteration in range(iterations + 1):
         state.beta[:] = state.repair(path.beta)
         state.residual[:] = path.residual(state.beta)
-        state.own_offsets = tuple(path.offsets.tolist())
+        state.use_offsets(tuple(path.offsets.tolist()))
         now = certify(state)
-        state.log.append(Iteration(iteration, now.primal, now.dual, now.gap))
-        state.steps = iteration
+        state.log_iteration(Iteration(iteration, now.primal, now.dual, now.gap))
         yield now.gap
         left = (path.gaps * path.multipliers).sum()
         negligible = max(_SMALL_BESIDE_DUAL * abs(now.dual), _SMALL_BESIDE_START * at_first)
@@ -229,3 +230,18 @@ def follow(state: State, tol: float | None, iterations: int) -> Iterator[float]:
         except (np.linalg.LinAlgError, FloatingPointError):
             break  # Rounding has ended the path. The polish and the certificate judge the rest.
     state.restart_at(state.repair(path.rounded(history[0])))
+
+
+class InteriorPointMethod(AutoMethod):
+    """The path never reaches a bound, so pivots of the automatic solver make the last move."""
+
+    def run(self, pivots_first: bool = True) -> Iterator[float]:
+        limit = self.settings.max_iter
+        iterations = DEFAULT_ITERATIONS if limit is None else int(limit)
+        for gap in follow(self.state, self.settings.tol, iterations):
+            yield share_done(1.0, gap, _SMALL_GAP) if gap else 0.0
+        if self.state.steps == limit:
+            return
+        self.state.use_offsets(())
+        for _ in super().run(pivots_first):
+            yield 1.0

@@ -12,6 +12,8 @@ from svmviz.arrays import Floats, Ints
 from svmviz.errors import InputError
 from svmviz.svm.kernels.cache import MISSING, RowCache, cached_row, make_room
 from svmviz.svm.numerics.jit import compiled, compiled_long
+from svmviz.svm.settings import LIBSVM_TOL
+from svmviz.svm.solvers.method import Method
 from svmviz.svm.solvers.smo import BETA, LOWER, RESIDUAL, UPPER, is_curved, plan_step, take_step
 from svmviz.svm.solvers.state import State
 
@@ -112,9 +114,9 @@ class Sweep:
         cursor[RANDOM] = np.random.RandomState(seed).randint(1, _MODULUS)
         return Sweep(cursor, np.zeros(2))
 
-    def lend_offset(self, state: State) -> None:
+    def model_offsets(self, state: State) -> tuple[float, ...]:
         """With one group, the method's own b is the model's."""
-        state.own_offsets = (float(self.offsets[0]),) if state.split == state.size else ()
+        return (float(self.offsets[0]),) if state.split == state.size else ()
 
     def copy(self) -> "Sweep":
         return Sweep(self.cursor.copy(), self.offsets.copy())
@@ -129,15 +131,21 @@ def check_size(points: int) -> None:
         )
 
 
-def sweep(state: State, tol: float, passes: int) -> Iterator[float]:
-    """Yield the share of the passes made, until the method ends."""
-    place = Sweep.start()
-    cache = RowCache(state.space, state.points)
-    arguments = (state.table, state.split, place.cursor, place.offsets, tol, passes)
-    while True:
-        steps = cache.run(run, *arguments, budget=1 + _SLICE // state.size)
-        if steps == 0:
-            return
-        state.steps += steps
-        place.lend_offset(state)
-        yield float(place.cursor[PASSES] / passes)
+class SimplifiedMethod(Method):
+    """It never counts as finished, because its way of ending proves nothing."""
+
+    def run(self) -> Iterator[float]:
+        """Yield the share of the passes made, until the method ends."""
+        state, settings = self.state, self.settings
+        tol = settings.tol or LIBSVM_TOL
+        passes = DEFAULT_PASSES if settings.max_iter is None else int(settings.max_iter)
+        sweep = Sweep.start()
+        cache = RowCache(state.space, state.points)
+        arguments = (state.table, state.split, sweep.cursor, sweep.offsets, tol, passes)
+        while True:
+            steps = cache.run(run, *arguments, budget=1 + _SLICE // state.size)
+            if steps == 0:
+                return
+            state.count_steps(steps)
+            state.use_offsets(sweep.model_offsets(state))
+            yield float(sweep.cursor[PASSES] / passes)

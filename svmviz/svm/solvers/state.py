@@ -1,6 +1,6 @@
 """A feasible point of the dual with its gradient: what every solver reads and improves."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +11,10 @@ from svmviz.svm.numerics.jit import compiled, compiled_sum
 from svmviz.svm.numerics.simd import span
 from svmviz.svm.problem import Problem
 from svmviz.svm.solvers import smo
+from svmviz.svm.solvers.strategies import Strategy
+
+_NEGLIGIBLE_W = 1e-10  # A component of w that is so small a share of its own terms is 0.
+_FEW_TO_SORT = 16  # variables, which are enough for the repair after a small edit
 
 
 class Iteration(NamedTuple):
@@ -49,25 +53,32 @@ def terms(points: Floats, weights: Floats) -> tuple[Floats, Floats]:
     count = 0
     for weight in weights:
         count += weight != 0.0
-    kept, kept_weights, count = np.empty((len(points), count)), np.empty(count), 0
+    kept_points = np.empty((len(points), count))
+    kept_weights = np.empty(count)
+    place = 0
     for k in range(len(weights)):
         if weights[k] != 0.0:
-            for f in range(len(points)):
-                kept[f, count] = points[f, k]
-            kept_weights[count], count = weights[k], count + 1
-    return kept, kept_weights
+            for feature in range(len(points)):
+                kept_points[feature, place] = points[feature, k]
+            kept_weights[place] = weights[k]
+            place += 1
+    return kept_points, kept_weights
 
 
 @compiled
 def _clip(table: Floats, beta: Floats, start: int, stop: int) -> tuple[float, float]:
     """Move β into the box. Returns Σβ, with the rounding of each addition put back, and Σα."""
-    total, lost, size = 0.0, 0.0, 0.0
+    total, rounded_off, alpha_sum = 0.0, 0.0, 0.0
     for k in span(start, stop):
-        value = beta[k] = min(max(beta[k], table[smo.LOWER, k]), table[smo.UPPER, k])
-        before, total, size = total, total + value, size + abs(value)
+        value = min(max(beta[k], table[smo.LOWER, k]), table[smo.UPPER, k])
+        beta[k] = value
+        alpha_sum += abs(value)
+        # Knuth's two-sum, which finds the exact error of an addition.
+        before = total
+        total += value
         added = total - before
-        lost += (before - (total - added)) + (value - added)
-    return total + lost, size
+        rounded_off += (before - (total - added)) + (value - added)
+    return total + rounded_off, alpha_sum
 
 
 @dataclass(eq=False)
@@ -162,27 +173,51 @@ class Subproblem:
 
 @dataclass(eq=False)
 class State(Subproblem):
+    """All the variables of a problem, with a record of how they were reached."""
+
     problem: Problem
-    steps: int = 0
     age: int = 0  # warm starts since the residuals were last computed afresh
     own_offsets: tuple[float, ...] = ()  # each group's b, from a solver that keeps its own
-    log: list[Iteration] = field(default_factory=list)
+    log: list[Iteration] = field(default_factory=list)  # of the QP solver
+    strategies: set[Strategy] = field(default_factory=set)  # those that have been used
+    _steps: int = 0
 
     @staticmethod
-    def zero(problem: Problem) -> "State":
+    def zero(problem: Problem, age: int = 0) -> "State":
         """β = 0, which `repair` makes feasible for the types where it is not."""
         table = _zero_table(problem.sign, problem.bound, problem.target, problem.diagonal)
-        return State(problem.space, problem.points, table, problem.split, problem)
+        return State(problem.space, problem.points, table, problem.split, problem, age)
 
     @property
     def distinct(self) -> int:
         return len(self.problem.x)
 
+    @property
+    def steps(self) -> int:
+        """The SMO steps and pivots made, or for the QP solver its iterations."""
+        return self.log[-1].step if self.log else self._steps
+
+    def count_steps(self, count: int) -> None:
+        self._steps += count
+
+    def note(self, strategy: Strategy) -> None:
+        self.strategies.add(strategy)
+
+    def log_iteration(self, iteration: Iteration) -> None:
+        self.log.append(iteration)
+
+    def use_offsets(self, offsets: tuple[float, ...]) -> None:
+        """Take a solver's own b for each group. With none, b follows from the residuals."""
+        self.own_offsets = offsets
+
     def copy(self) -> "State":
-        return State(
-            self.space, self.points, self.table.copy(), self.split, self.problem,
-            self.steps, self.age, self.own_offsets, list(self.log),
-        )  # fmt: skip
+        return replace(
+            self, table=self.table.copy(), log=list(self.log), strategies=set(self.strategies)
+        )
+
+    def continued_on(self, problem: Problem) -> "State":
+        """A copy for a problem that differs only in its groups and their sums."""
+        return replace(self.copy(), problem=problem, split=problem.split)
 
     def restart_at(self, beta: Floats) -> None:
         """Set β, and compute the residuals afresh, free of the rounding that patches gather."""
@@ -191,7 +226,7 @@ class State(Subproblem):
         self.age = 0
 
     def refresh_at(self, chosen: Ints) -> None:
-        """The same for a few variables."""
+        """Compute afresh the residuals of a few variables."""
         fresh = self.problem.target[chosen]
         self.space.add_sum(self.points.take(chosen, 1), *terms(self.points, -self.beta), fresh)
         self.residual[chosen] = fresh
@@ -201,43 +236,44 @@ class State(Subproblem):
         if not self.space.explicit:
             return False
         sizes = np.abs(self.points) @ np.abs(self.beta)
-        return bool((np.abs(self.points @ self.beta) <= 1e-10 * sizes).all())
+        return bool((np.abs(self.points @ self.beta) <= _NEGLIGIBLE_W * sizes).all())
 
     def repair(self, beta: Floats) -> Floats:
-        """Make β feasible: clip it to the box, then restore each group's sum with few changes.
+        """Make β feasible: clip it to the box, then restore each group's sum with few changes."""
+        beta = beta.copy()
+        for group, total in zip(self.problem.groups, self.problem.totals, strict=True):
+            found, alpha_sum = _clip(self.table, beta, group.start, group.stop)
+            rounding = 4 * EPS * (alpha_sum + abs(total))
+            if abs(total - found) > rounding:
+                self._restore_sum(beta[group], group, total, total - found, rounding)
+        return beta
+
+    def _restore_sum(
+        self, values: Floats, group: slice, total: float, missing: float, rounding: float
+    ) -> None:
+        """Move one of a group's `values` after another to its bound, until they sum to `total`.
 
         The variables that the residuals favour go first, which makes this a good step in itself.
         """
-        beta = beta.copy()
-        for group, total in zip(self.problem.groups, self.problem.totals, strict=True):
-            values, (found, size) = beta[group], _clip(self.table, beta, group.start, group.stop)
-            missing, noise = total - found, 4 * EPS * (size + abs(total))
-            if abs(missing) <= noise:
-                continue
-            way = np.sign(missing)
-            edge = (self.upper if way > 0 else self.lower)[group]
-            movable = (values != edge).nonzero()[0]
-            order = movable[
-                _keenest_first(
-                    way * self.residual[group][movable],
-                    np.abs(edge - values)[movable],
-                    abs(missing),
-                )
-            ]
-            filled = np.abs(edge[order] - values[order]).cumsum()
-            whole = int(filled.searchsorted(abs(missing) + noise, "right"))
-            values[order[:whole]] = edge[order[:whole]]
-            rest = total - values.sum()
-            if whole < len(order) and way * rest > noise:
-                values[order[whole]] += rest
-        return beta
+        direction = np.sign(missing)
+        bound = (self.upper if direction > 0 else self.lower)[group]
+        room = np.abs(bound - values)
+        movable = (values != bound).nonzero()[0]
+        pull = direction * self.residual[group][movable]
+        order = movable[_by_falling_pull(pull, room[movable], abs(missing))]
+
+        count = int(room[order].cumsum().searchsorted(abs(missing) + rounding, "right"))
+        all_the_way = order[:count]
+        values[all_the_way] = bound[all_the_way]
+        rest = total - values.sum()
+        if count < len(order) and direction * rest > rounding:
+            values[order[count]] += rest
 
 
-def _keenest_first(pull: Floats, room: Floats, needed: float) -> Ints:
-    """Places by falling pull. Sorts only the first few if their room is enough."""
-    few = 16
-    if len(pull) > few:
-        best = np.argpartition(-pull, few)[:few]
+def _by_falling_pull(pull: Floats, room: Floats, needed: float) -> Ints:
+    """Places in order of falling pull. It sorts only the first few if their room is ample."""
+    if len(pull) > _FEW_TO_SORT:
+        best = np.argpartition(-pull, _FEW_TO_SORT)[:_FEW_TO_SORT]
         if room[best].sum() > 2 * needed:
             return best[np.argsort(-pull[best])]
     return np.argsort(-pull)

@@ -13,8 +13,8 @@ from svmviz.svm.kernels.cache import RowCache
 from svmviz.svm.problem import Problem
 from svmviz.svm.settings import LIBSVM_TOL
 from svmviz.svm.solvers import simplified, smo
+from svmviz.svm.solvers.cold_start import cold_start
 from svmviz.svm.solvers.state import Iteration, State
-from svmviz.svm.solvers.warm_start import cold_start
 
 Variant: TypeAlias = Literal["smo", "simplified"]
 MAX_STEPS = 5_000_000
@@ -53,7 +53,7 @@ class Stepper:
         self.variant, self.chosen = variant, chosen or {}
         start = Moment(cold_start(problem), simplified.Sweep.start())
         if variant == "simplified":
-            start.sweep.lend_offset(start.state)
+            start.state.use_offsets(start.sweep.model_offsets(start.state))
         self.tol = problem.settings.tol or _default_tol(variant, start.state)
         self.ended = False  # `length` is final
         self.curve = [self._logged(start)]
@@ -111,9 +111,9 @@ class Stepper:
                 made = self._force(moment, *self.chosen[state.steps])
             else:
                 made = self._run(moment, wanted)
-            state.steps += made
+            state.count_steps(made)
             if self.variant == "simplified":
-                moment.sweep.lend_offset(state)
+                state.use_offsets(moment.sweep.model_offsets(state))
             if not made:
                 return False
         return True

@@ -14,8 +14,10 @@ from svmviz.svm.settings import Settings
 from svmviz.svm.types.nu_svc import largest_nu
 
 _TOLERABLE_ROUNDING = 1e-4  # in f, as a share of its natural size: far below a pixel
-_C_STEP = 100  # Each attempt lowers C at least this many times.
-_NU_STEP = 1.5  # and raises ν this many times
+# Each attempt changes C or ν at least this many times. Smaller factors find a closer model, but
+# take more attempts.
+_C_FACTOR = 100
+_NU_FACTOR = 1.5
 
 
 def easier(problem: Problem, unit: float) -> Settings | None:
@@ -23,11 +25,11 @@ def easier(problem: Problem, unit: float) -> Settings | None:
     settings = problem.settings
     if settings.type == "nu-svc":
         most = largest_nu(problem.sign, problem.bound)
-        nu = min(most, float(f"{_NU_STEP * settings.nu:.2g}"))
+        nu = min(most, float(f"{_NU_FACTOR * settings.nu:.2g}"))
         return replace(settings, nu=nu) if nu > settings.nu else None
     if "C" not in settings.parameters:
         return None
     rounding_per_c = EPS * float(abs(problem.diagonal).sum())
     safe = 10.0 ** math.floor(math.log10(_TOLERABLE_ROUNDING * unit / rounding_per_c))
-    cost = min(safe, settings.C / _C_STEP)
+    cost = min(safe, settings.C / _C_FACTOR)
     return replace(settings, C=cost) if cost >= SMALLEST_C else None

@@ -1,6 +1,5 @@
 """Starting from an earlier solution, after any edit of the points or the settings."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -11,12 +10,20 @@ from svmviz.svm.machine import Machine
 from svmviz.svm.numerics.jit import compiled
 from svmviz.svm.problem import Problem
 from svmviz.svm.settings import Settings
+from svmviz.svm.solvers.cold_start import best_cold_start
 from svmviz.svm.solvers.smo import BETA, LOWER, RESIDUAL, UPPER
 from svmviz.svm.solvers.state import State
 
-_MAX_AGE = 200  # warm starts, after which the residuals are computed afresh
-_WORTH_A_GUESS, _SAMPLE = 500, 16  # points
-_LEAP = 10  # a growth of C beyond which the old solution is no help
+# A bound that grows more than this leaves the old multipliers too far off to be of help.
+_MOST_GROWTH = 10.0
+
+# Patching the old residuals is far quicker than computing new ones, unless many points have moved.
+_MOST_SHARE_MOVED = 0.25
+# But patched residuals gather rounding: with each warm start, and when α falls by a large factor.
+_MOST_PATCHES = 200
+_MOST_INHERITED_ROUNDING = 16  # times that of fresh residuals
+
+_NEGATIVE_SIGN_KEY = 1 << 60  # above every id
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,58 +41,49 @@ class WarmStart:
         return unchanged and machine.verdict.converged and machine.settings == settings
 
 
-def cold_start(problem: Problem) -> State:
-    """β = 0 where that is feasible. Otherwise each group fills up from its keenest variables."""
-    state = State.zero(problem)
-    if problem.settings.type == "nu-svr":
-        state.restart_at(state.repair(state.beta))
-    elif any(problem.totals):  # All are equally keen, so the first will do.
-        beta = np.zeros(problem.size)
-        for group, total in zip(problem.groups, problem.totals, strict=True):
-            _fill(beta[group], problem.bound[group], total)
-        state.restart_at(beta)
+def warm_start(problem: Problem, ids: Ints, earlier: WarmStart | None) -> State:
+    """Carry the multipliers over by id, repair them to feasibility, and update the residuals."""
+    if earlier is None or not _can_start_from(earlier.machine.state, problem):
+        return best_cold_start(problem)
+    old = earlier.machine.state
+    growth = _growth(old, problem.settings)
+    if growth > _MOST_GROWTH:
+        return best_cold_start(problem)
+
+    state = State.zero(problem, age=old.age + 1)
+    old_keys = _keys(old.problem, earlier.ids)
+    source, unmoved = _match(_keys(problem, ids), problem.points, old_keys, old.points)
+    wanted, left_behind, rows_saved = _carry(
+        state.table, old.table, old.problem.target, source, unmoved, growth
+    )
+
+    moved = state.size - int(np.count_nonzero(unmoved))
+    if rows_saved >= 0 and _can_patch(old, state, moved):
+        state.add_terms(old.points, left_behind)
+        if moved:
+            state.refresh_at((~unmoved).nonzero()[0])
+        state.assign_all(state.repair(wanted))
+        if growth * old.rounding() <= _MOST_INHERITED_ROUNDING * state.rounding():
+            state.note("patched warm start")
+            return state
+    state.restart_at(state.repair(wanted))
+    state.note("recomputed warm start")
     return state
 
 
-@compiled
-def _fill(beta: Floats, bound: Floats, total: float) -> None:
-    left = abs(total)
-    for k in range(len(beta)):
-        alpha = bound[k] if left > bound[k] * (1 - 1e-12) else left
-        beta[k], left = math.copysign(alpha, total), left - alpha
-        if left <= 1e-12 * alpha:
-            return
+def _can_start_from(old: State, problem: Problem) -> bool:
+    was, now = old.problem.settings, problem.settings
+    if now.solver in ("simplified", "qp"):  # They are there to be watched from their own start.
+        return False
+    same_kind = (was.type, was.kernel, was.degree) == (now.type, now.kernel, now.degree)
+    return same_kind and len(old.points) == len(problem.points)
 
 
-def _fresh_start(problem: Problem) -> State:
-    """A C so small that f stays between the margins puts nearly every α at its bound."""
-    settings, size = problem.settings, problem.size
-    plain = (settings.solver, settings.type) == ("auto", "c-svc") and not settings.hard
-    if size < _WORTH_A_GUESS or not (plain and settings.kernel_function.convex):
-        return cold_start(problem)
-    state, full = State.zero(problem), problem.sign * problem.bound
-    sample = np.zeros(_SAMPLE)
-    few = problem.points.take(np.arange(_SAMPLE) * (size // _SAMPLE), 1)
-    problem.space.add_sum(few, problem.points, full, sample)
-    if np.ptp(sample) < 2 and abs(full.sum()) < 0.2 * problem.bound.sum():
-        state.assign_all(full)
-        state.assign_all(state.repair(full))
-    return state
-
-
-def _keys(problem: Problem, ids: Ints) -> Ints:
-    """A rising name for each variable that survives edits."""
-    if problem.settings.variables_are_points:
-        return ids
-    return ids[problem.owner] + np.where(problem.sign < 0, 1 << 60, 0)
-
-
-@compiled
-def _any_capped(table: Floats) -> bool:
-    capped = False
-    for k in range(table.shape[1]):
-        capped |= table[BETA, k] == table[LOWER, k] + table[UPPER, k]
-    return capped
+def _can_patch(old: State, state: State, moved: int) -> bool:
+    same_kernel = old.problem.settings.kernel_function == state.problem.settings.kernel_function
+    if not same_kernel or state.space.centre is not None:
+        return False  # Every kernel value has changed. A centre moves with any point.
+    return state.age < _MOST_PATCHES and moved < _MOST_SHARE_MOVED * state.size
 
 
 def _growth(old: State, settings: Settings) -> float:
@@ -93,84 +91,87 @@ def _growth(old: State, settings: Settings) -> float:
     was = old.problem.settings
     if was.C == settings.C or "C" not in settings.parameters:
         return 1.0
-    return settings.C / was.C if settings.type == "nu-svr" or _any_capped(old.table) else 1.0
+    sum_follows_c = settings.type == "nu-svr"
+    if sum_follows_c or _any_at_cap(old.table):
+        return settings.C / was.C
+    return 1.0
+
+
+@compiled
+def _cap(table: Floats, k: int) -> float:
+    """βₖ when αₖ is at its upper bound. Of β's two bounds, the other one is 0."""
+    return float(table[LOWER, k] + table[UPPER, k])
+
+
+@compiled
+def _any_at_cap(table: Floats) -> bool:
+    found = False
+    for k in range(table.shape[1]):
+        found |= table[BETA, k] == _cap(table, k)
+    return found
+
+
+def _keys(problem: Problem, ids: Ints) -> Ints:
+    """A number for each variable that survives edits. They rise, as the ids do."""
+    if problem.settings.variables_are_points:
+        return ids
+    return ids[problem.owner] + np.where(problem.sign < 0, _NEGATIVE_SIGN_KEY, 0)
 
 
 @compiled
 def _match(keys: Ints, points: Floats, old_keys: Ints, old_points: Floats) -> tuple[Ints, Bools]:
     """Each variable's old place, or −1 if it is new, and whether its point is where it was."""
-    source, same, old = np.empty(len(keys), np.int64), np.empty(len(keys), np.bool_), 0
+    source = np.empty(len(keys), np.int64)
+    unmoved = np.empty(len(keys), np.bool_)
+    old = 0
     for k in range(len(keys)):
         while old < len(old_keys) - 1 and old_keys[old] < keys[k]:
             old += 1
-        unmoved = known = old_keys[old] == keys[k]
-        for f in range(len(points)):
-            unmoved &= points[f, k] == old_points[f, old]
-        source[k], same[k] = old if known else -1, unmoved
-    return source, same
+        known = old_keys[old] == keys[k]
+        same_place = known
+        for feature in range(len(points)):
+            same_place &= points[feature, k] == old_points[feature, old]
+        source[k] = old if known else -1
+        unmoved[k] = same_place
+    return source, unmoved
 
 
 @compiled
 def _carry(
-    table: Floats, old: Floats, old_target: Floats, source: Ints, same: Bools, growth: float
+    table: Floats, old: Floats, old_target: Floats, source: Ints, unmoved: Bools, growth: float
 ) -> tuple[Floats, Floats, int]:
     """Copy over the residuals, and the multipliers of the points that are where they were.
 
-    Returns the multipliers to aim for, the old ones that found no such point, and how many
+    Returns the multipliers to aim for, the old ones whose point has moved or gone, and how many
     kernel rows it would save to patch the residuals rather than compute them afresh.
     """
-    wanted, lost, saved = np.empty(len(source)), np.empty(old.shape[1]), 0
-    for was in range(len(lost)):
-        lost[was] = growth * old[BETA, was]
+    wanted = np.zeros(len(source))
+    left_behind = np.empty(old.shape[1])
+    for was in range(len(left_behind)):
+        left_behind[was] = growth * old[BETA, was]
+    support_vectors = 0
+    changes = 0
+
     for k in range(len(source)):
-        was, wanted[k] = source[k], 0.0
+        was = source[k]
         if was < 0:
             continue
         table[RESIDUAL, k] -= growth * (old_target[was] - old[RESIDUAL, was])
-        carried = wanted[k] = lost[was]
+        carried = left_behind[was]
+        wanted[k] = carried
         # When class weights change, as they do with each added point if balanced, the multipliers
         # at the bound follow.
-        edge, old_edge = table[LOWER, k] + table[UPPER, k], old[LOWER, was] + old[UPPER, was]
-        if old[BETA, was] == old_edge and carried != 0.0 and 0.0 < edge / carried < 10.0:
-            wanted[k] = edge
-        rounded = abs(wanted[k] - carried) <= 4 * EPS * abs(carried)
-        if same[k]:
-            table[BETA, k], lost[was] = wanted[k] if rounded else carried, 0.0
-        saved += (carried != 0.0) - 2 * (not rounded)
-    for beta in lost:
-        saved -= 2 * (beta != 0.0)
-    return wanted, lost, saved
+        was_at_cap = carried != 0.0 and old[BETA, was] == _cap(old, was)
+        if was_at_cap and 0.0 < _cap(table, k) / carried < _MOST_GROWTH:
+            wanted[k] = _cap(table, k)
+        unchanged = abs(wanted[k] - carried) <= 4 * EPS * abs(carried)
+        if unmoved[k]:
+            table[BETA, k] = wanted[k] if unchanged else carried
+            left_behind[was] = 0.0
+        support_vectors += carried != 0.0
+        changes += not unchanged
 
-
-def warm_start(problem: Problem, ids: Ints, earlier: WarmStart | None) -> State:
-    """Carry the multipliers over by id, repair them to feasibility, and patch the residuals."""
-    if earlier is None or problem.settings.solver in ("simplified", "qp"):
-        return _fresh_start(problem)
-    old = earlier.machine.state
-    was, now = old.problem.settings, problem.settings
-    alike = (was.type, was.kernel, was.degree) == (now.type, now.kernel, now.degree)
-    if not alike or len(old.points) != len(problem.points) or (growth := _growth(old, now)) > _LEAP:
-        return _fresh_start(problem)
-
-    state = State.zero(problem)
-    state.age = old.age + 1
-    source, same = _match(
-        _keys(problem, ids), problem.points, _keys(old.problem, earlier.ids), old.points
-    )
-    wanted, lost, saved = _carry(state.table, old.table, old.problem.target, source, same, growth)
-    moved = state.size - np.count_nonzero(same)
-    if (
-        was.kernel_function == now.kernel_function
-        and problem.space.centre is None
-        and state.age < _MAX_AGE
-        and 4 * moved < state.size
-        and saved >= 0
-    ):
-        state.add_terms(old.points, lost)
-        if moved:
-            state.refresh_at((~same).nonzero()[0])
-        state.assign_all(state.repair(wanted))
-        if state.rounding() * 16 >= growth * old.rounding():
-            return state
-    state.restart_at(state.repair(wanted))
-    return state
+    for beta in left_behind:
+        changes += beta != 0.0
+    # Fresh residuals take a row for each support vector. A patch takes about two for each change.
+    return wanted, left_behind, support_vectors - 2 * changes

@@ -1,0 +1,25 @@
+"""The names of the strategies that make a fit fast. `State.strategies` holds those that ran."""
+
+from typing import Literal, TypeAlias
+
+Strategy: TypeAlias = Literal[
+    # Starts, chosen in cold_start.py and warm_start.py
+    "zero start",
+    "filled start",
+    "start at the bounds",
+    "patched warm start",
+    "recomputed warm start",
+    # Working sets, chosen in auto/plans.py
+    "whole problem",
+    "random violators",
+    "worst violators",
+    "neighbourhood",
+    # Chosen in auto/decomposition.py
+    "shrinking",
+    # Inner methods, chosen in auto/inner.py
+    "smo steps",
+    "pivots",
+    # Last phases, chosen in auto/solver.py
+    "polish",
+    "closed tube",
+]
