@@ -88,9 +88,9 @@ def test_a_bad_value_is_refused_beside_its_field(user, text):
 def test_only_the_settings_that_matter_show(user):
     model = user.window.model
     for kernel, names in (("linear", ["C"]), ("poly", ["C", "gamma", "degree", "coef0"])):
-        user.press(model.kernel.buttons[kernel])
+        user.choose(model.kernel, kernel)
         assert [name for name, each in model.parameters.items() if each.isVisible()] == names
-    user.press(model.kernel.buttons["sigmoid"])
+    user.choose(model.kernel, "sigmoid")
     user.settle()
     assert user.window.status.status.text() == "Local optimum" and not model.hard.isVisible()
 

@@ -294,7 +294,7 @@ def test_a_new_pane_copies_the_chosen_one_and_auto_belongs_to_its_own(user):
     user.load(built("moons"))
     user.area.set_mode("Compare")
     user.press(user.area.panes[1].title)
-    user.press(user.window.model.kernel.buttons["poly"])
+    user.choose(user.window.model.kernel, "poly")
     user.press(user.window.model.auto)
     user.window.data_bar.presets.menu().actions()[-2].trigger()
     user.window.data_bar.share.chosen.emit(0.3)

@@ -88,6 +88,11 @@ class User:
     def press(self, control):
         QTest.mouseClick(control, LEFT, pos=QPoint(8, control.height() // 2))
 
+    def choose(self, choice, key):
+        """Pick an entry of a drop-down list."""
+        choice.display(key)
+        choice.activated.emit(choice.currentIndex())
+
     def key(self, key, keys=PLAIN):
         QTest.keyClick(self.window.windowHandle(), key, keys)
 

@@ -12,7 +12,6 @@ from svmviz.gui.common.widgets import (
     STRETCH,
     Choice,
     NumberField,
-    Segments,
     button,
     check_box,
     column,
@@ -49,8 +48,10 @@ class ModelPanel(QWidget):
         self.type.chosen.connect(
             lambda kind: document.edit("Change model type", partial(switches.to_type, kind=kind))
         )
-        self.kernel = Segments(
-            {name: (kind.title, f"K(x, z) = {kind.formula}") for name, kind in KERNELS.items()}
+        self.kernel = Choice(
+            "Kernel",
+            "How the likeness of two points is measured",
+            {name: f"{kernel.title} kernel" for name, kernel in KERNELS.items()},
         )
         self.kernel.chosen.connect(
             lambda name: document.edit("Change kernel", partial(switches.to_kernel, kernel=name))
