@@ -2,6 +2,7 @@
 
 from svmviz.svm.types.base import ModelType
 from svmviz.svm.types.c_svc import C_SVC
+from svmviz.svm.types.logistic import LOGISTIC
 from svmviz.svm.types.nu_svc import NU_SVC
 from svmviz.svm.types.one_class import ONE_CLASS
 from svmviz.svm.types.svr import EPSILON_SVR, NU_SVR
@@ -12,5 +13,6 @@ _LISTED: list[ModelType] = [
     ONE_CLASS,
     EPSILON_SVR,
     NU_SVR,
+    LOGISTIC,
 ]
 TYPES = {kind.name: kind for kind in _LISTED}
