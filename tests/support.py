@@ -10,6 +10,9 @@ from svmviz.scene.datasets import catalog
 from svmviz.scene.scene import Scene
 from svmviz.scene.settings import configure
 from svmviz.svm.settings import Settings
+from svmviz.svm.types.catalog import TYPES
+
+SVM_TYPES = [name for name in TYPES if Settings(type=name).is_svm]
 
 
 def scene_of(*classes, **settings):

@@ -18,8 +18,7 @@ from svmviz.formats.exports.typeset import as_latex, as_markdown
 from svmviz.scene import edits
 from svmviz.scene.scene import Split
 from svmviz.scene.settings import configure
-from svmviz.svm.types.catalog import TYPES
-from tests.support import built, fit_of
+from tests.support import SVM_TYPES, built, fit_of
 
 
 def markdown(fit):
@@ -50,7 +49,7 @@ def test_b_has_an_interval_when_no_support_vector_is_free():
     assert r"[\frac{1}{2}, \frac{9}{10}]" in markdown(fit_of([(0, 0)], [(1, 0), (5, 0)], C=0.1))
 
 
-@pytest.mark.parametrize("kind", TYPES)
+@pytest.mark.parametrize("kind", SVM_TYPES)
 def test_each_type_gets_its_dual_and_a_kkt_check(kind):
     text = markdown(fit_scene(built("moons", type=kind)))
     assert "maximise" in text and "They hold at all 200 points" in text and len(text) < 9000

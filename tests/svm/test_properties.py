@@ -20,11 +20,10 @@ from svmviz.svm.solvers import interior_point
 from svmviz.svm.solvers.auto.plans import is_narrow
 from svmviz.svm.solvers.state import State
 from svmviz.svm.train import problems, train
-from svmviz.svm.types.catalog import TYPES
-from tests.support import built, checked_gap, kernel_matrix
+from tests.support import SVM_TYPES, built, checked_gap, kernel_matrix
 
 CONVEX = ("linear", "poly", "rbf")
-every_kind = pytest.mark.parametrize(("kind", "kernel"), list(itertools.product(TYPES, CONVEX)))
+every_kind = pytest.mark.parametrize(("kind", "kernel"), list(itertools.product(SVM_TYPES, CONVEX)))
 
 
 @st.composite

@@ -14,8 +14,7 @@ from svmviz.svm.numerics import nonnegative, threads
 from svmviz.svm.settings import Settings
 from svmviz.svm.solvers import active_set, smo
 from svmviz.svm.train import train
-from svmviz.svm.types.catalog import TYPES
-from tests.support import built, kernel_matrix
+from tests.support import SVM_TYPES, built, kernel_matrix
 
 
 def stop_at(call):
@@ -23,7 +22,7 @@ def stop_at(call):
     return lambda *_: calls.append(None) or len(calls) >= call
 
 
-@pytest.mark.parametrize("kind", TYPES)
+@pytest.mark.parametrize("kind", SVM_TYPES)
 def test_no_long_kernel_sum_runs_without_a_check(kind, monkeypatch):
     add_kernel_sum, work = gram.add_kernel_sum, [0]
 
@@ -39,7 +38,7 @@ def test_no_long_kernel_sum_runs_without_a_check(kind, monkeypatch):
     assert 0 < max(work[:-1]) < 1e8 * threads.CORES  # The start of ν-SVC alone takes 1.8e9.
 
 
-@pytest.mark.parametrize("kind", TYPES)
+@pytest.mark.parametrize("kind", SVM_TYPES)
 @pytest.mark.parametrize("call", [1, 2, 5, 11, 23])
 def test_a_fit_stopped_within_a_sum_leaves_no_half_made_model(kind, call, monkeypatch):
     monkeypatch.setattr(threads, "_WORK_BETWEEN_CHECKS", 300_000)
