@@ -96,7 +96,7 @@ class Driver:
         return time.perf_counter() - start
 
     def pixel(self, xy) -> QPoint:
-        return self.canvas.box.scenePos().toPoint() + QPoint(
+        return self.canvas.corner + QPoint(
             *np.rint(self.canvas.port.pixels(np.array(xy))).astype(int)
         )
 
@@ -110,7 +110,7 @@ class Driver:
             times.append(
                 self.frame(
                     lambda at=at, k=k: QTest.mouseClick(
-                        self.canvas.viewport(),
+                        self.canvas,
                         (LEFT, RIGHT)[k % 2],
                         Qt.KeyboardModifier.ShiftModifier,
                         at,
@@ -123,7 +123,7 @@ class Driver:
 
     def stroke(self, start: QPoint, count: int = 40, button=LEFT, radius: int = 40) -> float:
         """The median frame of a drag around a circle."""
-        target = self.canvas.viewport()
+        target = self.canvas
         QTest.mousePress(target, button, pos=start)
         turns = np.linspace(0.3, 2 * np.pi, count)
         path = [

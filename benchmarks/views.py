@@ -111,7 +111,7 @@ def view(count: int, how: str) -> float:
     return statistics.median(
         seconds(
             lambda xy=xy: (
-                QTest.mouseMove(driver.canvas.viewport(), driver.pixel(xy)),
+                QTest.mouseMove(driver.canvas, driver.pixel(xy)),
                 driver.app.processEvents(),
             )
         )

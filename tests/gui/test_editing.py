@@ -233,13 +233,13 @@ def test_the_surface_fills_the_view_after_pan_and_zoom(user):
 
 def test_repainting_by_tiles_equals_painting_afresh(user):
     user.load(built("two-lines", 2000))
-    user.canvas.viewport().grab()
+    user.canvas.grab()
     for xy in ((0, 1.5), (1, 2.6), (-2, -0.5)):
         user.click(xy, RIGHT)
         user.settle()
-        patched = user.canvas.viewport().grab().toImage()
+        patched = user.canvas.grab().toImage()
     user.canvas.picture.layer = PointLayer()
-    assert user.canvas.viewport().grab().toImage() == patched
+    assert user.canvas.grab().toImage() == patched
 
 
 def test_a_slow_fit_shows_progress_is_veiled_and_can_be_stopped(user):

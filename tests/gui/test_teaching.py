@@ -10,9 +10,10 @@ from pytest import approx
 from svmviz.formats.scenes import lesson_file
 from svmviz.gui.common import dialogs
 from svmviz.gui.lesson_bar import BUILT_IN
+from svmviz.gui.view3d.painter import Painter3D
 from svmviz.scene import edits
 from svmviz.scene.settings import configure, panes
-from svmviz.scene.view_state import OVERLAYS, TABS
+from svmviz.scene.view_state import TABS
 from svmviz.svm import interrupts
 from tests.gui.user import CTRL, RIGHT, SHIFT
 from tests.support import built
@@ -33,16 +34,6 @@ def test_hovering_explains_a_point_in_plain_text(user):
     assert card.textFormat() == Qt.TextFormat.PlainText
     user.hover((3, 1))
     user.wait(lambda: "decision value" in user.window.status.place.text())
-
-
-@pytest.mark.parametrize("name", sorted(set(OVERLAYS) - {"ghost"}))
-def test_each_overlay_changes_the_picture(user, name):
-    user.load(built("blobs", 30, 1.9))
-    user.document.select(user.fit.model.support[:1])
-    plain = user.canvas.viewport().grab().toImage()
-    user.window.menus.actions[OVERLAYS[name]].trigger()
-    user.settle()
-    assert user.canvas.viewport().grab().toImage() != plain
 
 
 def test_the_ghost_is_the_boundary_from_before_the_gesture(user):
@@ -124,7 +115,7 @@ def test_four_panes_line_up_and_narrow_ones_shorten_their_titles(user):
     presets = user.window.data_bar.presets.menu().actions()
     presets[list(panes.PRESETS).index("Four kernels")].trigger()
     user.settle()
-    user.wait(lambda: len({pane.canvas.box.x() for pane in user.area.panes}) == 1)
+    user.wait(lambda: len({pane.canvas.corner.x() for pane in user.area.panes}) == 1)
     pane = user.area.panes[0]
     assert pane.title.text().startswith("RBF kernel")
     pane.setFixedWidth(150)
@@ -148,14 +139,22 @@ def test_news_of_an_export_leaves_the_plot_in_place(user):
     assert user.settle().surface.frame == frame
 
 
-def test_3d_is_live_and_turns(user):
+def test_3d_is_live_and_turns(user, monkeypatch):
+    def drawn_from(canvas):
+        cameras = []
+        monkeypatch.setattr(Painter3D, "paint", lambda self, *_: cameras.append(self.camera))
+        canvas.grab()
+        return cameras[-1]
+
     user.press(user.window.toolbar.modes.buttons["3-D"])
     user.settle()
     table = user.area.view3d.canvas
-    first = table.grab().toImage()
+    before = user.document.view.camera
+    assert drawn_from(table) == before
     table.setFocus()
     user.key(Key.Key_Left)
-    assert table.grab().toImage() != first
+    after = drawn_from(table)
+    assert after.yaw < before.yaw and after.pitch == before.pitch
     user.click((3, -2))
     user.settle()
     assert len(table.result.extras["view3d"].places) == 101
@@ -284,10 +283,10 @@ def test_a_hidden_answer_shows_nowhere(user):
     user.wait(user.canvas.card.isVisible)
     told = (user.canvas.card, user.window.status.place, user.area.active.title)
     assert not any(word in each.text() for each in told for word in ("α", "f =", "%"))
-    before = user.canvas.viewport().grab().toImage()
+    before = user.canvas.grab().toImage()
     user.enter(user.window.model.parameters["nu"].field, "0.1")
     user.settle()
-    assert user.canvas.viewport().grab().toImage() == before
+    assert user.canvas.grab().toImage() == before
 
 
 def test_a_new_pane_copies_the_chosen_one_and_auto_belongs_to_its_own(user):

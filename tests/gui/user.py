@@ -64,18 +64,18 @@ class User:
         return self.settle()
 
     def pixel(self, xy):
-        return self.canvas.box.scenePos().toPoint() + QPoint(
+        return self.canvas.corner + QPoint(
             *np.rint(self.canvas.port.pixels(np.array(xy, float))).astype(int)
         )
 
     def click(self, xy, button=LEFT, keys=PLAIN):
-        QTest.mouseClick(self.canvas.viewport(), button, keys, self.pixel(xy))
+        QTest.mouseClick(self.canvas, button, keys, self.pixel(xy))
 
     def hover(self, xy):
         QTest.mouseMove(self.window.windowHandle(), self.canvas.mapTo(self.window, self.pixel(xy)))
 
     def drag(self, *places, button=LEFT, release=True):
-        target, pixels = self.canvas.viewport(), [self.pixel(xy) for xy in places]
+        target, pixels = self.canvas, [self.pixel(xy) for xy in places]
         QTest.mousePress(target, button, pos=pixels[0])
         for at in pixels[1:]:
             QTest.mouseMove(target, at)
@@ -83,7 +83,7 @@ class User:
             QTest.mouseRelease(target, button, pos=pixels[-1])
 
     def release(self):
-        QTest.mouseRelease(self.canvas.viewport(), LEFT)
+        QTest.mouseRelease(self.canvas, LEFT)
 
     def press(self, control):
         QTest.mouseClick(control, LEFT, pos=QPoint(8, control.height() // 2))
@@ -106,7 +106,7 @@ class User:
         self.type(text + "\n")
 
     def colour(self, xy):
-        return self.canvas.viewport().grab().toImage().pixelColor(self.pixel(xy))
+        return self.canvas.grab().toImage().pixelColor(self.pixel(xy))
 
     def tab(self, name):
         self.press(self.window.tab_pane.buttons[name])

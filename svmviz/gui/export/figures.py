@@ -13,11 +13,10 @@ from svmviz.analysis.scoring.captions import caption
 from svmviz.arrays import Ints
 from svmviz.errors import InputError
 from svmviz.gui.common.theme import Look
-from svmviz.gui.common.widgets import elided
 from svmviz.gui.document import NO_IDS
-from svmviz.gui.plot import legend, overlays
+from svmviz.gui.plot import axes, legend, overlays
 from svmviz.gui.plot.picture import Picture
-from svmviz.gui.plot.viewport import Viewport, frame_around, ticks, view_around
+from svmviz.gui.plot.viewport import Viewport, frame_around, view_around
 from svmviz.gui.view3d.painter import Painter3D
 from svmviz.gui.view3d.view import maker
 from svmviz.scene.scene import Scene
@@ -30,6 +29,9 @@ if TYPE_CHECKING:
 
 _AREA = 900 * 675  # Type and lines keep their size relative to a figure of this many pixels.
 _MOST_OUTLINES = 3000  # points that a raster figure draws one by one
+_MARGIN = 8  # pixels around each plot
+_TITLE_ROW, _CAPTION_ROW, _CAPTION_3D_ROW = 22, 40, 46  # heights: one line of text, two and three
+_THUMBNAIL_SCALE = 0.4
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,50 +55,9 @@ class FigureContent:
         return self.fits[pane].focused(self.view.pair)
 
 
-def _write(
-    painter: QPainter,
-    box: QRectF,
-    text: str,
-    colour: str,
-    align: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignCenter,
-) -> None:
-    painter.setPen(QColor(colour))
-    painter.drawText(box, align | Qt.TextFlag.TextDontClip, text)
-
-
-def _paint_axes(painter: QPainter, port: Viewport, scene: Scene, look: Look, left: float) -> None:
-    frame = port.frame
-    painter.setFont(look.font(11))
-    for value, text in ticks(frame.left, frame.right, frame.width / look.scale):
-        if 8 < (x := (value - frame.left) * port.zoom[0]) < frame.width - 4 * len(text):
-            _write(painter, QRectF(x, frame.height + 11 * look.scale, 0, 0), text, look.muted)
-    for value, text in ticks(frame.bottom, frame.top, frame.height / look.scale):
-        if 6 < (y := (value - frame.top) * port.zoom[1]) < frame.height - 2:
-            _write(
-                painter,
-                QRectF(-5, y, 0, 0),
-                text,
-                look.muted,
-                Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter,
-            )
-    painter.setFont(look.font(12))
-    _write(
-        painter,
-        QRectF(0, frame.height + 30 * look.scale, frame.width, 0),
-        elided(scene.axes[0], painter.font(), frame.width),
-        look.muted,
-    )
-    painter.rotate(-90)
-    _write(
-        painter,
-        QRectF(-frame.height, 12 * look.scale - left, frame.height, 0),
-        elided(scene.axes[1], painter.font(), frame.height),
-        look.muted,
-    )
-    painter.rotate(90)
-    painter.setPen(QColor(look.line))
-    painter.setBrush(Qt.BrushStyle.NoBrush)
-    painter.drawRect(port.rect)
+def _write_title(painter: QPainter, box: QRectF, text: str, look: Look) -> None:
+    painter.setPen(QColor(look.ink))
+    painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, text)
 
 
 def _paint_plane(
@@ -106,12 +67,10 @@ def _paint_plane(
 
     fit, look, ratio = content.fit(pane), content.look, painter.device().devicePixelRatioF()
     scene, region = fit.scene, content.view.region or view_around(fit.scene)
-    named, titled = 18 * any(scene.axes), content.view.view == "compare"
-    digits = max(len(text) for _, text in ticks(*region[2:], 400 / look.scale))
-    left = round((18 + 7 * digits + named) * look.scale)
-    top = round(40 * look.scale) if titled else 8
-    inner = area.adjusted(left, top, -10, -(24 + named) * look.scale).toRect()
-    port = Viewport(frame_around(region, scene, max(inner.width(), 8), max(inner.height(), 8)))
+    titled = content.view.view == "compare"
+    top = round(_CAPTION_ROW * look.scale) if titled else _MARGIN
+    layout = axes.lay_out(area.adjusted(_MARGIN, top, -_MARGIN, -2).toRect(), region, scene, look)
+    port = layout.port
     fine = replace(
         port.frame, width=round(port.frame.width * ratio), height=round(port.frame.height * ratio)
     )
@@ -135,11 +94,11 @@ def _paint_plane(
         corner=corner,
     )
     painter.save()
-    painter.translate(inner.topLeft())
+    painter.translate(layout.corner)
     if titled:
         painter.setFont(look.font(12))
-        _write(
-            painter, QRectF(0, -top, inner.width(), top), caption(scene, picture.summary), look.ink
+        _write_title(
+            painter, QRectF(0, -top, port.frame.width, top), caption(scene, picture.summary), look
         )
     painter.save()
     painter.setClipRect(port.rect)
@@ -154,8 +113,8 @@ def _paint_plane(
             port.rect,
         )
     painter.restore()
-    _paint_axes(painter, port, scene, look, left)
     painter.restore()
+    axes.paint_axes(painter, layout, scene, look)
 
 
 def paint(device: QPaintDevice, size: QSizeF, content: FigureContent, vector: bool) -> None:
@@ -164,14 +123,16 @@ def paint(device: QPaintDevice, size: QSizeF, content: FigureContent, vector: bo
         painter.fillRect(area.adjusted(0, 0, 2, 2), QColor(look.card))
         painter.setFont(look.font(13))
         if content.title:
-            _write(painter, QRectF(0, 6, area.width(), 22 * look.scale), content.title, look.ink)
-            area.setTop(22 * look.scale)
+            _write_title(
+                painter, QRectF(0, 6, area.width(), _TITLE_ROW * look.scale), content.title, look
+            )
+            area.setTop(_TITLE_ROW * look.scale)
         if content.view.is_3d:
             fit = content.fit(0)
             view3d = maker(content.view.view, content.view.feature_map)(fit)
             if view3d.mesh is None and not content.title:
                 raise InputError(f"There is no 3-D view to draw. {view3d.caption}")
-            foot = 46 * look.scale
+            foot = _CAPTION_3D_ROW * look.scale
             Painter3D(
                 painter, area.adjusted(0, 0, 0, -foot), content.view.camera, look, exact=True
             ).paint(view3d, fit.scene)
@@ -220,7 +181,7 @@ def thumbnail(scene: Scene, look: Look, size: QSize, ratio: float) -> QImage:
     from svmviz.analysis.fit import fit_scene
     from svmviz.analysis.live import finished
 
-    small = replace(look, scale=0.4)
+    small = replace(look, scale=_THUMBNAIL_SCALE)
     made = _blank((round(2 * size.width() * ratio), round(2 * size.height() * ratio)), 2 * ratio)
     port = Viewport(frame_around(view_around(scene), scene, size.width(), size.height()))
     result = finished(fit_scene(scene), Request(scene, port.frame, look.paper))

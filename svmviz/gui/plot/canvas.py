@@ -1,7 +1,6 @@
 """A plot that can be edited: the pointer, the hover card, and the keys."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
@@ -15,31 +14,34 @@ from PySide6.QtGui import (
 )
 
 from svmviz.analysis.picture import inspection
-from svmviz.arrays import Floats, Ints
+from svmviz.arrays import Floats
 from svmviz.gui.common.theme import Look
 from svmviz.gui.common.widgets import ARROWS, label, pinch
 from svmviz.gui.document import Document
-from svmviz.gui.plot import markers, tools
-from svmviz.gui.plot.picture import Picture
-from svmviz.gui.plot.plot import Plot
+from svmviz.gui.plot import tools
+from svmviz.gui.plot.point_plot import PointPlot
 from svmviz.gui.plot.surface_layer import stroke
 from svmviz.scene import edits
 
 _OPEN_HAND = Qt.CursorShape.OpenHandCursor
+_ZOOM_PER_WHEEL_UNIT = 1.0015  # A notch of the wheel is 120 units.
+_PAN_PIXELS, _NUDGE_PIXELS = 40.0, 2  # for one press of an arrow key
+_FAR_NUDGES = 10  # with Shift
+_HANDLE_REACH, _LINE_REACH = 11, 5  # pixels within which the learner's line can be grabbed
+_CARD_OFFSET = 17  # pixels from a point to its hover card, which must not hide it
+_CARD_MARGIN = 4  # pixels kept from the window's edge
 
 
-class Canvas(Plot):
+class Canvas(PointPlot):
     touched = Signal()  # a button went down here
     pointed = Signal(str)  # what there is to say about the place under the pointer
     picked = Signal(int)  # a point's id, while `picking`
 
     def __init__(self, document: Document, look: Look) -> None:
+        super().__init__(document, look)
         self.drag: tools.Drag | None = None
         self.pointer: Floats | None = None
-        super().__init__(Picture(document.scene, look))
-        self.document = document
         self.tool = tools.TOOLS["Add"]
-        self.radius = 28.0
         self.picking = False
         self._button = Qt.MouseButton.NoButton
         self.card = label()
@@ -52,49 +54,26 @@ class Canvas(Plot):
             "Arrows pan, or nudge the selection. "
             "Enter adds a point at the centre. N selects the next point."
         )
-        self.setAcceptDrops(False)
+        self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
 
-    def place(self, at: Floats) -> Floats:
-        """Where a point put at that pixel goes."""
-        xy = self.port.units(at)
-        return self.port.snapped(xy) if self.picture.grid else xy
-
-    def rows_within(self, low: Floats, high: Floats) -> Ints:
-        """The points in a rectangle of pixels."""
-        (left, top) = self.port.units(low)
-        (right, bottom) = self.port.units(high)
-        xy = self.picture.scene.xy
-        rows = ((xy[:, 0] >= left) & (xy[:, 0] <= right)).nonzero()[0]
-        return rows[(xy[rows, 1] >= bottom) & (xy[rows, 1] <= top)]  # type: ignore[no-any-return]
-
-    def row_at(self, at: Floats) -> int | None:
-        """The point under the pointer. A star is drawn on top, so it wins."""
-        marked = self.picture.marked()
-        size = markers.size_for(len(marked), self.picture.look, self.port.rect)
-        rows = self.rows_within(at - 10 * size - 2, at + 10 * size + 2)
-        starred = markers.is_star(marked.labels[rows])
-        distances = np.hypot(*(self.port.pixels(marked.features[rows]) - at).T)
-        hit = distances <= np.where(starred, 9, 6) * size + 1.5
-        return int(rows[hit][(distances - 3 * size * starred)[hit].argmin()]) if hit.any() else None
-
     def _at(self, event: QSinglePointEvent) -> Floats:
-        at = event.position() - self.box.scenePos()
+        at = event.position() - QPointF(self.corner)
         return np.array([at.x(), at.y()])
 
     def _line_grip(self, at: Floats) -> tools.Drag | None:
         if self.picture.line is None or "line" not in self.picture.overlays:
             return None
         ends = self.port.pixels(self.picture.line)
-        near, (dx, dy) = np.hypot(*(ends - at).T) < 11 * self.picture.look.scale, ends[1] - ends[0]
-        if near.any():
-            return tools.MoveLine(self, at, np.arange(2) == near.argmax())
-        on_line = abs(dx * (at[1] - ends[0, 1]) - dy * (at[0] - ends[0, 0])) < 5 * np.hypot(dx, dy)
-        return (
-            tools.MoveLine(self, at, np.ones(2, bool))
-            if on_line and self.row_at(at) is None
-            else None
-        )
+        to_handles = np.hypot(*(ends - at).T)
+        if to_handles.min() < _HANDLE_REACH * self.picture.look.scale:
+            return tools.MoveLine(self, at, np.arange(2) == to_handles.argmin())
+        (dx, dy), (x, y) = ends[1] - ends[0], at - ends[0]
+        on_line = abs(dx * y - dy * x) < _LINE_REACH * np.hypot(dx, dy)
+        if on_line and self.row_at(at) is None:
+            return tools.MoveLine(self, at, np.ones(2, bool))
+        return None
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self.drag:
@@ -110,7 +89,8 @@ class Canvas(Plot):
         if not editing or keys & Qt.KeyboardModifier.AltModifier:
             self.drag = tools.Drag(self, at)
         elif self.picking:
-            if (row := self.row_at(at)) is not None:
+            row = self.row_at(at)
+            if row is not None:
                 self.picked.emit(int(self.picture.scene.points.ids[row]))
         else:
             self.drag = self._line_grip(at) or self.tool.press(
@@ -137,8 +117,11 @@ class Canvas(Plot):
     def finish_drag(self, keep: bool = True) -> None:
         drag, self.drag = self.drag, None
         if drag:
-            (drag.release if keep else drag.abandon)()
-            self.viewport().setCursor(self.tool.cursor)
+            if keep:
+                drag.release()
+            else:
+                drag.abandon()
+            self.setCursor(self.tool.cursor)
             if isinstance(drag, tools.Enclose):
                 self.redraw()
 
@@ -153,28 +136,34 @@ class Canvas(Plot):
         self.pointer = at
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self.zoom(1.0015 ** event.angleDelta().y(), self._at(event))
+        self.zoom(_ZOOM_PER_WHEEL_UNIT ** event.angleDelta().y(), self._at(event))
         self.card.hide()
 
-    def viewportEvent(self, event: QEvent) -> Any:
-        if isinstance(event, QNativeGestureEvent) and (factor := pinch(event)):
-            self.zoom(factor, self._at(event))
-            return True
-        return super().viewportEvent(event)
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QNativeGestureEvent):
+            factor = pinch(event)
+            if factor:
+                self.zoom(factor, self._at(event))
+                return True
+        return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         document, key = self.document, Qt.Key(event.key())
         points, ids = document.scene.points, document.selection
         if key in ARROWS and len(ids):
-            far = 10 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1
-            size = self.port.grid_step() if self.picture.grid else 2 / np.abs(self.port.zoom)
+            far = _FAR_NUDGES if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1
+            size = (
+                self.port.grid_step()
+                if self.picture.grid
+                else _NUDGE_PIXELS / np.abs(self.port.zoom)
+            )
             xy = (
                 document.scene.xy[points.rows_of(ids)]
                 + far * size * np.sign(self.port.zoom) * ARROWS[key]
             )
             document.repeat("Nudge", lambda scene: edits.move_points(scene, ids, xy))
         elif key in ARROWS:
-            self.pan(-40.0 * np.array(ARROWS[key]))
+            self.pan(-_PAN_PIXELS * np.array(ARROWS[key]))
         elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             middle = self.place(np.array(self.port.rect.center().toTuple()))
             if document.edit(
@@ -189,12 +178,9 @@ class Canvas(Plot):
             event.ignore()
 
     def hovered_row(self) -> int | None:
-        inside = self.pointer is not None and self.port.rect.contains(*self.pointer)
-        return (
-            self.row_at(self.pointer)
-            if inside and self.pointer is not None and not self.drag
-            else None
-        )
+        if self.pointer is None or self.drag or not self.port.rect.contains(*self.pointer):
+            return None
+        return self.row_at(self.pointer)
 
     def inspect(self) -> None:
         """Say what is under the pointer, from a result that belongs to the points on screen."""
@@ -202,8 +188,8 @@ class Canvas(Plot):
         if not self.drag:
             grip = Qt.CursorShape.PointingHandCursor if self.picking else _OPEN_HAND
             cursor = self.tool.cursor if row is None else grip
-            if self.viewport().cursor().shape() != cursor:
-                self.viewport().setCursor(cursor)
+            if self.cursor().shape() != cursor:
+                self.setCursor(cursor)
         fit = None
         if result and result.fit.scene.points is self.picture.scene.points:
             fit = result.fit if self.picture.answer else replace(result.fit, model=None)
@@ -221,12 +207,12 @@ class Canvas(Plot):
         card.setParent(window)  # A narrow pane could not hold it.
         card.setText("\n".join(lines))
         card.adjustSize()
-        at = self.mapTo(window, (self.box.scenePos() + QPointF(*self.port.pixels(xy))).toPoint())
-        x, y = at.x() + 18, at.y() + 16
-        if x + card.width() + 4 >= window.width():
-            x = max(0, at.x() - 18 - card.width())
-        if y + card.height() + 4 >= window.height():
-            y = at.y() - 16 - card.height()
+        at = self.mapTo(window, self.corner + QPointF(*self.port.pixels(xy)).toPoint())
+        x, y = at.x() + _CARD_OFFSET, at.y() + _CARD_OFFSET
+        if x + card.width() + _CARD_MARGIN >= window.width():
+            x = max(0, at.x() - _CARD_OFFSET - card.width())
+        if y + card.height() + _CARD_MARGIN >= window.height():
+            y = at.y() - _CARD_OFFSET - card.height()
         card.move(x, y)
         card.show()
         card.raise_()

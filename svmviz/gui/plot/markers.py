@@ -5,9 +5,9 @@ import threading
 from functools import cache, lru_cache
 
 import numpy as np
-from pyqtgraph.Qt import internals
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
+from shiboken6 import wrapInstance
 
 from svmviz.analysis.records import Role
 from svmviz.arrays import Bools, Floats, Ints
@@ -17,6 +17,7 @@ from svmviz.scene.styles import MAX_CLASSES, STYLES
 # A mark's code is class key + 12·variety. The varieties are the roles and these:
 TEST, SELECTED, RINGED, WRONG, CONFLICT = range(len(Role), len(Role) + 5)
 _VARIETIES = CONFLICT + 1
+_FRAGMENT_FIELDS = 10
 REACH = 14  # the radius of the largest mark at size 1, in pixels
 
 
@@ -152,7 +153,6 @@ class Atlas:
         self._pixmap, painter = _sheet(self.cell * MAX_CLASSES, self.cell * _VARIETIES)
         painter.end()
         self._drawn = np.zeros(MAX_CLASSES * _VARIETIES, bool)
-        self._fragments = internals.PrimitiveArray(QPainter.PixmapFragment, 10)
 
     def stamp(self, painter: QPainter, pixels: Floats, marks: Ints) -> None:
         """`pixels` are device pixels, and later marks cover earlier ones."""
@@ -172,14 +172,15 @@ class Atlas:
             self._drawn[mark] = True
         small = np.isin(marks // MAX_CLASSES, (Role.PLAIN, TEST))
         side = np.where(small, 2 * math.ceil(7 * self.size), self.cell)
-        self._fragments.resize(len(marks))
-        table = self._fragments.ndarray()
+        # Each row is laid out as a QPainter.PixmapFragment, so Qt reads the table as it stands.
+        table = np.empty((len(marks), _FRAGMENT_FIELDS))
         table[:, :2] = np.rint(pixels)
         table[:, 2] = (marks % MAX_CLASSES + 0.5) * self.cell - side / 2
         table[:, 3] = (marks // MAX_CLASSES + 0.5) * self.cell - side / 2
         table[:, 4] = table[:, 5] = side
         table[:, 6:] = 1.0, 1.0, 0.0, 1.0  # scale, rotation, opacity
-        painter.drawPixmapFragments(*self._fragments.drawargs(), self._pixmap)  # type: ignore[call-arg]
+        first = wrapInstance(table.ctypes.data, QPainter.PixmapFragment)
+        painter.drawPixmapFragments(first, len(table), self._pixmap)  # type: ignore[arg-type]
 
 
 @lru_cache(maxsize=12)

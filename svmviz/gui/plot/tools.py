@@ -1,7 +1,7 @@
 """The tools. Each turns pointer events, in the plot's pixels, into edits of the document."""
 
 import time
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt, QTimer
@@ -10,20 +10,20 @@ from PySide6.QtGui import QPainter
 from svmviz.arrays import Bools, Floats, Ints
 from svmviz.gui.common.theme import faded
 from svmviz.gui.document import NO_IDS
+from svmviz.gui.plot.point_plot import PointPlot
 from svmviz.gui.plot.surface_layer import stroke
 from svmviz.gui.plot.viewport import point, polygon
 from svmviz.scene import edits
 
-if TYPE_CHECKING:
-    from svmviz.gui.plot.canvas import Canvas
-
 _SLOP = 4  # pixels that a click may wander
+_SPRAY_MS = 50  # between two bursts of points while the pointer rests
+_RADIUS_PER_POINT = 14  # A burst has one point for each this many pixels of the radius.
 
 
 class Drag:
     """From a press to its release. The base class pans."""
 
-    def __init__(self, canvas: "Canvas", at: Floats) -> None:
+    def __init__(self, canvas: PointPlot, at: Floats) -> None:
         self.canvas, self.document = canvas, canvas.document
         self.start = self.last = at
         self.travelled = False
@@ -35,7 +35,7 @@ class Drag:
             self.last = at
 
     def follow(self, at: Floats) -> None:
-        self.canvas.viewport().setCursor(Qt.CursorShape.ClosedHandCursor)
+        self.canvas.setCursor(Qt.CursorShape.ClosedHandCursor)
         self.canvas.pan(at - self.last)
 
     def release(self) -> None:
@@ -49,7 +49,7 @@ class Drag:
 
 
 class AddOrPan(Drag):
-    def __init__(self, canvas: "Canvas", at: Floats, key: int) -> None:
+    def __init__(self, canvas: PointPlot, at: Floats, key: int) -> None:
         super().__init__(canvas, at)
         self._key = key
 
@@ -63,7 +63,7 @@ class AddOrPan(Drag):
 class Move(Drag):
     """Carries the point under the pointer, and the selection if it is part of one."""
 
-    def __init__(self, canvas: "Canvas", at: Floats, row: int) -> None:
+    def __init__(self, canvas: PointPlot, at: Floats, row: int) -> None:
         super().__init__(canvas, at)
         points = self.document.scene.points
         self._held, self._anchor = points.ids[[row]], self.document.scene.xy[row]
@@ -91,7 +91,7 @@ class Move(Drag):
 class MoveLine(Drag):
     """The learner's line: by one handle, or by both."""
 
-    def __init__(self, canvas: "Canvas", at: Floats, ends: Bools) -> None:
+    def __init__(self, canvas: PointPlot, at: Floats, ends: Bools) -> None:
         super().__init__(canvas, at)
         self._ends = ends
 
@@ -104,24 +104,24 @@ class MoveLine(Drag):
 
 
 class Spray(Drag):
-    def __init__(self, canvas: "Canvas", at: Floats, key: int) -> None:
+    def __init__(self, canvas: PointPlot, at: Floats, key: int) -> None:
         super().__init__(canvas, at)
-        self._key, self._random, self._puffed = key, np.random.default_rng(), 0.0
-        self._timer = QTimer(interval=50)
-        self._timer.timeout.connect(self._puff)
+        self._key, self._random, self._last_burst = key, np.random.default_rng(), 0.0
+        self._timer = QTimer(interval=_SPRAY_MS)
+        self._timer.timeout.connect(self._burst)
         self._timer.start()
         self.document.begin("Spray")
-        self._puff()
+        self._burst()
 
     def move(self, at: Floats) -> None:
         far = np.hypot(*(at - self.start)) > self.canvas.radius / 3
         self.last = at
-        if far or time.monotonic() - self._puffed > 0.05:
-            self._puff()
+        if far or time.monotonic() - self._last_burst > _SPRAY_MS / 1000:
+            self._burst()
 
-    def _puff(self) -> None:
-        self.start, self._puffed = self.last, time.monotonic()
-        count, radius = max(1, round(self.canvas.radius / 14)), self.canvas.radius
+    def _burst(self) -> None:
+        self.start, self._last_burst = self.last, time.monotonic()
+        count, radius = max(1, round(self.canvas.radius / _RADIUS_PER_POINT)), self.canvas.radius
         spots = (
             radius
             * np.sqrt(self._random.random(count))
@@ -142,7 +142,7 @@ class Spray(Drag):
 
 
 class Erase(Drag):
-    def __init__(self, canvas: "Canvas", at: Floats) -> None:
+    def __init__(self, canvas: PointPlot, at: Floats) -> None:
         super().__init__(canvas, at)
         self.document.begin("Erase")
         self.move(at)
@@ -166,7 +166,7 @@ class Erase(Drag):
 class Enclose(Drag):
     """Selects what a box or a lasso surrounds."""
 
-    def __init__(self, canvas: "Canvas", at: Floats, lasso: bool, adding: bool) -> None:
+    def __init__(self, canvas: PointPlot, at: Floats, lasso: bool, adding: bool) -> None:
         super().__init__(canvas, at)
         self._lasso = lasso
         self._kept = self.document.selection if adding else NO_IDS
@@ -211,15 +211,15 @@ class Tool:
     has_radius: ClassVar[bool] = False
     selects: ClassVar[bool] = False
 
-    def press(self, canvas: "Canvas", at: Floats, other: bool, shift: bool) -> Drag | None:
+    def press(self, canvas: PointPlot, at: Floats, other: bool, shift: bool) -> Drag | None:
         """`other` is the right button."""
         raise NotImplementedError
 
-    def outline(self, canvas: "Canvas", at: Floats) -> QRectF:
+    def outline(self, canvas: PointPlot, at: Floats) -> QRectF:
         return QRectF(point(at - canvas.radius), point(at + canvas.radius))
 
 
-def _class_for(canvas: "Canvas", other: bool) -> int:
+def _class_for(canvas: PointPlot, other: bool) -> int:
     return (
         canvas.document.other_brush()
         if other and canvas.document.scene.settings.classifies
@@ -231,7 +231,7 @@ class AddTool(Tool):
     title, key, tip = "Add", "A", "Click to add a point; drag a point to move it"
     help = "Click: add {0}     Right-click: add {1}     Drag: move a point, or pan     Wheel: zoom"
 
-    def press(self, canvas: "Canvas", at: Floats, other: bool, shift: bool) -> Drag:
+    def press(self, canvas: PointPlot, at: Floats, other: bool, shift: bool) -> Drag:
         row = None if other or shift else canvas.row_at(at)
         return (
             AddOrPan(canvas, at, _class_for(canvas, other))
@@ -245,7 +245,7 @@ class SprayTool(Tool):
     has_radius = True
     help = "Drag: spray {0}     Right-drag: spray {1}     [ and ]: radius     Alt-drag: pan"
 
-    def press(self, canvas: "Canvas", at: Floats, other: bool, shift: bool) -> Drag:
+    def press(self, canvas: PointPlot, at: Floats, other: bool, shift: bool) -> Drag:
         return Spray(canvas, at, _class_for(canvas, other))
 
 
@@ -254,7 +254,7 @@ class SelectTool(Tool):
     help = "Shift: add to the selection     Arrows: nudge     Class chip: relabel     Alt-drag: pan"
     cursor, selects = Qt.CursorShape.ArrowCursor, True
 
-    def press(self, canvas: "Canvas", at: Floats, other: bool, shift: bool) -> Drag | None:
+    def press(self, canvas: PointPlot, at: Floats, other: bool, shift: bool) -> Drag | None:
         document, row = canvas.document, canvas.row_at(at)
         if row is None or other:
             return Enclose(canvas, at, isinstance(self, LassoTool), shift)
@@ -275,7 +275,7 @@ class EraseTool(Tool):
     help = "Drag: erase     [ and ]: radius     Alt-drag: pan"
     cursor = Qt.CursorShape.BlankCursor
 
-    def press(self, canvas: "Canvas", at: Floats, other: bool, shift: bool) -> Drag:
+    def press(self, canvas: PointPlot, at: Floats, other: bool, shift: bool) -> Drag:
         return Erase(canvas, at)
 
 

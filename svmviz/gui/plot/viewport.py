@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from pyqtgraph import functions
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPolygonF
+from shiboken6 import VoidPtr
 
 from svmviz.analysis.records import Frame
 from svmviz.arrays import Floats
@@ -15,11 +15,23 @@ from svmviz.scene.scene import Scene
 from svmviz.scene.view_state import Region
 
 _FAR = 30_000  # pixels; Qt's rasteriser works in 16 bits
+_POINT_BYTES = 16  # A QPointF is two doubles.
+_LEAST_GRID_GAP = 16  # pixels
+_EMPTY_REACH = 5  # An empty plot shows this many units, or standard deviations, to each side.
+_LONE_POINT_SIZE = 8.0  # what stands in for the size of points that all lie in one place
+_FLAT_SHARE = 0.3  # Points on a level or upright line get this share of its length across it.
+_LEAST_SHARE = 1e-9  # of the distance from the origin, so that the ticks can be told apart
+_FEW_POINTS = 30  # Around so few, the user is likely to add more, and gets more room to do so.
+_ROOM, _ROOM_AROUND_FEW = 0.58, 0.8  # from the middle to each edge, as a share of the data's size
 
 
 def polygon(pixels: Floats) -> QPolygonF:
-    made: QPolygonF = functions.create_qpolygonf(len(pixels))
-    functions.ndarray_from_qpolygonf(made)[:] = pixels
+    """Written straight into Qt's memory, as a Python loop over the points would be slow."""
+    made = QPolygonF()
+    made.resize(len(pixels))
+    if len(pixels):
+        memory = VoidPtr(made.data(), len(pixels) * _POINT_BYTES, True)  # type: ignore[call-arg, arg-type]
+        np.frombuffer(memory, np.float64).reshape(-1, 2)[:] = pixels  # type: ignore[call-overload]
     return made
 
 
@@ -27,18 +39,9 @@ def point(pixel: Floats) -> QPointF:
     return QPointF(float(pixel[0]), float(pixel[1]))
 
 
-def _round_up(least: float, digits: tuple[float, ...]) -> float:
+def round_up(least: float, digits: tuple[float, ...]) -> float:
     decade = 10.0 ** math.floor(math.log10(least))
     return decade * next((digit for digit in digits if digit * decade >= least), 10)
-
-
-def ticks(low: float, high: float, pixels: float) -> list[tuple[float, str]]:
-    """Round values at least 50 pixels apart, with the digits that tell them apart."""
-    step = _round_up((high - low) * 50 / max(pixels, 150), (1, 2, 5, 10))
-    digits = min(15, max(6, int(math.log10(max(abs(low), abs(high), step) / step)) + 2))
-    step *= 2 if digits > 7 else 1
-    values = (k * step for k in range(math.ceil(low / step), math.floor(high / step) + 1))
-    return [(value, f"{value:.{digits}g}".replace("-", "−")) for value in values]
 
 
 def frame_around(region: Region, scene: Scene, width: int, height: int) -> Frame:
@@ -92,22 +95,29 @@ class Viewport:
 
     def grid_step(self) -> Floats:
         """A round distance along each axis that spans 16 to 40 pixels."""
-        return np.array([_round_up(16 / abs(zoom), (1, 2.5, 5, 10)) for zoom in self.zoom])
+        return np.array(
+            [round_up(_LEAST_GRID_GAP / abs(zoom), (1, 2.5, 5, 10)) for zoom in self.zoom]
+        )
 
     def snapped(self, xy: Floats) -> Floats:
         step = self.grid_step()
         return np.array([float(f"{value:.15g}") + 0.0 for value in np.rint(xy / step) * step])
 
 
+def _region_about(middle: Floats, reach: Floats) -> Region:
+    left, bottom = (middle - reach).tolist()
+    right, top = (middle + reach).tolist()
+    return left, right, bottom, top
+
+
 def view_around(scene: Scene) -> Region:
     """All the points, with room to spare and a height even if they lie on a line."""
     if not len(scene.points):
-        (left, bottom), (right, top) = scene.mean - 5 * scene.spread, scene.mean + 5 * scene.spread
-        return left, right, bottom, top
+        return _region_about(scene.mean, _EMPTY_REACH * scene.spread)
     low, high = scene.xy.min(axis=0), scene.xy.max(axis=0)
     size = high - low
-    longest = float((size / scene.spread).max()) or 8.0
-    size = np.maximum(np.where(size > 0, size, 0.3 * longest * scene.spread), 1e-9 * np.abs(high))
-    room = size * (0.58 if len(scene.points) > 30 else 0.8)
-    (left, bottom), (right, top) = (low + high) / 2 - room, (low + high) / 2 + room
-    return left, right, bottom, top
+    longest = float((size / scene.spread).max()) or _LONE_POINT_SIZE
+    size = np.where(size > 0, size, _FLAT_SHARE * longest * scene.spread)
+    size = np.maximum(size, _LEAST_SHARE * np.abs(high))
+    room = _ROOM if len(scene.points) > _FEW_POINTS else _ROOM_AROUND_FEW
+    return _region_about((low + high) / 2, room * size)

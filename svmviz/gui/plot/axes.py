@@ -1,0 +1,116 @@
+"""The axes around a plot, for the screen and for figures alike.
+
+Sizes are in pixels at a `Look.scale` of 1.
+"""
+
+import math
+from typing import NamedTuple
+
+from PySide6.QtCore import QMargins, QPoint, QPointF, QRect, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter
+
+from svmviz.analysis.records import Frame
+from svmviz.gui.common.theme import Look
+from svmviz.gui.common.widgets import elided
+from svmviz.gui.plot.viewport import Viewport, frame_around, round_up
+from svmviz.scene.scene import Scene
+from svmviz.scene.view_state import Region
+
+_TICK_FONT, _TITLE_FONT = 11, 12
+_TICK_ROW = 22  # the height of the row of labels under the plot
+_TITLE_ROW = 18  # the room that an axis's title takes
+_GAP = 5  # on each side of the y axis's labels
+_LEAST_LABEL = "−0.0"  # Room for this is always kept, so that most pans do not move the axis.
+_LEAST_SIDE = 8
+_TICK_SPACING = 50
+_SHORTEST_AXIS = 150  # A shorter one gets the ticks of this length, so that it still has some.
+_FEWEST_DIGITS, _MOST_DIGITS = 6, 15  # 6 writes 100000 in full, and a double holds 15
+_LONG_LABEL = 7  # With more digits than this, labels need twice the spacing.
+
+_CENTRED = Qt.AlignmentFlag.AlignCenter
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+
+class Layout(NamedTuple):
+    corner: QPoint  # the top left of what lies inside the axes
+    port: Viewport
+    left: int  # the width of the y axis
+
+
+def ticks(low: float, high: float, pixels: float) -> list[tuple[float, str]]:
+    """Round values with their labels, which have the digits that tell them apart."""
+    step = round_up((high - low) * _TICK_SPACING / max(pixels, _SHORTEST_AXIS), (1, 2, 5, 10))
+    largest = max(abs(low), abs(high), step)
+    digits = min(_MOST_DIGITS, max(_FEWEST_DIGITS, int(math.log10(largest / step)) + 2))
+    if digits > _LONG_LABEL:
+        step *= 2
+    values = (k * step for k in range(math.ceil(low / step), math.floor(high / step) + 1))
+    return [(value, f"{value:.{digits}g}".replace("-", "−")) for value in values]
+
+
+def _y_ticks(frame: Frame, look: Look) -> list[tuple[float, str]]:
+    return ticks(frame.bottom, frame.top, frame.height / look.scale)
+
+
+def lay_out(area: QRect, region: Region, scene: Scene, look: Look) -> Layout:
+    """Divide an area between the axes and the picture inside them."""
+    x_title, y_title = scene.axes
+    bottom = round((_TICK_ROW + (_TITLE_ROW if x_title else 0)) * look.scale)
+    beside_labels = (2 * _GAP + (_TITLE_ROW if y_title else 0)) * look.scale
+    width_of = QFontMetricsF(look.font(_TICK_FONT)).horizontalAdvance
+
+    def layout_for(label_width: float) -> Layout:
+        left = math.ceil(label_width + beside_labels)
+        inside = area.marginsRemoved(QMargins(left, 0, 0, bottom))
+        width, height = max(inside.width(), _LEAST_SIDE), max(inside.height(), _LEAST_SIDE)
+        return Layout(inside.topLeft(), Viewport(frame_around(region, scene, width, height)), left)
+
+    # The labels depend on the frame, and the frame a little on their width. One more try is enough.
+    least = width_of(_LEAST_LABEL)
+    layout = layout_for(least)
+    widest = max((width_of(text) for _, text in _y_ticks(layout.port.frame, look)), default=0.0)
+    return layout_for(widest) if widest > least else layout
+
+
+def _write(painter: QPainter, at: QPointF, text: str, align: Qt.AlignmentFlag = _CENTRED) -> None:
+    painter.drawText(QRectF(at, at), align | Qt.TextFlag.TextDontClip, text)
+
+
+def _paint_labels(painter: QPainter, port: Viewport, look: Look) -> None:
+    """Leave out those that would reach past the plot's top or right edge."""
+    frame = port.frame
+    painter.setFont(look.font(_TICK_FONT))
+    metrics = QFontMetricsF(painter.font())
+    for value, text in ticks(frame.left, frame.right, frame.width / look.scale):
+        x = (value - frame.left) * port.zoom[0]
+        if x + metrics.horizontalAdvance(text) / 2 <= frame.width:
+            _write(painter, QPointF(x, frame.height + _TICK_ROW / 2 * look.scale), text)
+    for value, text in _y_ticks(frame, look):
+        y = (value - frame.top) * port.zoom[1]
+        if y >= metrics.height() / 2:
+            _write(painter, QPointF(-_GAP * look.scale, y), text, _RIGHT)
+
+
+def _paint_titles(painter: QPainter, layout: Layout, titles: tuple[str, str], look: Look) -> None:
+    frame, font = layout.port.frame, look.font(_TITLE_FONT)
+    half_row = _TITLE_ROW / 2 * look.scale
+    painter.setFont(font)
+    below = QPointF(frame.width / 2, frame.height + _TICK_ROW * look.scale + half_row - 1)
+    _write(painter, below, elided(titles[0], font, frame.width))
+    painter.rotate(-90)
+    beside = QPointF(-frame.height / 2, half_row + 2 - layout.left)
+    _write(painter, beside, elided(titles[1], font, frame.height))
+
+
+def paint_axes(painter: QPainter, layout: Layout, scene: Scene, look: Look) -> None:
+    """All of it lies outside the picture, which can therefore be repainted alone."""
+    painter.save()
+    painter.translate(layout.corner)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    painter.setPen(QColor(look.line))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawRect(layout.port.rect.adjusted(-1, -1, 0, 0))
+    painter.setPen(QColor(look.muted))
+    _paint_labels(painter, layout.port, look)
+    _paint_titles(painter, layout, scene.axes, look)
+    painter.restore()

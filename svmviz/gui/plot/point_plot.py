@@ -1,0 +1,47 @@
+"""A plot that knows which points lie under the pointer. This is all that a tool needs of it."""
+
+import numpy as np
+
+from svmviz.arrays import Floats, Ints
+from svmviz.gui.common.theme import Look
+from svmviz.gui.document import Document
+from svmviz.gui.plot import markers
+from svmviz.gui.plot.picture import Picture
+from svmviz.gui.plot.plot import Plot
+
+_FIRST_RADIUS = 28.0  # pixels
+_STAR_RADIUS, _MARK_RADIUS = 9, 6  # within which a mark of size 1 is hit, in pixels
+_SLACK = 1.5  # pixels by which a click may miss a mark of any size
+
+
+class PointPlot(Plot):
+    def __init__(self, document: Document, look: Look) -> None:
+        super().__init__(Picture(document.scene, look))
+        self.document = document
+        self.radius = _FIRST_RADIUS  # of Spray and Erase
+
+    def place(self, at: Floats) -> Floats:
+        """Where a point put at that pixel goes."""
+        xy = self.port.units(at)
+        return self.port.snapped(xy) if self.picture.grid else xy
+
+    def rows_within(self, low: Floats, high: Floats) -> Ints:
+        """The points in a rectangle of pixels."""
+        (left, top) = self.port.units(low)
+        (right, bottom) = self.port.units(high)
+        xy = self.picture.scene.xy
+        rows = ((xy[:, 0] >= left) & (xy[:, 0] <= right)).nonzero()[0]
+        return rows[(xy[rows, 1] >= bottom) & (xy[rows, 1] <= top)]  # type: ignore[no-any-return]
+
+    def row_at(self, at: Floats) -> int | None:
+        """The point under the pointer. A star is drawn on top, so it wins."""
+        marked = self.picture.marked()
+        size = markers.size_for(len(marked), self.picture.look, self.port.rect)
+        reach = _STAR_RADIUS * size + _SLACK
+        rows = self.rows_within(at - reach, at + reach)
+        starred = markers.is_star(marked.labels[rows])
+        distances = np.hypot(*(self.port.pixels(marked.features[rows]) - at).T)
+        past_edge = distances - np.where(starred, _STAR_RADIUS, _MARK_RADIUS) * size
+        if not len(rows) or past_edge.min() > _SLACK:
+            return None
+        return int(rows[past_edge.argmin()])
