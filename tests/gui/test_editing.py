@@ -208,7 +208,7 @@ def test_the_axis_comes_to_rest_where_its_width_decides_its_labels(qtbot):
     qtbot.addWidget(plot)
     plot.resize(480, 500)
     plot.show()
-    plot.box.sigResized.connect(resizes.append)
+    plot.moved.connect(lambda: resizes.append(plot.port.frame))
     widths = []
     for reach in np.arange(2.1, 2.5, 0.01):  # Ticks at 0.5 give way to ticks at 1.
         plot.show_region((-reach, reach, -0.1, 0.1))
