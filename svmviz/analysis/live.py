@@ -101,7 +101,9 @@ class Live:
         def outdated() -> bool:
             """A quick picture is finished during a drag, as otherwise none might ever be."""
             newer = self._mailbox.waiting()
-            return newer is not None and (sharp or newer.scene.origin is not request.scene.origin)
+            return newer is not None and (
+                sharp or newer.scene.numbering is not request.scene.numbering
+            )
 
         with interrupts.stop_when(outdated):
             self._shown = self._with_extras(_drawn(fit, request, sharp, self._phase), known)
@@ -133,12 +135,12 @@ class Live:
         newer = self._mailbox.waiting()
         return (
             replace(request, frame=newer.frame)
-            if newer and newer.scene.origin is request.scene.origin
+            if newer and newer.scene.numbering is request.scene.numbering
             else request
         )
 
     def _starting_point(self, scene: Scene) -> WarmStarts | None:
-        related = self._fit is not None and self._fit.scene.origin is scene.origin
+        related = self._fit is not None and self._fit.scene.numbering is scene.numbering
         return self._warm_starts if related else None
 
     def _train(self, request: Request, rough: bool) -> None:

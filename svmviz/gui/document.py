@@ -153,7 +153,7 @@ class Document(QObject):
         scene = self.scene
         if self.brush not in [category.key for category in scene.classes]:
             self.brush = scene.classes[0].key
-        if scene.origin is not before.origin:
+        if scene.numbering is not before.numbering:
             self.select(NO_IDS)
         elif len(self.selection) and scene.points.ids is not before.points.ids:
             self.select(scene.points.ids[scene.points.rows_of(self.selection)])

@@ -126,7 +126,7 @@ class LessonBar(QFrame):
         now = self._document.view
         same_data = (
             last is not None
-            and last.scene.origin is step.scene.origin
+            and last.scene.numbering is step.scene.numbering
             and last.scene.scaling == step.scene.scaling
         )
         return replace(step.view, camera=now.camera, region=now.region if same_data else None)

@@ -65,7 +65,8 @@ class Scene:
     set_aside: Points = NO_POINTS  # rows that lack a feature which the plane needs
     dropped: int = 0  # rows of the data that could never be points, and were not kept
     next_id: int = 0
-    origin: object = field(default_factory=object)  # shared by the scenes whose ids compare
+    # Two scenes have the same numbering if an id means the same point in both.
+    numbering: object = field(default_factory=object)
 
     @property
     def xy(self) -> Floats:

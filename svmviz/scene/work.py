@@ -32,7 +32,7 @@ class Work:
         before = self.draft.latest
         if not same_content(before, self.scene):
             self._record(name, self.scene)
-        if self.scene.origin is before.origin:
+        if self.scene.numbering is before.numbering:
             self.draft.latest = self.scene
         else:
             self.draft = self.draft.remade(self.scene)

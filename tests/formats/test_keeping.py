@@ -52,7 +52,7 @@ def test_a_scene_comes_back_to_the_last_bit(points, cost):
     back = scene_file.decode(
         scene_file.encode(Saved(scene, ViewState(region=(0.1, 0.7, -1 / 3, 2.0))))
     )
-    assert same_content(replace(back.scene, origin=scene.origin), scene)
+    assert same_content(replace(back.scene, numbering=scene.numbering), scene)
     assert back.scene.xy.tobytes() == scene.xy.tobytes() and back.view.region == (
         0.1,
         0.7,

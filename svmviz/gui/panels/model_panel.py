@@ -179,7 +179,7 @@ class ModelPanel(QWidget):
             scene.classes,
             scene.balanced,
             scene.scaling,
-            scene.origin,
+            scene.numbering,
             settings.kind.finds_margin and largest_nu(scene),
         )
         if state == self._shown:

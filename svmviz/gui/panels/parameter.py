@@ -61,7 +61,7 @@ class ParameterControl(QWidget):
         """A slider must not change its range under the hand, nor with each added point."""
         scene = self.document.shown
         return (
-            scene.origin,
+            scene.numbering,
             scene.scaling,
             scene.settings.type,
             scene.settings.kernel,

@@ -140,10 +140,10 @@ class Pane(QWidget):
     def refresh(self) -> None:
         before, scene = self.picture.scene, scene_of(self.document.scene, self.index)
         if self._fresh_gesture:
-            related = self.result is not None and scene.origin is before.origin
+            related = self.result is not None and scene.numbering is before.numbering
             self.picture.ghost = self.result.surface if related and self.result else None
             self._fresh_gesture = False
-        if scene.origin is not before.origin and scene.title != before.title:
+        if scene.numbering is not before.numbering and scene.title != before.title:
             self.picture.stale = True
         self.canvas.set_scene(scene)
         self.ask()
@@ -159,7 +159,7 @@ class Pane(QWidget):
             return
         if (
             abs(len(scene.points) - len(before.points)) > _MOST_PATCHED
-            or scene.origin is not before.origin
+            or scene.numbering is not before.numbering
         ):
             self.canvas.redraw()
             return
@@ -227,7 +227,7 @@ class Pane(QWidget):
         self._edited.stop()
         self.picture.result, self._drawn = result, self.picture.scene
         self.picture.stale = (
-            self.picture.stale and result.fit.scene.origin is not self.picture.scene.origin
+            self.picture.stale and result.fit.scene.numbering is not self.picture.scene.numbering
         )
         self._lag.stop()
         if not self.current:

@@ -54,7 +54,7 @@ class Picture:
             return self._marks[2]
         points = self.scene.points
         variety = points.test * markers.TEST
-        if result and (fit := result.fit).scene.origin is self.scene.origin and fit.drawable:
+        if result and (fit := result.fit).scene.numbering is self.scene.numbering and fit.drawable:
             roles = fit.roles
             if fit.scene.points.ids is not points.ids:
                 rows, known = fit.scene.points.locate(points.ids)
@@ -70,7 +70,9 @@ class Picture:
 
     def _rings(self) -> list[tuple[int, str, Ints]]:
         """Each kind of ring in use, its legend and its ids."""
-        if (result := self.answer) is None or result.fit.scene.origin is not self.scene.origin:
+        if (
+            result := self.answer
+        ) is None or result.fit.scene.numbering is not self.scene.numbering:
             return []
         fit, ids, rings = result.fit, result.fit.scene.points.ids, []
         if fit.scene.settings.finds_outliers and fit.drawable:

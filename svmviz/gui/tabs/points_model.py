@@ -151,7 +151,7 @@ class PointsModel(QAbstractTableModel):
         before, after = len(old.points), len(new.points)
         grown = (
             after >= before
-            and old.origin is new.origin
+            and old.numbering is new.numbering
             and (
                 old.points.ids is new.points.ids
                 or np.array_equal(new.points.ids[:before], old.points.ids)

@@ -39,7 +39,7 @@ class WorkedTab(Tab):
     def __init__(self, area: PlotArea) -> None:
         super().__init__(area)
         self.view = MathView("Worked solution")
-        self._origin: object = None
+        self._numbering: object = None
         self.blocks: list[Block] = []
         self._runner = JobRunner(self)
         self._working_out = LatestJob(self._runner)
@@ -68,8 +68,8 @@ class WorkedTab(Tab):
     def _typeset(self, result: Result, blocks: list[Block]) -> None:
         self.blocks = blocks
         self.view.display(blocks, self.area.theme.tab_look)
-        if self._origin is not result.fit.scene.origin:
-            self._origin = result.fit.scene.origin
+        if self._numbering is not result.fit.scene.numbering:
+            self._numbering = result.fit.scene.numbering
             self.view.verticalScrollBar().setValue(0)
 
     def copy_as(self, write: Callable[[Sequence[Block]], str], *_: str) -> None:

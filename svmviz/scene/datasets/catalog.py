@@ -93,7 +93,12 @@ def resampled(scene: Scene, recipe: Recipe) -> Scene:
     same_keys = [c.key for c in scene.classes] == [c.key for c in dataset.classes]
     classes = scene.classes if same_keys else dataset.classes
     scene = replace(
-        scene, points=points, classes=classes, recipe=recipe, next_id=len(points), origin=object()
+        scene,
+        points=points,
+        classes=classes,
+        recipe=recipe,
+        next_id=len(points),
+        numbering=object(),
     )
     return configure.with_split(scene, scene.split)
 
