@@ -203,21 +203,16 @@ def test_a_third_class_gets_regions_and_each_pair_its_margins(user):
     assert user.fit.machine.pair == (0, 1) and len(user.settle().surface.contours) == 3
 
 
-def test_the_axis_comes_to_rest_where_its_width_decides_its_labels(qtbot):
-    plot, resizes = Plot(Picture(catalog.build("five-points"), theme.LIGHT)), []
+def test_the_y_axis_widens_only_for_long_labels_and_then_comes_to_rest(qtbot):
+    plot, moves = Plot(Picture(catalog.build("five-points"), theme.LIGHT)), []
     qtbot.addWidget(plot)
     plot.resize(480, 500)
     plot.show()
-    plot.moved.connect(lambda: resizes.append(plot.port.frame))
-    widths = []
-    for reach in np.arange(2.1, 2.5, 0.01):  # Ticks at 0.5 give way to ticks at 1.
-        plot.show_region((-reach, reach, -0.1, 0.1))
-        resizes.clear()
-        for _ in range(12):
-            QGuiApplication.processEvents()
-        assert len(resizes) <= 2
-        widths.append(plot.box.width())
-    assert widths[-1] > widths[0]
+    plot.moved.connect(lambda: moves.append(plot.corner.x()))
+    for reach in (2.1, 2.5, 0.01):  # The ticks come every 0.5, every 1, and every 0.002 or 0.005.
+        plot.show_region((-reach, reach, -reach, reach))
+        QGuiApplication.processEvents()
+    assert len(moves) == 3 and moves[0] == moves[1] < moves[2]
 
 
 def test_the_surface_fills_the_view_after_pan_and_zoom(user):
