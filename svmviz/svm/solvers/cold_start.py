@@ -62,7 +62,7 @@ def _nearly_all_end_at_bound(problem: Problem) -> bool:
     settings = problem.settings
     if problem.size < _LEAST_SIZE_TO_SAMPLE or settings.solver != "auto":
         return False
-    if settings.type != "c-svc" or settings.hard or not settings.kernel_function.convex:
+    if not settings.has_fixed_margin or settings.hard or not settings.kernel_function.convex:
         return False
     at_bounds = problem.sign * problem.bound
     if abs(at_bounds.sum()) >= _MOST_IMBALANCE * problem.bound.sum():

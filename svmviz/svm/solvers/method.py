@@ -45,7 +45,7 @@ class Method(ABC):
 def tolerance_unit(state: State) -> float:
     """What a tolerance is multiplied by: the size of f, which LIBSVM takes to be 1."""
     settings = state.problem.settings
-    if settings.type == "c-svc":
+    if settings.has_fixed_margin:
         return 1.0
     unit = unit_of(state)
     if not settings.kernel_function.convex:  # ν-SVC's ρ can then be negative.

@@ -92,6 +92,10 @@ class Subproblem:
     points: Floats
     table: Floats
     split: int
+    size: int = field(init=False)  # the number of variables
+
+    def __post_init__(self) -> None:
+        self.size = self.table.shape[1]
 
     @property
     def beta(self) -> Floats:
@@ -113,10 +117,6 @@ class Subproblem:
     def free(self) -> Ints:
         """The places of the variables that lie between their bounds."""
         return np.flatnonzero((self.lower < self.beta) & (self.beta < self.upper))
-
-    @property
-    def size(self) -> int:
-        return int(self.table.shape[1])
 
     def violation(self) -> float:
         return smo.worst_violator(self.table, self.split)[1]
@@ -159,16 +159,18 @@ class Subproblem:
         """Add Σ weights·K(others, ·) to the residuals."""
         others, weights = terms(others, weights)
         if len(weights):
-            self.residual[:] += self._kernel_sums(others, weights)
+            residual = self.residual
+            residual += self._kernel_sums(others, weights)
 
     def _kernel_sums(self, others: Floats, weights: Floats) -> Floats:
         """Σ weights·K(others, ·) at each variable."""
-        sums = np.zeros(self.distinct)
-        if self.distinct == self.size:
+        distinct = self.distinct
+        sums = np.zeros(distinct)
+        if distinct == self.size:
             self.space.add_sum(self.points, others, weights, sums)
             return sums
-        self.space.add_sum(self.points[:, : self.distinct].copy(), others, weights, sums)
-        return np.tile(sums, self.size // self.distinct)
+        self.space.add_sum(self.points[:, :distinct].copy(), others, weights, sums)
+        return np.tile(sums, self.size // distinct)
 
 
 @dataclass(eq=False)

@@ -23,7 +23,7 @@ _NU_FACTOR = 1.5
 def easier(problem: Problem, unit: float) -> Settings | None:
     """The settings to try next, if any. `unit` is the natural size of f."""
     settings = problem.settings
-    if settings.type == "nu-svc":
+    if settings.kind.finds_margin:
         most = largest_nu(problem.sign, problem.bound)
         nu = min(most, float(f"{_NU_FACTOR * settings.nu:.2g}"))
         return replace(settings, nu=nu) if nu > settings.nu else None

@@ -80,8 +80,7 @@ def _can_start_from(old: State, problem: Problem) -> bool:
 
 
 def _can_patch(old: State, state: State, moved: int) -> bool:
-    same_kernel = old.problem.settings.kernel_function == state.problem.settings.kernel_function
-    if not same_kernel or state.space.centre is not None:
+    if old.space.kernel != state.space.kernel or state.space.centre is not None:
         return False  # Every kernel value has changed. A centre moves with any point.
     return state.age < _MOST_PATCHES and moved < _MOST_SHARE_MOVED * state.size
 
@@ -91,7 +90,7 @@ def _growth(old: State, settings: Settings) -> float:
     was = old.problem.settings
     if was.C == settings.C or "C" not in settings.parameters:
         return 1.0
-    sum_follows_c = settings.type == "nu-svr"
+    sum_follows_c = settings.kind.finds_tube
     if sum_follows_c or _any_at_cap(old.table):
         return settings.C / was.C
     return 1.0

@@ -27,7 +27,7 @@ def _alpha_budget(problem: Problem) -> float:
 
 
 def applies_to(state: State) -> bool:
-    if state.problem.settings.type != "nu-svr":
+    if not state.problem.settings.kind.finds_tube:
         return False
     needed = np.abs(_coefficients(state)).sum()
     return bool(needed < _MOST_SHARE_NEEDED * _alpha_budget(state.problem))

@@ -11,6 +11,7 @@ import numpy as np
 
 from svmviz.arrays import Floats, Ints
 from svmviz.svm.kernels.cache import starting_slots
+from svmviz.svm.numerics.jit import compiled
 from svmviz.svm.numerics.scratch import Scratch
 from svmviz.svm.solvers import active_set, smo
 from svmviz.svm.solvers.auto import working_set
@@ -42,10 +43,11 @@ _STEPS_PER_PIVOT = 2
 _FREE_VARIABLES_PER_EXTRA_STEP = 6
 
 
-def _cost_of_pivots(part: Subproblem) -> float:
-    """About how many SMO steps cost as much as solving `part` by pivots."""
-    free = working_set.count_free(part.table)
-    unsettled = len(working_set.unsettled(part.table, part.split))
+@compiled
+def _cost_of_pivots(table: Floats, split: int) -> float:
+    """About how many SMO steps cost as much as solving a working set by pivots."""
+    free = working_set.count_free(table)
+    unsettled = len(working_set.unsettled(table, split))
     pivots = free + _PIVOTS_PER_UNSETTLED_VARIABLE * unsettled
     return pivots * (_STEPS_PER_PIVOT + free / _FREE_VARIABLES_PER_EXTRA_STEP)
 
@@ -122,14 +124,16 @@ class InnerSolver:
         else:
             self._steps_without_finishing += steps
             if can_pivot:
-                self.pivoting = self._steps_without_finishing >= _cost_of_pivots(part)
+                cost = _cost_of_pivots(part.table, part.split)
+                self.pivoting = self._steps_without_finishing >= cost
         return unfinished
 
     def _smo_budget(self, part: Subproblem, can_pivot: bool) -> int:
         until_switch = math.inf
         if can_pivot:
             trial = max(part.size // _VARIABLES_PER_TRIAL_STEP, min(part.size, _LEAST_TRIAL_STEPS))
-            until_switch = max(trial, _cost_of_pivots(part) - self._steps_without_finishing)
+            cost = _cost_of_pivots(part.table, part.split)
+            until_switch = max(trial, cost - self._steps_without_finishing)
         return int(min(self.steps_left, until_switch, _UPDATES_PER_CALL // part.size))
 
     def _pivot_budget(self, size: int, free: int) -> int:

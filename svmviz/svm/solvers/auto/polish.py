@@ -86,23 +86,16 @@ def _next_goal(certificate: Certificate) -> float:
 
 
 @compiled
-def _nearest_bound(table: Floats, k: int) -> float:
-    beta, lower, upper = table[BETA, k], table[LOWER, k], table[UPPER, k]
-    return float(lower if beta - lower < upper - beta else upper)
-
-
-@compiled
 def _any_near_bound(table: Floats) -> bool:
     """A quick test that rules out nearly every fit, so that a drag pays next to nothing."""
     largest = NOTHING
+    least_distance = ordinal(np.inf)
     for k in range(table.shape[1]):
-        largest = max(largest, ordinal(abs(table[BETA, k])))
-    negligible = _NEGLIGIBLE_ALPHA * from_ordinal(largest)
-    found = False
-    for k in range(table.shape[1]):
-        distance = abs(table[BETA, k] - _nearest_bound(table, k))
-        found |= (distance > 0.0) & (distance <= negligible)
-    return found
+        beta = table[BETA, k]
+        distance = min(beta - table[LOWER, k], table[UPPER, k] - beta)
+        largest = max(largest, ordinal(abs(beta)))
+        least_distance = min(least_distance, ordinal(distance if distance > 0.0 else np.inf))
+    return from_ordinal(least_distance) <= _NEGLIGIBLE_ALPHA * from_ordinal(largest)
 
 
 def snap_to_bounds(state: State) -> None:
@@ -119,8 +112,9 @@ def snap_to_bounds(state: State) -> None:
         return
 
     free = state.free
-    nearest = np.array([_nearest_bound(state.table, k) for k in free.tolist()])
-    distance = np.abs(state.beta[free] - nearest)
+    values, lower, upper = state.beta[free], state.lower[free], state.upper[free]
+    nearest = np.where(values - lower < upper - values, lower, upper)
+    distance = np.abs(values - nearest)
     lengths = np.sqrt(np.abs(problem.diagonal[free]))  # ‖φ(x)‖
     negligible = distance <= _NEGLIGIBLE_ALPHA * np.abs(state.beta).max()
     negligible &= distance * lengths <= _NEGLIGIBLE_CHANGE_OF_W * state.magnitude()

@@ -37,7 +37,7 @@ class AutoMethod(Method):
     def run(self, pivots_first: bool = False) -> Iterator[float]:
         """`pivots_first` suits a state that is nearly optimal already."""
         state, rounds = self.state, self._rounds
-        first_violation = state.violation()
+        largest_violation = 0.0
         hopeless_rounding = _hopeless_rounding(state)
         goal: float | None = self._tolerance()
         if pivots_first:
@@ -47,7 +47,8 @@ class AutoMethod(Method):
             if not goal > 0:
                 goal = _SHARE_WITHOUT_MARGIN * state.violation()
             for violation in rounds.run(goal):
-                yield share_done(first_violation, violation, goal)
+                largest_violation = max(largest_violation, violation)
+                yield share_done(largest_violation, violation, goal)
                 if rounds.rounding > hopeless_rounding:
                     break
             rounds.finish()
@@ -68,13 +69,15 @@ class AutoMethod(Method):
 
     def _next_goal(self, last_goal: float) -> float | None:
         """A stricter goal if f has shrunk, and the tolerance with it. None if the work is over."""
+        if self.settings.has_fixed_margin:
+            return None
         violation = self.state.violation()
         if violation > last_goal:
             return None  # Rounding or the step limit ended the run.
         tolerance = self._tolerance()
         if violation <= max(tolerance, 0.0):
             return None
-        if self.settings.type == "one-class" and self.state.w_vanishes():
+        if self.settings.finds_outliers and self.state.w_vanishes():
             return None  # f is 0 everywhere, so the tolerance would shrink without end.
         return max(tolerance, _SMALLEST_SHARE * violation)
 
@@ -111,6 +114,6 @@ def _hopeless_rounding(state: State) -> float:
     settings = state.problem.settings
     if settings.regresses:
         return unit_of(state)
-    if settings.type == "c-svc":
+    if settings.has_fixed_margin:
         return _HOPELESS_FOR_HARD_MARGIN if settings.hard else 1.0
     return math.inf  # α is at most 1.
