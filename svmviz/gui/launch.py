@@ -52,7 +52,8 @@ def start_qt(platform: str | None = None) -> "QApplication":
         from PySide6.QtWidgets import QApplication
     except ImportError as error:
         raise InputError(_missing_library(error)) from error
-    if isinstance(running := QApplication.instance(), QApplication):
+    running = QApplication.instance()
+    if isinstance(running, QApplication):
         return running
 
     def explain(kind: QtMsgType, _context: object, _message: str) -> None:

@@ -95,7 +95,8 @@ class LessonBar(QFrame):
             self.menu.addAction("Open a lesson…", self._ask)
 
     def _ask(self) -> None:
-        if path := dialogs.ask_open_path(self, "Open a lesson", "Lessons (*.toml)"):
+        path = dialogs.ask_open_path(self, "Open a lesson", "Lessons (*.toml)")
+        if path:
             self.open(path)
 
     def open(self, path: Path) -> None:

@@ -160,8 +160,11 @@ def enable(control: QPushButton, on: bool) -> None:
 
 
 def empty(layout: QLayout) -> None:
-    while item := layout.takeAt(0):
-        if widget := item.widget():
+    while layout.count():
+        item = layout.takeAt(0)
+        assert item
+        widget = item.widget()
+        if widget:
             widget.hide()
             widget.deleteLater()
 

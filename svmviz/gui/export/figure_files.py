@@ -15,6 +15,8 @@ from svmviz.formats import disk
 from svmviz.gui.export.figures import FigureContent, image, logical_size, paint
 
 MAX_SIDE = 8000
+_MIN_SIDE, _MAX_GIF_SIDE = 100, 2000  # A GIF's frames are all held in memory.
+_PIECE_BYTES = 1 << 18  # An SVG is rewritten in pieces, which lets the window draw in between.
 # XML allows these characters nowhere, yet Qt copies them from a name into the SVG.
 _NOT_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]|\xef\xbf[\xbe\xbf]")
 
@@ -40,8 +42,8 @@ def _svg(content: FigureContent, size: tuple[int, int], buffer: QBuffer) -> None
     fallback = b"font-family=\"'%s', Helvetica, Arial, sans-serif\"" % family
     drawn.close()
     drawn.open(QBuffer.OpenModeFlag.ReadOnly)
-    while lines := drawn.read(1 << 18).data():  # In pieces, which lets the window draw between.
-        whole = bytes(lines) + bytes(drawn.readLine().data())
+    while not drawn.atEnd():
+        whole = bytes(drawn.read(_PIECE_BYTES).data()) + bytes(drawn.readLine().data())
         whole = _NOT_XML.sub("\N{REPLACEMENT CHARACTER}".encode(), whole)
         buffer.write(whole.replace(b'font-family="%s"' % family, fallback))
 
@@ -92,8 +94,9 @@ def export(
         else (1800, 1350)
     )
     size = size or (usual if suffix != ".gif" else (usual[0] * 2 // 5, usual[1] * 2 // 5))
-    if not 100 <= min(size) <= max(size) <= (most := 2000 if suffix == ".gif" else MAX_SIDE):
-        raise InputError(f"Each side of the picture must be from 100 to {most:,} pixels.")
+    most = _MAX_GIF_SIDE if suffix == ".gif" else MAX_SIDE
+    if min(size) < _MIN_SIDE or max(size) > most:
+        raise InputError(f"Each side of the picture must be from {_MIN_SIDE} to {most:,} pixels.")
     if suffix == ".gif":
         from svmviz.gui.export import animations
 

@@ -87,7 +87,8 @@ class Files(QObject):
         self._read(lambda _: Saved(catalog.build(name)), catalog.DATASETS[name].title)
 
     def ask_to_open(self) -> None:
-        if path := dialogs.ask_open_path(self._window, "Open", _FILTERS):
+        path = dialogs.ask_open_path(self._window, "Open", _FILTERS)
+        if path:
             self.open(path)
 
     def open(self, path: Path, options: Options | None = None) -> None:

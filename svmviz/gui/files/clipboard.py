@@ -89,7 +89,8 @@ class Clipboard:
 
     def open(self, data: QMimeData) -> None:
         """A file or a table from another program, pasted or dropped."""
-        if paths := [url.toLocalFile() for url in data.urls() if url.isLocalFile()]:
+        paths = [url.toLocalFile() for url in data.urls() if url.isLocalFile()]
+        if paths:
             self._files.open(Path(paths[0]))
         elif data.hasText():
             self._files.open_text(data.text())

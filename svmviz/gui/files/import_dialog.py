@@ -136,5 +136,6 @@ class ImportDialog(QDialog):
             used += measured_columns(self.table, reading.label)
         for k in range(self.preview.columnCount()):
             for line in range(self.preview.rowCount()):
-                if item := self.preview.item(line, k):
+                item = self.preview.item(line, k)
+                if item:
                     item.setBackground(QColor(self._look.wash if k in used else self._look.card))

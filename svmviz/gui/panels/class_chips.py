@@ -35,7 +35,8 @@ class ClassChips(QWidget):
             self.relabel(key)
 
     def choose_nth(self, place: int) -> None:
-        if place < len(classes := self.document.scene.classes):
+        classes = self.document.scene.classes
+        if place < len(classes):
             self.choose(classes[place].key)
 
     def relabel(self, key: int) -> None:

@@ -23,9 +23,8 @@ def _note(scene: Scene) -> str:
         count = len(scene.feature_names)
         notes.append(f"Trained only on what is drawn, not on all {count} columns.")
     if scene.skipped:
-        notes.append(
-            f"{scene.skipped:,} row{'s' * (scene.skipped > 1)} skipped for a missing value."
-        )
+        rows = "1 row" if scene.skipped == 1 else f"{scene.skipped:,} rows"
+        notes.append(f"{rows} skipped for a missing value.")
     if scene.scaling:
         notes.append("Standardized.")
     return " ".join(notes)

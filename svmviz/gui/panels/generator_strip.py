@@ -94,7 +94,8 @@ class GeneratorStrip(QWidget):
             self.document.repeat("Change noise", edit)
 
     def _next_seed(self) -> None:
-        if recipe := self.document.scene.recipe:
+        recipe = self.document.scene.recipe
+        if recipe:
             self.document.edit(
                 "New sample", self._resampling(seed=(recipe.seed + 1) % catalog.MAX_SEED)
             )

@@ -28,7 +28,8 @@ class BoxPicture(QWidget):
         )
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if not (step := self.step):
+        step = self.step
+        if not step:
             return
         look, side = self._theme.tab_look, min(self.width(), self.height()) - 48
         box = QRectF(28, (self.height() - side) / 2 - 6, side, side)

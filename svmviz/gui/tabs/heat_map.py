@@ -117,7 +117,8 @@ class HeatMap(QWidget):
                 self.chosen.emit(row, column)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if self._shades.size and (move := ARROWS.get(Qt.Key(event.key()))):
+        move = ARROWS.get(Qt.Key(event.key()))
+        if self._shades.size and move:
             row, column = np.clip(
                 np.add(self.current or self.best or (0, 0), move[::-1]),
                 0,

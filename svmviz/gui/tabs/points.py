@@ -160,9 +160,10 @@ class PointsTab(Tab):
     def _follow_selection(self) -> None:
         if self._open:
             self.model.repaint()
-            if not self._own_choice and len(
-                rows := self.model.chosen[self.model.order].nonzero()[0]
-            ):
+            if self._own_choice:
+                return
+            rows = self.model.chosen[self.model.order].nonzero()[0]
+            if len(rows):
                 self.view.scrollTo(self.model.index(int(rows[0]), NUMBER))
 
     def paste(self, text: str) -> None:

@@ -43,7 +43,8 @@ class Tab(QFrame):
     def take_focus(self) -> None:
         """On its first control, after a shortcut has opened it."""
         controls = (each for each in self.findChildren(QWidget) if each.isVisible())
-        if first := next((c for c in controls if c.focusPolicy() & Qt.FocusPolicy.TabFocus), None):
+        first = next((c for c in controls if c.focusPolicy() & Qt.FocusPolicy.TabFocus), None)
+        if first:
             first.setFocus()
 
     def enter(self) -> None:

@@ -167,7 +167,8 @@ class TuneTab(Tab):
             self._resume.start()
 
     def apply(self, row: int, column: int) -> None:
-        if search := self.search:
+        search = self.search
+        if search:
             values = search.settings_at(len(search.gammas) - 1 - row, column)
             self.document.edit(
                 "Apply a tuned setting", lambda scene: with_settings(scene, **values)
@@ -198,8 +199,8 @@ class TuneTab(Tab):
         several = len(search.gammas) > 1
         title = f"Cross-validated {'R²' if regression else 'accuracy (%)'}: "
         self.map.display(
-            title + f"{PARAMETERS[search.parameter].symbol} across" + ", γ up" * several,
-            [show(gamma, 2) * several for gamma in search.gammas[::-1]],
+            title + f"{PARAMETERS[search.parameter].symbol} across" + (", γ up" if several else ""),
+            [show(gamma, 2) if several else "" for gamma in search.gammas[::-1]],
             [show(value, 2) for value in search.values],
             _shades(scores),
             [[_cell_text(score, regression) for score in line] for line in scores],
@@ -208,7 +209,8 @@ class TuneTab(Tab):
 
     def _mark(self) -> None:
         """Show where the scene's own setting lies, and whether the map still belongs to it."""
-        if not (search := self.search) or self.isHidden():
+        search = self.search
+        if not search or self.isHidden():
             return
         settings, done = self.document.shown.settings, np.count_nonzero(~np.isnan(search.scores))
         value, self.map.stale = getattr(settings, search.parameter), self.stale

@@ -65,7 +65,8 @@ class TuneCurves(QWidget):
 
     def _take_turn(self) -> None:
         if len(self.charts) < len(_NAMES):
-            self.charts.append(chart := Chart(_NAMES[len(self.charts)], log_x=True))
+            chart = Chart(_NAMES[len(self.charts)], log_x=True)
+            self.charts.append(chart)
             chart.draw([], self._theme.tab_look)
             self._row.addWidget(chart, 1)
         elif not self.ready:

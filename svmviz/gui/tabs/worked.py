@@ -76,7 +76,8 @@ class WorkedTab(Tab):
         QGuiApplication.clipboard().setText(write(self.blocks))
 
     def save_as(self, write: Callable[[Sequence[Block]], str], name: str, suffix: str) -> None:
-        if path := ask_save_path(self, "Save the worked solution", "solution", {name: suffix}):
+        path = ask_save_path(self, "Save the worked solution", "solution", {name: suffix})
+        if path:
             try:
                 disk.write_bytes(path, write(self.blocks).encode())
             except InputError as error:

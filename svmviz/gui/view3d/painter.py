@@ -59,8 +59,9 @@ class Painter3D:
     def _line(self, places: Floats, inside_only: bool = False) -> None:
         outside = (np.abs(places) > 1.001).any(axis=1) & inside_only
         for k, piece in enumerate(np.split(self._screen(places), np.flatnonzero(outside))):
-            if len(piece := piece[bool(k) :]) > 1:
-                self.painter.drawPolyline(polygon(piece))
+            inside = piece[1:] if k > 0 else piece  # Each later piece starts with a place outside.
+            if len(inside) > 1:
+                self.painter.drawPolyline(polygon(inside))
 
     def _text(self, place: Floats, text: str) -> None:
         at = point(self._screen(place))
@@ -190,7 +191,8 @@ class Painter3D:
         for wire in (*mesh[::4], *mesh[:, ::4].swapaxes(0, 1)):
             self._line(wire, inside_only=True)
         behind = np.zeros(len(places), bool)
-        if shown and geometry.normal is not None and len(outline := geometry.planes[0][1]):
+        if shown and geometry.normal is not None and len(geometry.planes[0][1]):
+            outline = geometry.planes[0][1]
             behind = (places - outline[0]) @ geometry.normal * (geometry.normal @ self._axes[2]) < 0
             self._points(geometry, scene, places, behind.nonzero()[0])
             self._plane(outline, 0.22 * shown)
