@@ -176,7 +176,8 @@ def _options(arguments: argparse.Namespace) -> "Options":
         "test_share",
     )
     settings = {name: given[name] for name in _SETTINGS if given[name] is not None}
-    if auto_gamma := settings.get("gamma") == "auto":
+    auto_gamma = settings.get("gamma") == "auto"
+    if auto_gamma:
         del settings["gamma"]
     return Options(
         **{name: given[name] for name in plain},
@@ -266,7 +267,8 @@ def _render(saved: "Saved", arguments: argparse.Namespace) -> int:
 
 
 def _run(command: str, arguments: argparse.Namespace) -> int:
-    from svmviz.formats.source import is_scene, open_source
+    from svmviz.formats.disk import is_scene
+    from svmviz.formats.source import open_source
 
     if command == "fit" and arguments.save and not is_scene(arguments.save):
         raise InputError(

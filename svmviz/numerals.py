@@ -57,3 +57,8 @@ def parse(text: str, whole: bool = False) -> float:
 def class_label(name: str) -> str:
     """A class's name with a true minus sign, if it is a negative number."""
     return "−" + name[1:] if re.fullmatch(r"-[\d.]*", name) else name
+
+
+def counted(count: int, noun: str) -> str:
+    """Such as "1 point" or "1,200 points"."""
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"

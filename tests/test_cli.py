@@ -16,7 +16,7 @@ from PIL import Image, ImageColor, ImageSequence
 from pytest import approx
 
 from svmviz.cli import main
-from svmviz.formats.scenes import lesson_file
+from svmviz.formats import lesson_file
 from svmviz.scene.styles import STYLES
 
 ROOT = Path(__file__).parents[1]

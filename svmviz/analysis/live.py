@@ -18,6 +18,9 @@ from svmviz.svm.train import Progress, WarmStarts
 
 _PATIENCE = 0.05  # seconds that a fit may go on while a newer scene waits
 _FIRST_PARTIAL_RESULT = 0.15  # seconds, after which a fit is slow enough to show as it goes
+_LEAST_PAUSE = 0.1  # seconds between two partial results
+_TRAINING_SHARE = 3  # Training then gets at least this many times as long as their pictures take.
+_FIRST_LOOK_AHEAD, _LOOK_AHEAD = 0.004, 0.04  # seconds of solver steps between two pictures
 _REST = 0.07  # seconds without a request that mean the motion has stopped
 _ALWAYS_EXACT = 500  # points, up to which the certificate costs next to nothing
 
@@ -60,6 +63,13 @@ def _drawn(
     _ = fit.roles, fit.wrong, fit.conflict
     picture = surface(fit, request.frame, request.background, sharp, request.band)
     return Result(request, fit, phase, fraction, picture, summarize(fit), {}, steps)
+
+
+def _is_only_rough(fit: Fit) -> bool:
+    """Whether it was solved to a looser tolerance than its scene asks for."""
+    if fit.model is None or fit.model.verdict.status == "not-separable":
+        return False
+    return fit.model.settings.tol != fit.scene.settings.tol
 
 
 class Live:
@@ -146,33 +156,32 @@ class Live:
     def _train(self, request: Request, rough: bool) -> None:
         mailbox, scene = self._mailbox, request.scene
         started = time.perf_counter()
-        next_partial_result, left, stopped = started + _FIRST_PARTIAL_RESULT, False, False
+        next_partial_result = started + _FIRST_PARTIAL_RESULT
+        # Until this scene has a picture, its fit may keep a newer scene waiting a little.
         patience = _PATIENCE if self._phase == "training" else 0.0
+        stopped = gave_way = False
 
         def watch(progress: Progress) -> bool:
-            nonlocal next_partial_result, left, stopped
+            nonlocal next_partial_result, stopped, gave_way
             now, newer = time.perf_counter(), mailbox.waiting()
+            outdated = newer is not None and (newer.scene is not scene or newer.cursor is not None)
+            gave_way = outdated and now - started > patience
             stopped = mailbox.stop_wanted()
-            left = (
-                newer is not None
-                and (newer.scene is not scene or newer.cursor is not None)
-                and now - started > patience
-            )
-            if progress.model and now > next_partial_result and not (left or stopped):
+            if stopped or gave_way:
+                return True
+            if progress.model and now > next_partial_result:
                 self._show_partial_result(request, progress.model(), progress.fraction)
-                next_partial_result = time.perf_counter() + max(
-                    0.1, 3 * (time.perf_counter() - now)
-                )
-            return left or stopped
+                shown = time.perf_counter()
+                next_partial_result = shown + max(_LEAST_PAUSE, _TRAINING_SHARE * (shown - now))
+            return False
 
         fit = fit_scene(scene, self._starting_point(scene), watch, LIBSVM_TOL if rough else None)
-        self._fit, self._warm_starts = fit, fit.warm_starts() or self._starting_point(scene)
-        if stopped or not left:
-            loosened = fit.model is not None and fit.model.settings.tol != scene.settings.tol
-            uncertified = (
-                loosened and fit.model is not None and fit.model.verdict.status != "not-separable"
-            )
-            self._phase = "refining" if uncertified and not stopped else "done"
+        self._warm_starts = fit.warm_starts() or self._starting_point(scene)
+        self._fit = fit
+        if stopped:
+            self._phase = "done"
+        elif not gave_way:
+            self._phase = "refining" if _is_only_rough(fit) else "done"
 
     def _show_partial_result(self, request: Request, model: Model, fraction: float) -> None:
         """Show a slow fit as it stands."""
@@ -189,25 +198,17 @@ class Live:
         assert request.cursor
         if self._stepping is None or self._stepping.scene is not request.scene:
             self._stepping = SceneSteps(request.scene)
-        seconds = 0.004
+        seconds = _FIRST_LOOK_AHEAD
         while True:
             fit, report = self._stepping.at(request.cursor, seconds)
-            behind = (
-                report is not None and not report.ended and report.cursor.step < request.cursor.step
-            )
             stopped = self._mailbox.stop_wanted()
-            self._mailbox.publish(
-                finished(
-                    fit,
-                    request,
-                    False,
-                    "training" if behind and not stopped else "done",
-                    0.0,
-                    report,
-                )
-            )
+            short = report and not report.ended and report.cursor.step < request.cursor.step
+            phase: Phase = "training" if short and not stopped else "done"
+            quick = self._with_extras(_drawn(fit, request, False, phase, 0.0, report), {})
+            self._mailbox.publish(quick)
             if stopped or not (report and report.exploring) or self._mailbox.waiting():
                 break
-            seconds = 0.04
+            seconds = _LOOK_AHEAD
         if not self._mailbox.waiting(_REST):
-            self._mailbox.publish(finished(fit, request, steps=report))
+            sharp = _drawn(fit, request, True, "done", steps=report)
+            self._mailbox.publish(replace(sharp, extras=quick.extras))

@@ -69,3 +69,12 @@ class Statistic:
 class Summary:
     headline: tuple[Statistic, ...] = ()
     details: tuple[Statistic, ...] = ()
+
+
+@dataclass(frozen=True)
+class Cursor:
+    """A place in a solver's run."""
+
+    variant: Literal["smo", "simplified"] = "smo"
+    step: int = 0
+    chosen: tuple[tuple[int, int, int], ...] = ()  # after so many steps, the ids of the next pair

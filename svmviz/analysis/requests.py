@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
-from svmviz.analysis.records import Frame, Notice, Summary, Surface
+from svmviz.analysis.records import Cursor, Frame, Notice, Summary, Surface
 from svmviz.scene.scene import Scene
 
 if TYPE_CHECKING:
@@ -14,15 +14,6 @@ if TYPE_CHECKING:
 # training: far from done. refining: solved to LIBSVM's tolerance, not yet certified.
 Phase: TypeAlias = Literal["training", "refining", "done"]
 Extra: TypeAlias = Callable[["Fit"], object]
-
-
-@dataclass(frozen=True)
-class Cursor:
-    """A place in a solver's run."""
-
-    variant: Literal["smo", "simplified"] = "smo"
-    step: int = 0
-    chosen: tuple[tuple[int, int, int], ...] = ()  # after so many steps, the ids of the next pair
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from pathlib import Path
 from svmviz.errors import InputError
 
 MAX_BYTES = 200_000_000
+SCENE_SUFFIX = ".svmviz"
 
 
 class FileChangedError(InputError):
@@ -33,6 +34,10 @@ def has_changed(path: Path, digest: str | None) -> bool:
         return False
     except OSError:
         return True
+
+
+def is_scene(path: Path) -> bool:
+    return path.suffix.lower() == SCENE_SUFFIX
 
 
 def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:

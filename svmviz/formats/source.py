@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from svmviz.errors import InputError
 from svmviz.formats import disk
+from svmviz.formats.disk import is_scene
 from svmviz.formats.tables.columns import Reading, complete, to_scene
 from svmviz.formats.tables.table import Column, Table
 from svmviz.numerals import parse
@@ -17,8 +18,6 @@ from svmviz.scene.plane import ColumnPlane
 from svmviz.scene.projection import with_axes
 from svmviz.scene.scene import Saved, Scene, Split
 from svmviz.scene.settings import configure
-
-SCENE_SUFFIX = ".svmviz"
 
 
 @dataclass(frozen=True)
@@ -40,10 +39,6 @@ class Options:
     class_weight: tuple[str, ...] = ()
     auto_gamma: bool = False
     settings: dict[str, Any] = field(default_factory=dict)
-
-
-def is_scene(path: Path) -> bool:
-    return path.suffix.lower() == SCENE_SUFFIX
 
 
 class ChoiceNeededError(InputError):

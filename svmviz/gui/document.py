@@ -22,12 +22,12 @@ NO_IDS: Ints = np.empty(0, np.int64)
 _PAUSE_MS = 500  # A held key or a turning wheel is one gesture until it rests for this long.
 
 
-def _axes_differ(a: Scene, b: Scene) -> bool:
-    """In what they show, or in the scale of one against the other."""
+def _axes_differ(scene: Scene, other: Scene) -> bool:
+    """Whether a region that suits one scene makes no sense for the other."""
     return (
-        (a.plane is not b.plane and a.axes != b.axes)
-        or a.settings.regresses != b.settings.regresses
-        or (a.scaling is None) != (b.scaling is None)
+        (scene.plane is not other.plane and scene.plane != other.plane)
+        or scene.settings.regresses != other.settings.regresses
+        or (scene.scaling is None) != (other.scaling is None)
     )
 
 

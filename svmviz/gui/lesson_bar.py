@@ -27,14 +27,14 @@ from svmviz.scene.view_state import ViewState
 from svmviz.scene.work import Work
 
 if TYPE_CHECKING:
-    from svmviz.formats.scenes.lesson_file import Lesson, LessonStep
+    from svmviz.formats.lesson_file import Lesson, LessonStep
 
 BUILT_IN = sorted((Path(__file__).parents[1] / "scene" / "lessons").glob("*.toml"))
 _ANY_WIDTH = 2**24 - 1  # Qt's value for no maximum
 
 
 def _load(path: Path) -> "Lesson":
-    from svmviz.formats.scenes import lesson_file
+    from svmviz.formats import lesson_file
 
     return lesson_file.load(path)
 

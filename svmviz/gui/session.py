@@ -16,7 +16,8 @@ from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
-from svmviz.formats.source import ChoiceNeededError, Options, is_scene, open_file
+from svmviz.formats.disk import is_scene
+from svmviz.formats.source import ChoiceNeededError, Options, open_file
 from svmviz.gui.common import folders, jobs
 from svmviz.gui.files import actions
 from svmviz.gui.window import Window

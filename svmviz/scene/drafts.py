@@ -41,13 +41,13 @@ class Draft:
             return not same_content(clean, latest)
         if [c.name for c in clean.classes] != [c.name for c in latest.classes]:
             return True
-        if len(latest.points) != len(clean.points):
-            return len(latest.points) > 0
-        same_split = replace(clean.points, test=latest.points.test)
-        return len(latest.points.unlike(same_split)) > 0
+        before, now = clean.all_rows, latest.all_rows
+        if len(now) != len(before):
+            return len(now) > 0
+        return not now.same_as(replace(before, test=now.test))  # A test set can be drawn again.
 
     def remade(self, scene: Scene) -> "Draft":
-        """The draft of a new sample, or of other columns. It belongs to the same file."""
+        """The draft of a new sample. It belongs to the same file."""
         return Draft(scene, self.view, scene, self.path, self.digest, self.throwaway)
 
 

@@ -58,7 +58,6 @@ def with_plane(scene: Scene, plane: Plane) -> Scene:
         plane=plane,
         points=rows if shown.all() else rows.take(np.flatnonzero(shown)),
         set_aside=rows.take(np.flatnonzero(~shown)),
-        numbering=object(),
     )
     check_coordinates(scene.xy)
     if scene.split.share:

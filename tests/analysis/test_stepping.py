@@ -8,7 +8,7 @@ from pytest import approx
 
 from svmviz.analysis.explain.stepping import SceneSteps
 from svmviz.analysis.fit import fit_scene
-from svmviz.analysis.requests import Cursor
+from svmviz.analysis.records import Cursor
 from svmviz.analysis.scoring.summary import linear_form
 from svmviz.svm.solvers.stepper import Stepper
 from tests.support import built

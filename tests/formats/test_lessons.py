@@ -10,11 +10,10 @@ from pytest import approx
 from svmviz.analysis.explain.stepping import SceneSteps
 from svmviz.analysis.fit import fit_scene
 from svmviz.analysis.picture import geometry, view3d
-from svmviz.analysis.records import Role
-from svmviz.analysis.requests import Cursor
+from svmviz.analysis.records import Cursor, Role
 from svmviz.analysis.scoring.summary import line_equation, linear_form, score
 from svmviz.errors import InputError
-from svmviz.formats.scenes import lesson_file
+from svmviz.formats import lesson_file
 from svmviz.gui.lesson_bar import BUILT_IN
 from svmviz.scene.settings import panes
 

@@ -12,8 +12,9 @@ from PySide6.QtCore import QLocale, QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QGuiApplication
 
 from svmviz.analysis.fit import fit_scene
+from svmviz.formats import lesson_file
 from svmviz.formats.exports import point_files
-from svmviz.formats.scenes import lesson_file, scene_file
+from svmviz.formats.scenes import scene_file
 from svmviz.gui import session
 from svmviz.gui.common import dialogs, folders, jobs
 from svmviz.gui.files import actions

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_as_test
 from PySide6.QtCore import QCoreApplication, QEvent, Qt
 
-from svmviz.formats.scenes import lesson_file
+from svmviz.formats import lesson_file
 from svmviz.gui.lesson_bar import BUILT_IN
 from svmviz.gui.plot.tools import TOOLS
 from svmviz.scene.datasets import catalog

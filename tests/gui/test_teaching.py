@@ -7,7 +7,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QPushButton, QSlider
 from pytest import approx
 
-from svmviz.formats.scenes import lesson_file
+from svmviz.formats import lesson_file
 from svmviz.gui.common import dialogs
 from svmviz.gui.lesson_bar import BUILT_IN
 from svmviz.gui.view3d.painter import Painter3D

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from svmviz.analysis.fit import fit_scene
-from svmviz.formats.scenes import lesson_file
+from svmviz.formats import lesson_file
 from svmviz.gui import launch
 from svmviz.gui.export import figure_files
 from svmviz.gui.lesson_bar import BUILT_IN

@@ -4,9 +4,12 @@ from pytest import approx
 
 from svmviz.scene import edits
 from svmviz.scene.datasets import catalog
+from svmviz.scene.drafts import Draft
 from svmviz.scene.history import History
 from svmviz.scene.plane import ColumnPlane
 from svmviz.scene.projection import with_axes
+from svmviz.scene.view_state import ViewState
+from svmviz.scene.work import Work
 
 planes = pytest.mark.parametrize("axes", [ColumnPlane(3, 1), "pca"])
 
@@ -36,3 +39,14 @@ def test_undo_ignores_missing_values_that_did_not_change():
     history.record("Move", before, after)
     assert len(history.past[0].restore) == 1
     assert history.undo(after).points.same_as(before.points)
+
+
+def test_other_axes_alone_are_no_unsaved_work_but_edits_stay_so():
+    iris = catalog.build("iris")
+    work = Work(Draft(iris, ViewState(), iris))
+    work.scene = with_axes(iris, "pca")
+    work.commit("Change columns")
+    assert not work.draft.edited
+    work.scene = with_axes(edits.relabel_points(work.scene, iris.points.ids[:1], 2), ColumnPlane())
+    work.commit("Relabel, and change columns")
+    assert work.draft.edited and work.scene.points.labels[0] == 2

@@ -14,8 +14,7 @@ from svmviz.analysis.explain.worked import worked_solution
 from svmviz.analysis.fit import fit_scene
 from svmviz.analysis.picture import geometry, inspection, view3d
 from svmviz.analysis.picture.surface import surface
-from svmviz.analysis.records import Frame
-from svmviz.analysis.requests import Cursor
+from svmviz.analysis.records import Cursor, Frame
 from svmviz.analysis.scoring import report
 from svmviz.analysis.scoring.quality import quality
 from svmviz.analysis.scoring.tuning import Search

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from svmviz.analysis.explain.prose import Block, Formula, Paragraph, factor, tex
+from svmviz.numerals import counted
 
 if TYPE_CHECKING:
     from svmviz.analysis.explain.stepping import StepReport, Update
@@ -27,9 +28,11 @@ def _why(update: "Update", variant: str, i: int, j: int) -> str:
 def describe_step(report: "StepReport") -> list[Block]:
     update, variant = report.update, report.cursor.variant
     count = len(report.violators)
+    verb = "violates" if count == 1 else "violate"
     left = Paragraph(
-        f"{count or 'No'} point{' violates' if count == 1 else 's violate'} the KKT "
-        f"conditions{' (ringed)' * bool(count)}."
+        f"{counted(count, 'point')} {verb} the KKT conditions (ringed)."
+        if count
+        else "No points violate the KKT conditions."
     )
     if update is None:
         return [Paragraph("The start. Press Step, or choose a pair of your own."), left]

@@ -6,8 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from svmviz.analysis.fit import NO_ALPHA, Fit, missing, training_data
-from svmviz.analysis.records import Notice
-from svmviz.analysis.requests import Cursor
+from svmviz.analysis.records import Cursor, Notice
 from svmviz.arrays import Floats, Ints
 from svmviz.errors import InputError
 from svmviz.scene.scene import Scene

@@ -240,7 +240,7 @@ def _kkt(fit: Fit, numbers: Numbers) -> list[Block]:
         heading(fit, "The KKT conditions"),
         Paragraph(rule),
         Grid(("$i$", r"$\alpha_i$", f"${measure}$", r"$\xi_i$", "needs", "holds"), rows),
-        Paragraph(ending + f" The table lists {SMALL} of them." * (len(x) > SMALL)),
+        Paragraph(f"{ending} The table lists {SMALL} of them." if len(x) > SMALL else ending),
     ]
 
 

@@ -141,7 +141,6 @@ def own_term(fit: "Fit", point_id: int, frame: Frame) -> list[tuple[str, list[Fl
         else np.quantile(values, [0.2, 0.5, 0.8])
     )
     tracer = Tracer(xs, ys, values)
-    return [
-        ("αyK = " * (k == 2) + show(level, 2), tracer.lines(level))
-        for k, level in enumerate(levels)
-    ]
+    labels = [show(level, 2) for level in levels]
+    labels[-1] = f"αyK = {labels[-1]}"
+    return [(label, tracer.lines(level)) for label, level in zip(labels, levels, strict=True)]

@@ -9,6 +9,7 @@ import numpy as np
 from svmviz.analysis.records import Frame, Role
 from svmviz.arrays import Floats, Ints, at_most
 from svmviz.errors import InputError
+from svmviz.numerals import counted
 from svmviz.scene.view_state import FEATURE_MAPS
 from svmviz.svm.kernels.base import Kernel
 from svmviz.svm.settings import Settings
@@ -83,8 +84,9 @@ def height(fit: "Fit") -> Geometry3D:
     from svmviz.analysis.picture.contours import Tracer
     from svmviz.analysis.picture.surface import values_on
 
-    if excuse := _unavailable(fit):
-        return excuse
+    explanation = _unavailable(fit)
+    if explanation:
+        return explanation
     if not fit.predictor or not fit.drawable:
         return Geometry3D(fit.notice.text if fit.notice else "")
     frame, xs, ys, rows = _floor_grid(fit)
@@ -171,8 +173,9 @@ def lift(fit: "Fit", name: str) -> Geometry3D:
     scene = fit.scene
     if not scene.settings.classifies:
         return Geometry3D("The feature map shows how two classes come apart. Choose a classifier.")
-    if excuse := _unavailable(fit):
-        return excuse
+    explanation = _unavailable(fit)
+    if explanation:
+        return explanation
     assert fit.predictor
     frame, xs, ys, rows = _floor_grid(fit)
     used = fit.rows_of(fit.predictor)
@@ -218,7 +221,7 @@ def lift(fit: "Fit", name: str) -> Geometry3D:
     f = machine.function
     values = f(feature_map(name, scene.scaled(grid.reshape(-1, 2)))).reshape(grid.shape[:2])
     errors = len(machine.errors)
-    outcome = f"with {errors} error{'s' * (errors > 1)}" if errors else "with no errors"
+    outcome = f"with {counted(errors, 'error')}" if errors else "with no errors"
     return replace(
         geometry,
         caption=caption

@@ -14,7 +14,7 @@ from svmviz.analysis.fit import fit_scene, missing, training_data
 from svmviz.analysis.scoring.summary import margin_width, r_squared, score
 from svmviz.arrays import Ints
 from svmviz.errors import InputError
-from svmviz.numerals import class_label, percent, show
+from svmviz.numerals import class_label, counted, percent, show
 from svmviz.scene.scene import Scene
 from svmviz.scene.settings import configure
 from svmviz.svm import interrupts
@@ -48,8 +48,8 @@ def _folds(scene: Scene, count: int) -> list[tuple[Ints, Ints]]:
     for category, size in zip(scene.classes, np.bincount(places), strict=False):
         if scene.settings.classifies and 0 < size < count:
             raise InputError(
-                f"Class {class_label(category.name)} has {size} training "
-                f"point{'s' * int(size > 1)}, and {count} folds need {count}. Add points, "
+                f"Class {class_label(category.name)} has {counted(size, 'training point')}, "
+                f"and {count} folds need {count}. Add points, "
                 "or use fewer folds."
             )
     splitter = (KFold if scene.settings.regresses else StratifiedKFold)(

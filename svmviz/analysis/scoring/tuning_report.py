@@ -38,8 +38,9 @@ def as_text(search: Search) -> str:
     symbol, several = PARAMETERS[search.parameter].symbol, len(search.gammas) > 1
     rows = [[f"γ \\ {symbol}" if several else symbol, *(show(value, 3) for value in search.values)]]
     for gamma, scores in zip(search.gammas[::-1], search.scores[::-1], strict=True):
-        rows.append([show(gamma, 3) * several, *map(search.shown, scores)])
+        rows.append([show(gamma, 3) if several else "", *map(search.shown, scores)])
     table = "\n".join(" " + "".join(f"{cell:>8}" for cell in row) for row in rows)
     method = f"{len(search.folds)}-fold cross-validation"
-    method += ", standardized" * (search.scene.scaling is not None)
+    if search.scene.scaling:
+        method += ", standardized"
     return f"{table}\n\nBest by {method}: {search.describe(*_best(search))}"

@@ -1,1 +1,1 @@
-"""Scene files, lesson files and recovery copies."""
+"""Scene files, their migrations, and recovery copies."""

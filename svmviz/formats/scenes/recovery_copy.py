@@ -11,7 +11,7 @@ from pathlib import Path
 
 from svmviz.errors import InputError
 from svmviz.formats import disk
-from svmviz.formats.source import is_scene
+from svmviz.formats.disk import is_scene
 from svmviz.scene.scene import Saved
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from svmviz.analysis.explain.stepping import SceneSteps
 from svmviz.analysis.fit import fit_scene
-from svmviz.analysis.requests import Cursor
+from svmviz.analysis.records import Cursor
 from svmviz.analysis.scoring.captions import describe_model
 from svmviz.errors import InputError
 from svmviz.gui.export.figures import FigureContent

@@ -8,7 +8,8 @@ import numpy as np
 from PySide6.QtCore import QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QColor, QImage, QPaintDevice, QPainter
 
-from svmviz.analysis.requests import Cursor, Request
+from svmviz.analysis.records import Cursor
+from svmviz.analysis.requests import Request
 from svmviz.analysis.scoring.captions import caption
 from svmviz.arrays import Ints
 from svmviz.errors import InputError

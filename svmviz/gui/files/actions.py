@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QWidget
 
 from svmviz.errors import InputError
 from svmviz.formats import source
-from svmviz.formats.disk import FileChangedError
-from svmviz.formats.source import SCENE_SUFFIX, ChoiceNeededError, Options
+from svmviz.formats.disk import SCENE_SUFFIX, FileChangedError, is_scene
+from svmviz.formats.source import ChoiceNeededError, Options
 from svmviz.formats.tables.columns import DecimalDoubtError, Reading, to_scene
 from svmviz.gui.common import dialogs, folders
 from svmviz.gui.common.jobs import JobRunner, LatestJob
@@ -106,7 +106,7 @@ class Files(QObject):
         def done(saved: Saved) -> None:
             self._messages.end_progress()
             self._messages.dismiss()
-            self._document.load(saved, path if path and source.is_scene(path) else None)
+            self._document.load(saved, path if path and is_scene(path) else None)
             if path:
                 add_recent(path)
 

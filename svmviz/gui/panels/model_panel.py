@@ -180,6 +180,7 @@ class ModelPanel(QWidget):
             scene.balanced,
             scene.scaling,
             scene.numbering,
+            scene.plane,
             settings.kind.finds_margin and largest_nu(scene),
         )
         if state == self._shown:

@@ -62,6 +62,7 @@ class ParameterControl(QWidget):
         scene = self.document.shown
         return (
             scene.numbering,
+            scene.plane,
             scene.scaling,
             scene.settings.type,
             scene.settings.kernel,

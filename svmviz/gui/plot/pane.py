@@ -9,8 +9,8 @@ from PySide6.QtCore import QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
-from svmviz.analysis.records import Notice
-from svmviz.analysis.requests import Cursor, Request, Result
+from svmviz.analysis.records import Cursor, Notice
+from svmviz.analysis.requests import Request, Result
 from svmviz.analysis.scoring.captions import caption
 from svmviz.gui.common.theme import Look
 from svmviz.gui.common.widgets import button, column, elided, label, row, shrinkable

@@ -9,7 +9,8 @@ from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
 
 from svmviz.analysis.explain.prose import Block, Grid, Paragraph, tex
 from svmviz.analysis.explain.step_text import describe_step
-from svmviz.analysis.requests import Cursor, Result
+from svmviz.analysis.records import Cursor
+from svmviz.analysis.requests import Result
 from svmviz.gui.common.chart import Chart, Series
 from svmviz.gui.common.math_view import MathView
 from svmviz.gui.common.theme import icon

@@ -72,6 +72,8 @@ def with_type(scene: Scene, kind: str) -> Scene:
     Between regression and the rest the kernel sees other inputs, so scaling and γ start anew.
     """
     changed = with_settings(scene, type=kind)
+    if scene.settings.hard and not changed.settings.hard and "C" in changed.settings.parameters:
+        changed = with_settings(changed, C=1.0)
     others = tuple(
         each
         if each.kind.task == changed.settings.kind.task

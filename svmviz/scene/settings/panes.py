@@ -8,6 +8,7 @@ from svmviz.scene.scene import Scene
 from svmviz.scene.view_state import ViewState
 from svmviz.svm.kernels.catalog import KERNELS
 from svmviz.svm.settings import Settings
+from svmviz.svm.types.catalog import TYPES
 
 MAX_PANES = 4
 
@@ -33,15 +34,23 @@ def _soft(settings: Settings) -> Settings:
     return replace(settings, C=1.0) if settings.hard else settings
 
 
+def _as_svm(settings: Settings) -> Settings:
+    if settings.is_svm:
+        return settings
+    same_task = (kind for kind in TYPES.values() if kind.task == settings.kind.task)
+    return replace(settings, type=next(same_task).name)
+
+
 def _beside_linear(base: Settings) -> tuple[Settings, ...]:
-    return base, replace(base, kernel="rbf" if base.kernel_function.linear else "linear")
+    is_linear_svm = base.is_svm and base.kernel_function.linear
+    return base, replace(_as_svm(base), kernel="rbf" if is_linear_svm else "linear")
 
 
 def _kernels(base: Settings) -> tuple[Settings, ...]:
-    plain = replace(_soft(base), solver="auto")
+    plain = replace(_soft(_as_svm(base)), solver="auto")
     others = []
     for name in KERNELS:
-        if name != base.kernel:
+        if name != base.kernel or not base.is_svm:
             kernel = replace(plain, kernel=name).kernel_function.for_comparison()
             others.append(replace(plain, kernel=name, gamma=kernel.gamma, coef0=kernel.coef0))
     return (base, *others)[:MAX_PANES]
@@ -55,7 +64,7 @@ def _costs(base: Settings) -> tuple[Settings, ...]:
 
 
 def _gammas(base: Settings) -> tuple[Settings, ...]:
-    curved = replace(base, kernel="rbf") if base.kernel_function.linear else base
+    curved = base if "gamma" in base.parameters else replace(_as_svm(base), kernel="rbf")
     return base, *(
         replace(curved, gamma=base.gamma * factor)
         for factor in (0.05, 1, 20)

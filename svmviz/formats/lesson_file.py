@@ -3,10 +3,10 @@
 import tomllib
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import numpy as np
-from pydantic import Field, ValidationError
+from pydantic import Field, ValidationError, create_model
 
 from svmviz.errors import InputError
 from svmviz.formats import disk
@@ -17,26 +17,28 @@ from svmviz.scene.datasets import catalog
 from svmviz.scene.scene import Scene
 from svmviz.scene.settings import configure, panes
 from svmviz.scene.view_state import ViewState
-from svmviz.svm.kernels.base import KernelName
+from svmviz.svm.parameters import PARAMETERS
 from svmviz.svm.settings import SolverName
 
 VERSION = 1
 _Number = Annotated[int, Field(ge=1)]  # of a point, as the Points table counts
 
 
-class _Model(Record):
-    kernel: KernelName | None = None
-    C: float | None = None
-    gamma: float | None = None
-    degree: int | None = None
-    coef0: float | None = None
-    nu: float | None = None
-    epsilon: float | None = None
-    solver: SolverName | None = None
+# The settings of a step or of a pane. None leaves one as it was.
+_SETTINGS: dict[str, Any] = {
+    "kernel": (str | None, None),
+    "solver": (SolverName | None, None),
+    **{name: ((int if each.whole else float) | None, None) for name, each in PARAMETERS.items()},
+}
+_Model: Any = create_model("_Model", __base__=Record, **_SETTINGS)
 
 
-class _Step(_Model):
-    gamma: float | Literal["auto"] | None = None  # type: ignore[assignment]
+class _Pane(_Model):  # type: ignore[misc]
+    type: str | None = None
+
+
+class _Step(_Model):  # type: ignore[misc]
+    gamma: float | Literal["auto"] | None = None
     caption: str
     task: str = Field("", alias="try")
     data: str | None = None
@@ -53,7 +55,7 @@ class _Step(_Model):
     standardize: bool | None = None
     test_share: float | None = None
     view: str = "plane"
-    compare: list[_Model] = Field([], max_length=panes.MAX_PANES)
+    compare: list[_Pane] = Field([], max_length=panes.MAX_PANES)
     tab: str | None = None
     solver_step: int = Field(0, ge=0)
     overlays: list[str] = Field([])
@@ -115,7 +117,7 @@ def _scene_for(step: _Step, last: Scene | None, title: str, folder: Path) -> Sce
         last = edits.move_points(last, ids[_rows(last, [step.move[0]])], np.array([step.move[1:]]))
     if step.keep is not None:
         last = edits.remove_points(last, np.delete(ids, _rows(last, step.keep)))
-    settings = step.model_dump(include=set(_Model.model_fields), exclude_none=True)
+    settings = step.model_dump(include=set(_SETTINGS), exclude_none=True)
     if step.gamma == "auto":
         del settings["gamma"]
     options = Options(
@@ -135,6 +137,8 @@ def _resolved(step: _Step, scene: Scene) -> LessonStep:
     if step.compare:
         changes = (each.model_dump(exclude_none=True) for each in step.compare)
         scene = panes.with_panes(scene, tuple(replace(scene.settings, **each) for each in changes))
+        if len({each.kind.task for each in panes.all_settings(scene)}) > 1:
+            raise InputError("The panes must all classify, all regress or all find outliers.")
     view = ViewState(
         view=step.view,
         overlays=frozenset(step.overlays),
