@@ -12,8 +12,8 @@ from svmviz.errors import InputError
 from svmviz.numerals import class_label
 from svmviz.scene.scene import Scene
 from svmviz.scene.settings.remedies import remedy_for_precision
+from svmviz.svm.dual.machine import Machine
 from svmviz.svm.exact.machine import with_exact_solutions
-from svmviz.svm.machine import Machine
 from svmviz.svm.model import Model
 from svmviz.svm.predictor import Predictor
 from svmviz.svm.train import Progress, WarmStarts, train, warm_starts_of

@@ -141,6 +141,11 @@ def configured(scene: Scene, options: Options) -> Scene:
     return configure.with_settings(_weighted(scene, options.class_weight), **options.settings)
 
 
+def _with_other_points(saved: Saved, scene: Scene) -> Saved:
+    """The region no longer suits, but an answer that was hidden stays hidden."""
+    return Saved(scene, saved.view and saved.view.for_other_data())
+
+
 def open_file(path: Path, options: Options) -> Saved:
     """The readers are imported here, because pandas and pydantic would double the launch time."""
     if is_scene(path):
@@ -148,7 +153,7 @@ def open_file(path: Path, options: Options) -> Saved:
 
         saved = scene_file.load(path)
         scene = _repicked(saved.scene, options)
-        return saved if scene is saved.scene else Saved(scene)
+        return saved if scene is saved.scene else _with_other_points(saved, scene)
     data = disk.read_bytes(path)
     from svmviz.formats.tables.readers import read_tables
 
@@ -179,5 +184,6 @@ def open_source(source: str, options: Options) -> Saved:
             recipe = saved.scene.recipe
             if recipe is None or not catalog.is_adjustable(recipe.name):
                 raise InputError("--points, --noise and --seed apply only to a generated dataset.")
-            saved = Saved(catalog.resampled(saved.scene, replace(recipe, **changes)))  # type: ignore[arg-type]
+            recipe = replace(recipe, **changes)  # type: ignore[arg-type]
+            saved = _with_other_points(saved, catalog.resampled(saved.scene, recipe))
     return replace(saved, scene=configured(saved.scene, options))

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from svmviz.arrays import Floats, Ints
-from svmviz.svm.machine import Machine
+from svmviz.svm.dual.machine import Machine
 from svmviz.svm.predictor import Outcome, Predictor, Status
 from svmviz.svm.settings import Settings
 from svmviz.svm.voting import elect

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Literal, TypeAlias
 
 from svmviz.errors import InputError
@@ -54,11 +55,11 @@ class Settings:
     def with_value(self, name: str, value: Any) -> "Settings":
         return replace(self, **{name: value})
 
-    @property
+    @cached_property
     def kernel_function(self) -> Kernel:
         return KERNELS[self.kernel](float(self.gamma), int(self.degree), float(self.coef0))
 
-    @property
+    @cached_property
     def kind(self) -> ModelType:
         return TYPES[self.type]
 

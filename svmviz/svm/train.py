@@ -9,20 +9,20 @@ import numpy as np
 
 from svmviz.arrays import Floats, Ints
 from svmviz.svm import interrupts
-from svmviz.svm.certificate import certify
+from svmviz.svm.dual.certificate import certify
+from svmviz.svm.dual.machine import Machine
+from svmviz.svm.dual.problem import Problem
+from svmviz.svm.dual.state import State
+from svmviz.svm.dual.verdict import STOPPED, STOPPED_AT_THE_START, unstarted
 from svmviz.svm.function import LinearFunction
-from svmviz.svm.machine import Machine
 from svmviz.svm.model import Model
 from svmviz.svm.numerics.threads import exhaust_together
 from svmviz.svm.predictor import Outcome, PlainPredictor
-from svmviz.svm.problem import Problem
 from svmviz.svm.settings import Settings
 from svmviz.svm.solvers import simplified
 from svmviz.svm.solvers.solve import Solver
-from svmviz.svm.solvers.state import State
 from svmviz.svm.solvers.warm_start import WarmStart, warm_start
 from svmviz.svm.types.base import Learned, LearnerType
-from svmviz.svm.verdict import STOPPED, STOPPED_AT_THE_START, unstarted
 
 WarmStarts: TypeAlias = Mapping[tuple[int, int], WarmStart]
 _TINY = 128  # points

@@ -10,6 +10,7 @@ from pytest import approx
 from svmviz.analysis.fit import fit_scene
 from svmviz.analysis.scoring import report
 from svmviz.formats.scenes import scene_file
+from svmviz.formats.source import Options, open_source
 from svmviz.scene.plane import ColumnPlane
 from svmviz.scene.projection import with_axes
 from svmviz.scene.scene import Saved
@@ -74,3 +75,16 @@ def test_a_scene_keeps_its_view_state():
         "lift", overlays=frozenset({"no-model", "band"}), tab="worked", camera=Camera(1.0, 0.2)
     )
     assert scene_file.decode(scene_file.encode(Saved(built("moons"), view))).view == view
+
+
+def test_a_pane_that_was_left_with_another_task_follows_the_first():
+    content = json.loads((FOLDER / "compare-panes.svmviz").read_bytes())
+    content["settings"]["type"] = "one-class"
+    scene = scene_file.decode(json.dumps(content).encode()).scene
+    assert [each.type for each in scene.compare_settings] == ["one-class"] * 3
+
+
+def test_a_hidden_answer_stays_hidden_under_other_options(tmp_path):
+    path, view = tmp_path / "quiz.svmviz", ViewState(overlays=frozenset({"no-model"}))
+    scene_file.save(path, Saved(built("moons"), view))
+    assert open_source(str(path), Options(seed=3)).view.overlays == {"no-model"}

@@ -13,15 +13,15 @@ from svmviz.analysis.fit import fit_scene
 from svmviz.analysis.picture.grid import on_grid
 from svmviz.errors import InputError
 from svmviz.formats.exports.script import sklearn_script
+from svmviz.svm.dual.problem import Problem
+from svmviz.svm.dual.uniqueness import alpha_is_unique
 from svmviz.svm.kernels import cache
 from svmviz.svm.kernels.base import Kernel
 from svmviz.svm.kernels.catalog import KERNELS
 from svmviz.svm.kernels.space import Space
-from svmviz.svm.problem import Problem
 from svmviz.svm.settings import Settings
 from svmviz.svm.solvers.stepper import Stepper
 from svmviz.svm.train import train, warm_starts_of
-from svmviz.svm.uniqueness import alpha_is_unique
 from tests.support import built
 
 TYPES = ["c-svc", "nu-svc", "one-class", "svr", "nu-svr"]

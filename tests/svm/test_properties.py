@@ -14,11 +14,11 @@ from svmviz.analysis.fit import fit_scene
 from svmviz.errors import InputError
 from svmviz.scene import edits
 from svmviz.scene.settings import configure
+from svmviz.svm.dual.state import State
 from svmviz.svm.numerics import simd
 from svmviz.svm.settings import Settings
 from svmviz.svm.solvers import interior_point
 from svmviz.svm.solvers.auto.plans import is_narrow
-from svmviz.svm.solvers.state import State
 from svmviz.svm.train import problems, train
 from tests.support import SVM_TYPES, built, checked_gap, kernel_matrix
 

@@ -8,11 +8,12 @@ from scipy.optimize import nnls
 from svmviz.analysis.fit import fit_scene
 from svmviz.analysis.picture import geometry, view3d
 from svmviz.svm import interrupts
+from svmviz.svm.dual.table import RESIDUAL, UPPER, extremes
 from svmviz.svm.kernels import gram
 from svmviz.svm.kernels.cache import empty_slots
 from svmviz.svm.numerics import nonnegative, threads
 from svmviz.svm.settings import Settings
-from svmviz.svm.solvers import active_set, smo
+from svmviz.svm.solvers import active_set
 from svmviz.svm.train import train
 from tests.support import SVM_TYPES, built, kernel_matrix
 
@@ -96,5 +97,5 @@ def test_an_outer_stop_passes_through_an_inner_block():
 
 def test_a_variable_past_the_millionth_is_found():
     table = np.zeros((5, 2**20 + 9))
-    table[smo.UPPER], table[smo.RESIDUAL, 2**20 + 5] = 1.0, 3.0
-    assert smo.extremes(table, 0, table.shape[1])[:2] == (2**20 + 5, 3.0)
+    table[UPPER], table[RESIDUAL, 2**20 + 5] = 1.0, 3.0
+    assert extremes(table, 0, table.shape[1])[:2] == (2**20 + 5, 3.0)

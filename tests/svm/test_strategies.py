@@ -5,10 +5,10 @@ from typing import get_args
 import numpy as np
 import pytest
 
+from svmviz.svm.dual.strategies import Strategy
 from svmviz.svm.settings import Settings
 from svmviz.svm.solvers.auto import plans
 from svmviz.svm.solvers.auto.polish import snap_to_bounds
-from svmviz.svm.solvers.strategies import Strategy
 from svmviz.svm.train import train, warm_starts_of
 
 

@@ -10,14 +10,15 @@ from svmviz.analysis.records import Cursor, Notice
 from svmviz.arrays import Floats, Ints
 from svmviz.errors import InputError
 from svmviz.scene.scene import Scene
-from svmviz.svm.certificate import certify
-from svmviz.svm.machine import Machine
+from svmviz.svm.dual.certificate import certify
+from svmviz.svm.dual.machine import Machine
+from svmviz.svm.dual.state import Iteration, State
+from svmviz.svm.dual.table import group_offset
+from svmviz.svm.dual.verdict import judge
 from svmviz.svm.model import Model
 from svmviz.svm.solvers import simplified, smo
-from svmviz.svm.solvers.state import Iteration, State
 from svmviz.svm.solvers.stepper import Stepper, Variant
 from svmviz.svm.train import problems
-from svmviz.svm.verdict import judge
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,7 @@ def _update(
 ) -> Update:
     (i, j), problem, state = pair, before.problem, after.state
     group = int(i >= before.split)
-    _, low_b, high_b = smo.offset(
+    _, low_b, high_b = group_offset(
         state.table, problem.groups[group].start, problem.groups[group].stop
     )
     eta, ideal, _ = smo.plan_step(before.table, i, j, before.row(i)[j])

@@ -25,9 +25,9 @@ from svmviz.analysis.fit import Fit
 from svmviz.analysis.scoring.summary import linear_form
 from svmviz.arrays import Floats, at_most
 from svmviz.numerals import class_label
+from svmviz.svm.dual.machine import Machine
 from svmviz.svm.exact.rational import short_fraction
 from svmviz.svm.kernels.catalog import KERNELS
-from svmviz.svm.machine import Machine
 from svmviz.svm.parameters import PARAMETERS
 from svmviz.svm.settings import Settings
 from svmviz.svm.solvers.stepper import Stepper

@@ -22,9 +22,9 @@ from svmviz.analysis.explain.worked_numbers import Numbers
 from svmviz.analysis.fit import Fit
 from svmviz.analysis.scoring.summary import line_equation, linear_form
 from svmviz.arrays import Ints
+from svmviz.svm.dual.machine import Machine
+from svmviz.svm.dual.uniqueness import alpha_is_unique
 from svmviz.svm.exact.machine import MOST_POINTS
-from svmviz.svm.machine import Machine
-from svmviz.svm.uniqueness import alpha_is_unique
 
 SMALL = MOST_POINTS  # points, up to which everything is written out
 _TERMS = 6  # of a longer sum

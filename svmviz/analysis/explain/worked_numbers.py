@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 
 from svmviz.analysis.explain.prose import decimal_tex, fraction_tex, rounded_tex
+from svmviz.svm.dual.machine import Machine
 from svmviz.svm.exact.machine import ExactMachine
 from svmviz.svm.exact.solution import Solution
-from svmviz.svm.machine import Machine
 
 _LONGEST_DENOMINATOR = 10**15  # Longer fractions no longer fit a line or tell a reader anything.
 _DIGITS = 4  # of the smallest rounded α

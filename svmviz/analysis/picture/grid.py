@@ -16,7 +16,7 @@ import numpy as np
 
 from svmviz.arrays import EPS, Floats, Ints
 from svmviz.svm import interrupts
-from svmviz.svm.machine import KernelSum
+from svmviz.svm.dual.machine import KernelSum
 
 _TABLE_ROWS = 2048  # support vectors in one matrix product
 _SPARE_NODES = 2  # The terms of the series that these add would be 0 but for the error.

@@ -13,8 +13,8 @@ from svmviz.analysis.picture.grid import nodes_needed, on_grid, sums_at_each_nod
 from svmviz.analysis.records import Contour, Frame, Surface
 from svmviz.arrays import Floats
 from svmviz.scene.styles import STYLES, channels
+from svmviz.svm.dual.machine import KernelSum
 from svmviz.svm.function import DecisionFunction
-from svmviz.svm.machine import KernelSum
 from svmviz.svm.predictor import Predictor
 from svmviz.svm.voting import elect
 

@@ -1,6 +1,7 @@
 """What `svmviz fit` prints."""
 
 import math
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -25,7 +26,7 @@ def _finite(value: float | None) -> float | str | None:
 
 def _settings(scene: Scene) -> dict[str, Any]:
     used = {
-        **vars(scene.settings),
+        **asdict(scene.settings),
         "C": _finite(scene.settings.C),
         "standardize": scene.scaling is not None,
     }

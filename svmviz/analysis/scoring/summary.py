@@ -15,7 +15,7 @@ from svmviz.svm.settings import Settings
 
 if TYPE_CHECKING:  # The window imports this file before numba is loaded.
     from svmviz.analysis.fit import Fit
-    from svmviz.svm.machine import Machine
+    from svmviz.svm.dual.machine import Machine
 
 _HEADLINES = 3  # figures that are shown large
 _ZERO_INTERCEPT = 1e-13  # of f's natural size: a smaller b is rounding error

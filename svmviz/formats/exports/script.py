@@ -22,7 +22,7 @@ from svmviz.svm.types.base import LearnerType
 
 if TYPE_CHECKING:
     from svmviz.analysis.fit import Fit
-    from svmviz.svm.machine import Machine
+    from svmviz.svm.dual.machine import Machine
     from svmviz.svm.model import Model
 
 # LIBSVM's tolerance as a share of the margin: tight enough that a model within its reach agrees.

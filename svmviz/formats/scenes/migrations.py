@@ -17,6 +17,7 @@ from svmviz.scene.plane import ColumnPlane, ComponentPlane, Plane
 from svmviz.scene.points import MAX_POINTS
 from svmviz.scene.projection import principal_plane
 from svmviz.scene.styles import MAX_CLASSES
+from svmviz.svm.types.catalog import TYPES
 
 Content: TypeAlias = dict[str, Any]
 
@@ -135,6 +136,14 @@ def _points(points: _Points1, columns: object) -> Content:
     return {"id": points.id, "features": columns, "label": points.label, "test": points.test}
 
 
+def _for_the_same_task(pane: Content, first: Content) -> Content:
+    """In format 1 a hidden pane could keep its type when the first went over to one-class."""
+    kinds = [TYPES.get(str(settings["type"])) for settings in (pane, first)]
+    if kinds[0] and kinds[1] and kinds[0].task != kinds[1].task:
+        return pane | {"type": first["type"]}
+    return pane
+
+
 def _from_1(content: Content) -> Content:
     file = _File1.model_validate(content)
     points = file.points
@@ -144,7 +153,7 @@ def _from_1(content: Content) -> Content:
     kept = {key: value for key, value in content.items() if key not in _File1.model_fields}
     changed: Content = {
         "settings": file.settings,
-        "compare_settings": file.rivals,
+        "compare_settings": [_for_the_same_task(each, file.settings) for each in file.rivals],
         "view": {"region": file.view},
         "feature_names": file.axes,
         "points": _points(points, [points.x, points.y]),

@@ -33,7 +33,7 @@ from svmviz.scene.settings.configure import with_settings
 from svmviz.scene.styles import STYLES
 
 if TYPE_CHECKING:
-    from svmviz.svm.solvers.state import Iteration
+    from svmviz.svm.dual.state import Iteration
 
 _END = 10**9
 _SPEEDS = {speed: f"{speed:,} / s" for speed in (1, 3, 10, 30, 300, 3000)}

@@ -7,8 +7,8 @@ from fractions import Fraction
 from typing import TypeAlias
 
 from svmviz.arrays import Floats
+from svmviz.svm.dual.problem import Problem
 from svmviz.svm.exact.rational import NotExactError, dot, short_fraction, whole_numbers
-from svmviz.svm.problem import Problem
 from svmviz.svm.settings import Settings
 
 Vector: TypeAlias = list[Fraction]

@@ -6,12 +6,12 @@ from functools import cached_property
 import numpy as np
 
 from svmviz.arrays import Floats, Ints
-from svmviz.svm.certificate import certify
+from svmviz.svm.dual.certificate import certify
+from svmviz.svm.dual.machine import KernelSum, Machine
 from svmviz.svm.exact.dual import Dual
 from svmviz.svm.exact.rational import NotExactError
 from svmviz.svm.exact.solution import Solution, exact_solution
 from svmviz.svm.function import LinearFunction
-from svmviz.svm.machine import KernelSum, Machine
 from svmviz.svm.model import Model
 
 # These keep the work within a screen refresh, and cover what anyone would solve on paper.

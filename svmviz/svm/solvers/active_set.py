@@ -13,11 +13,12 @@ import numpy as np
 
 from svmviz.arrays import Floats, Ints
 from svmviz.svm import interrupts
+from svmviz.svm.dual.table import BETA, DIAGONAL, LOWER, RESIDUAL, UPPER, extremes
 from svmviz.svm.kernels.cache import cached_row
 from svmviz.svm.numerics import cholesky
 from svmviz.svm.numerics.jit import compiled, compiled_long
 from svmviz.svm.numerics.simd import NOTHING, add_scaled, dot, index_mask, index_of, ranked, span
-from svmviz.svm.solvers.smo import BETA, DIAGONAL, LOWER, RESIDUAL, UPPER, extremes, move
+from svmviz.svm.solvers.smo import move
 
 # A point's squared distance from the basis's span, as a share of its own squared length. The first
 # basis takes only safe members. A violator must get in if rounding allows it at all.

@@ -5,9 +5,9 @@ import math
 import numpy as np
 
 from svmviz.arrays import Floats
+from svmviz.svm.dual.problem import Problem
+from svmviz.svm.dual.state import State
 from svmviz.svm.numerics.jit import compiled
-from svmviz.svm.problem import Problem
-from svmviz.svm.solvers.state import State
 
 _ROUNDING = 1e-12  # the share of a bound within which a multiplier counts as having reached it
 

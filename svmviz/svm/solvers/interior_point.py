@@ -12,11 +12,11 @@ from scipy import linalg
 from svmviz.arrays import EPS, Floats
 from svmviz.errors import InputError
 from svmviz.svm import interrupts
-from svmviz.svm.certificate import certify
-from svmviz.svm.solvers import smo
+from svmviz.svm.dual.certificate import certify
+from svmviz.svm.dual.state import Iteration, State
+from svmviz.svm.dual.table import DIAGONAL
 from svmviz.svm.solvers.auto.solver import AutoMethod
 from svmviz.svm.solvers.method import share_done
-from svmviz.svm.solvers.state import Iteration, State
 
 MAX_ENTRIES = 25_000_000  # in the factor: 200 MB
 DEFAULT_ITERATIONS = 100
@@ -48,7 +48,7 @@ def _factor(state: State) -> Generator[float, None, Floats]:
     """Rows whose outer products sum to K, to rounding. Each pivots on the worst-matched point."""
     if state.space.explicit:
         return state.points
-    left = state.table[smo.DIAGONAL].copy()
+    left = state.table[DIAGONAL].copy()
     enough = _FACTOR_ERROR * left.max()
     most = min(state.size, MAX_ENTRIES // state.size)
     rows = np.empty((most, state.size))

@@ -4,9 +4,9 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 
-from svmviz.svm.certificate import Certificate, certify, unit_of
-from svmviz.svm.solvers.state import State
-from svmviz.svm.verdict import Verdict, judge
+from svmviz.svm.dual.certificate import Certificate, certify, unit_of
+from svmviz.svm.dual.state import State
+from svmviz.svm.dual.verdict import Verdict, judge
 
 # Residuals that were patched many times may hold this many times the rounding of fresh ones.
 PATCHED_ROUNDING = 1000.0

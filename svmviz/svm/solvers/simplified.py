@@ -10,12 +10,13 @@ import numpy as np
 
 from svmviz.arrays import Floats, Ints
 from svmviz.errors import InputError
+from svmviz.svm.dual.state import State
+from svmviz.svm.dual.table import BETA, LOWER, RESIDUAL, UPPER
 from svmviz.svm.kernels.cache import MISSING, RowCache, cached_row, make_room
 from svmviz.svm.numerics.jit import compiled, compiled_long
 from svmviz.svm.settings import LIBSVM_TOL
 from svmviz.svm.solvers.method import Method
-from svmviz.svm.solvers.smo import BETA, LOWER, RESIDUAL, UPPER, is_curved, plan_step, take_step
-from svmviz.svm.solvers.state import State
+from svmviz.svm.solvers.smo import is_curved, plan_step, take_step
 
 MAX_POINTS = 5000
 DEFAULT_PASSES = 500

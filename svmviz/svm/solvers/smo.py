@@ -15,20 +15,16 @@ Variables before `split` form one group and the rest another. Only the ν types 
 import numpy as np
 
 from svmviz.arrays import Floats, Ints
+from svmviz.svm.dual.table import BETA, DIAGONAL, LOWER, RESIDUAL, UPPER, worst_violator
 from svmviz.svm.kernels.cache import MISSING, cached_row, make_room
 from svmviz.svm.numerics.jit import compiled, compiled_long, compiled_sum
 from svmviz.svm.numerics.simd import (
     NOTHING,
-    from_ordinal,
     index_mask,
     index_of,
-    ordinal,
     ranked,
     span,
 )
-
-# The rows of `table`, which has a column for each variable.
-BETA, RESIDUAL, LOWER, UPPER, DIAGONAL = range(5)
 
 # These are shares of the numbers that went into a result, and allow for its rounding.
 _LEAST_CURVATURE = 1e-16  # η is raised to this, so that a flat direction steps to its bound.
@@ -37,55 +33,6 @@ _ON_BOUND = 4e-16  # A β this near to its bound is put on it.
 
 _TINY = 1e-200  # keeps η above 0 where both points lie at the origin
 _LEAST_GAIN = 0.01  # The estimate of rounding is generous, so this share of it is progress.
-
-
-@compiled
-def extremes(table: Floats, start: int, stop: int) -> tuple[int, float, float]:
-    """Who can rise with the largest residual, that residual, and the smallest that can fall.
-
-    `ranked` and `ordinal` turn floats into integers in the same order, whose maxima vectorise.
-    """
-    best, lowest, mask = NOTHING, NOTHING, index_mask(stop)
-    for k in span(start, stop):
-        beta, residual = table[BETA, k], table[RESIDUAL, k]
-        best = max(best, ranked(residual if beta < table[UPPER, k] else -np.inf, k, mask))
-        lowest = max(lowest, ordinal(-residual if beta > table[LOWER, k] else -np.inf))
-    i = index_of(best, mask)
-    highest = table[RESIDUAL, i] if i >= 0 else -np.inf
-    return i, highest, -from_ordinal(lowest)
-
-
-@compiled
-def worst_violator(table: Floats, split: int) -> tuple[int, float]:
-    """The first of the pair, and the KKT violation: the most that any rᵢ − rⱼ offers."""
-    i, high, low = extremes(table, 0, split)
-    if split < table.shape[1]:
-        other, other_high, other_low = extremes(table, split, table.shape[1])
-        if other_high - other_low > high - low:
-            return other, other_high - other_low
-    return i, high - low
-
-
-@compiled_sum
-def offset(table: Floats, start: int, stop: int) -> tuple[float, float, float]:
-    """A group's b, and the interval that it may lie in.
-
-    Free variables pin b to their residual. With none, it is the middle of what the rest allow.
-    """
-    total, count = 0.0, 0
-    for k in span(start, stop):
-        free = (table[LOWER, k] < table[BETA, k]) & (table[BETA, k] < table[UPPER, k])
-        total += table[RESIDUAL, k] if free else 0.0
-        count += 1 if free else 0
-    if count:
-        mean = total / count
-        return mean, mean, mean
-    _, least, most = extremes(table, start, stop)
-    if least == -np.inf:
-        return most, least, most
-    if most == np.inf:
-        return least, least, most
-    return 0.5 * (least + most), least, most
 
 
 @compiled

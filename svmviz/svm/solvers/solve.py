@@ -5,13 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from svmviz.arrays import Ints
+from svmviz.svm.dual.state import State
+from svmviz.svm.dual.verdict import Verdict, inseparable, substituted
 from svmviz.svm.solvers import separability, substitute
 from svmviz.svm.solvers.auto.solver import AutoMethod
 from svmviz.svm.solvers.cold_start import cold_start
 from svmviz.svm.solvers.method import Method
 from svmviz.svm.solvers.simplified import SimplifiedMethod
-from svmviz.svm.solvers.state import State
-from svmviz.svm.verdict import Verdict, inseparable, substituted
 
 
 def _method_for(state: State, tiny: bool = False) -> Method:

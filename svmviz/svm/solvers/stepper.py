@@ -8,13 +8,14 @@ from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from svmviz.arrays import Bools
-from svmviz.svm.certificate import certify, unit_of
+from svmviz.svm.dual.certificate import certify, unit_of
+from svmviz.svm.dual.problem import Problem
+from svmviz.svm.dual.state import Iteration, State
+from svmviz.svm.dual.table import worst_violator
 from svmviz.svm.kernels.cache import RowCache
-from svmviz.svm.problem import Problem
 from svmviz.svm.settings import LIBSVM_TOL
 from svmviz.svm.solvers import simplified, smo
 from svmviz.svm.solvers.cold_start import cold_start
-from svmviz.svm.solvers.state import Iteration, State
 
 Variant: TypeAlias = Literal["smo", "simplified"]
 MAX_STEPS = 5_000_000
@@ -84,7 +85,7 @@ class Stepper:
             moment.pair = int(sweep.cursor[simplified.LAST_I]), int(sweep.cursor[simplified.LAST_J])
             return made
         if budget == 1 and state.violation() > self.tol:
-            i = smo.worst_violator(state.table, state.split)[0]
+            i = worst_violator(state.table, state.split)[0]
             moment.pair = i, smo.best_partner(state.table, state.split, i, state.row(i))
         return self._cache.run(smo.run, state.table, state.split, self.tol, budget=budget)
 

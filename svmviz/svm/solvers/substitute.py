@@ -8,8 +8,8 @@ import math
 from dataclasses import replace
 
 from svmviz.arrays import EPS
+from svmviz.svm.dual.problem import Problem
 from svmviz.svm.parameters import SMALLEST_C
-from svmviz.svm.problem import Problem
 from svmviz.svm.settings import Settings
 from svmviz.svm.types.nu_svc import largest_nu
 

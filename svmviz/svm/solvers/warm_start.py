@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmviz.arrays import EPS, Bools, Floats, Ints
-from svmviz.svm.machine import Machine
+from svmviz.svm.dual.machine import Machine
+from svmviz.svm.dual.problem import Problem
+from svmviz.svm.dual.state import State
+from svmviz.svm.dual.table import BETA, LOWER, RESIDUAL, UPPER
 from svmviz.svm.numerics.jit import compiled
-from svmviz.svm.problem import Problem
 from svmviz.svm.settings import Settings
 from svmviz.svm.solvers.cold_start import best_cold_start
-from svmviz.svm.solvers.smo import BETA, LOWER, RESIDUAL, UPPER
-from svmviz.svm.solvers.state import State
 
 # A bound that grows more than this leaves the old multipliers too far off to be of help.
 _MOST_GROWTH = 10.0

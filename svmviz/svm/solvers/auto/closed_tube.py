@@ -10,8 +10,8 @@ from dataclasses import replace
 import numpy as np
 
 from svmviz.arrays import Floats
-from svmviz.svm.problem import Problem
-from svmviz.svm.solvers.state import State
+from svmviz.svm.dual.problem import Problem
+from svmviz.svm.dual.state import State
 
 _MOST_SHARE_NEEDED = 0.95  # of Σα + Σα*. A smaller surplus is not worth a second polish.
 

@@ -14,10 +14,10 @@ from typing import NamedTuple
 import numpy as np
 
 from svmviz.arrays import EPS, Ints
+from svmviz.svm.dual.state import State, Subproblem
 from svmviz.svm.solvers.auto import working_set
 from svmviz.svm.solvers.auto.inner import InnerSolver
 from svmviz.svm.solvers.auto.plans import Planner
-from svmviz.svm.solvers.state import State, Subproblem
 
 # Shrinking costs a copy, and a kernel sum to undo. It pays on a large block that it cuts by much.
 _LEAST_SIZE_TO_SHRINK = 1024

@@ -10,13 +10,14 @@ import math
 import numpy as np
 
 from svmviz.arrays import Floats, Ints
+from svmviz.svm.dual.state import State, Subproblem
+from svmviz.svm.dual.table import RESIDUAL
 from svmviz.svm.kernels.cache import starting_slots
 from svmviz.svm.numerics.jit import compiled
 from svmviz.svm.numerics.scratch import Scratch
 from svmviz.svm.solvers import active_set, smo
 from svmviz.svm.solvers.auto import working_set
 from svmviz.svm.solvers.auto.plans import LARGEST_WORKING_SET
-from svmviz.svm.solvers.state import State, Subproblem
 
 MOST_FREE_FOR_PIVOTS = 2200  # The Cholesky factor over the free variables costs their cube.
 _LARGEST_FACTOR = MOST_FREE_FOR_PIVOTS + 300  # with room for those that become free on the way
@@ -92,7 +93,7 @@ class InnerSolver:
         free = working_set.count_free(part.table)
         can_pivot = self._may_pivot and free <= MOST_FREE_FOR_PIVOTS
         use_pivots = can_pivot and self.pivoting
-        before = part.table[: smo.RESIDUAL + 1].copy()
+        before = part.table[: RESIDUAL + 1].copy()
         problem = (part.space.formula, part.points, part.table, part.split, *self._row_cache(part))
 
         if use_pivots:

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from svmviz.arrays import Ints, at_most
+from svmviz.svm.dual.state import State, Subproblem
+from svmviz.svm.dual.strategies import Strategy
 from svmviz.svm.solvers.auto import working_set
-from svmviz.svm.solvers.state import State, Subproblem
-from svmviz.svm.solvers.strategies import Strategy
 
 LARGEST_WORKING_SET = 4500  # variables, whose kernel matrix then takes 162 MB
 

@@ -6,7 +6,9 @@ from collections.abc import Generator
 import numpy as np
 
 from svmviz.arrays import Floats
-from svmviz.svm.certificate import CERTIFIED_GAP, Certificate, certify
+from svmviz.svm.dual.certificate import CERTIFIED_GAP, Certificate, certify
+from svmviz.svm.dual.state import State
+from svmviz.svm.dual.table import BETA, LOWER, UPPER
 from svmviz.svm.numerics.jit import compiled
 from svmviz.svm.numerics.simd import NOTHING, from_ordinal, ordinal
 from svmviz.svm.settings import LIBSVM_TOL
@@ -14,8 +16,6 @@ from svmviz.svm.solvers.auto import working_set
 from svmviz.svm.solvers.auto.decomposition import Decomposition
 from svmviz.svm.solvers.auto.inner import MOST_FREE_FOR_PIVOTS
 from svmviz.svm.solvers.method import PATCHED_ROUNDING, tolerance_unit
-from svmviz.svm.solvers.smo import BETA, LOWER, UPPER
-from svmviz.svm.solvers.state import State
 
 # The violation, as a share of f's size, at which it is settled which points are support vectors.
 _EXACT = 1e-10

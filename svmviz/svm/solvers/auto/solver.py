@@ -3,13 +3,13 @@
 import math
 from collections.abc import Iterator
 
-from svmviz.svm.certificate import Certificate, unit_of
+from svmviz.svm.dual.certificate import Certificate, unit_of
+from svmviz.svm.dual.state import State
 from svmviz.svm.settings import LIBSVM_TOL, Settings
 from svmviz.svm.solvers.auto import closed_tube
 from svmviz.svm.solvers.auto.decomposition import Decomposition
 from svmviz.svm.solvers.auto.polish import polish, snap_to_bounds
 from svmviz.svm.solvers.method import Method, share_done, tolerance_unit
-from svmviz.svm.solvers.state import State
 
 # The step limit where the user sets none. It is there only to end a run that never converges.
 _DEFAULT_STEP_LIMIT = 10_000_000

@@ -9,6 +9,7 @@ import math
 import numpy as np
 
 from svmviz.arrays import Floats, Ints
+from svmviz.svm.dual.table import BETA, LOWER, RESIDUAL, UPPER, extremes, group_offset
 from svmviz.svm.numerics.jit import compiled
 from svmviz.svm.numerics.simd import (
     NOTHING,
@@ -19,7 +20,6 @@ from svmviz.svm.numerics.simd import (
     ranked,
     span,
 )
-from svmviz.svm.solvers.smo import BETA, LOWER, RESIDUAL, UPPER, extremes, offset
 
 # A larger neighbourhood needs fewer rounds, but its pivots cost the cube of its free variables.
 _FREE_NEIGHBOURS = 180
@@ -121,7 +121,7 @@ def _choose(table: Floats, split: int, wanted: int, seed: int, free_and_random: 
         _, high, low = extremes(table, start, stop)
         if not -np.inf < high - low < np.inf:
             continue  # The group is empty, or no pair in it can move.
-        b = min(max(offset(table, start, stop)[0], low), high)
+        b = min(max(group_offset(table, start, stop)[0], low), high)
         spread = abs(high - low) + 1e-300  # never 0
         for bound, direction in ((UPPER, 1.0), (LOWER, -1.0)):
             for k in span(start, stop):
@@ -202,7 +202,7 @@ def _strongest_pull(table: Floats, split: int) -> int:
     """The variable with the strongest pull, among those that have room to follow it."""
     best, mask = NOTHING, index_mask(table.shape[1])
     for start, stop in ((0, split), (split, table.shape[1])):
-        b = offset(table, start, stop)[0]
+        b = group_offset(table, start, stop)[0]
         for k in span(start, stop):
             pull = table[RESIDUAL, k] - b
             has_room = table[BETA, k] != (table[UPPER, k] if pull > 0.0 else table[LOWER, k])

@@ -4,8 +4,8 @@ import numpy as np
 from scipy import linalg, optimize
 
 from svmviz.arrays import Floats
-from svmviz.svm.machine import Machine
-from svmviz.svm.solvers.state import Subproblem
+from svmviz.svm.dual.machine import Machine
+from svmviz.svm.dual.state import Subproblem
 
 _MOST_ON_MARGIN = 200  # More would make the linear program below too slow for a live view.
 _RANK_TOLERANCE = 1e-11  # A singular value below this share of the largest is rounding.

@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from svmviz.arrays import EPS, Floats, Ints
+from svmviz.svm.dual.problem import Problem
+from svmviz.svm.dual.strategies import Strategy
+from svmviz.svm.dual.table import BETA, DIAGONAL, LOWER, RESIDUAL, UPPER, worst_violator
 from svmviz.svm.kernels.space import Space
 from svmviz.svm.numerics.jit import compiled, compiled_sum
 from svmviz.svm.numerics.simd import span
-from svmviz.svm.problem import Problem
-from svmviz.svm.solvers import smo
-from svmviz.svm.solvers.strategies import Strategy
 
 _NEGLIGIBLE_W = 1e-10  # A component of w that is so small a share of its own terms is 0.
 _FEW_TO_SORT = 16  # variables, which are enough for the repair after a small edit
@@ -31,8 +31,8 @@ def _sizes(table: Floats) -> tuple[float, float]:
     """Σα, and Σα‖φ(x)‖."""
     total, magnitude = 0.0, 0.0
     for k in range(table.shape[1]):
-        total += abs(table[smo.BETA, k])
-        magnitude += abs(table[smo.BETA, k]) * np.sqrt(abs(table[smo.DIAGONAL, k]))
+        total += abs(table[BETA, k])
+        magnitude += abs(table[BETA, k]) * np.sqrt(abs(table[DIAGONAL, k]))
     return total, magnitude
 
 
@@ -41,9 +41,9 @@ def _zero_table(sign: Floats, bound: Floats, target: Floats, diagonal: Floats) -
     table = np.empty((5, len(sign)))
     for k in range(len(sign)):
         edge = sign[k] * bound[k]
-        table[smo.BETA, k], table[smo.RESIDUAL, k] = 0.0, target[k]
-        table[smo.LOWER, k], table[smo.UPPER, k] = min(edge, 0.0), max(edge, 0.0)
-        table[smo.DIAGONAL, k] = diagonal[k]
+        table[BETA, k], table[RESIDUAL, k] = 0.0, target[k]
+        table[LOWER, k], table[UPPER, k] = min(edge, 0.0), max(edge, 0.0)
+        table[DIAGONAL, k] = diagonal[k]
     return table
 
 
@@ -70,7 +70,7 @@ def _clip(table: Floats, beta: Floats, start: int, stop: int) -> tuple[float, fl
     """Move β into the box. Returns Σβ, with the rounding of each addition put back, and Σα."""
     total, rounded_off, alpha_sum = 0.0, 0.0, 0.0
     for k in span(start, stop):
-        value = min(max(beta[k], table[smo.LOWER, k]), table[smo.UPPER, k])
+        value = min(max(beta[k], table[LOWER, k]), table[UPPER, k])
         beta[k] = value
         alpha_sum += abs(value)
         # Knuth's two-sum, which finds the exact error of an addition.
@@ -99,19 +99,19 @@ class Subproblem:
 
     @property
     def beta(self) -> Floats:
-        return self.table[smo.BETA]  # type: ignore[no-any-return]
+        return self.table[BETA]  # type: ignore[no-any-return]
 
     @property
     def residual(self) -> Floats:
-        return self.table[smo.RESIDUAL]  # type: ignore[no-any-return]
+        return self.table[RESIDUAL]  # type: ignore[no-any-return]
 
     @property
     def lower(self) -> Floats:
-        return self.table[smo.LOWER]  # type: ignore[no-any-return]
+        return self.table[LOWER]  # type: ignore[no-any-return]
 
     @property
     def upper(self) -> Floats:
-        return self.table[smo.UPPER]  # type: ignore[no-any-return]
+        return self.table[UPPER]  # type: ignore[no-any-return]
 
     @property
     def free(self) -> Ints:
@@ -119,7 +119,7 @@ class Subproblem:
         return np.flatnonzero((self.lower < self.beta) & (self.beta < self.upper))
 
     def violation(self) -> float:
-        return smo.worst_violator(self.table, self.split)[1]
+        return worst_violator(self.table, self.split)[1]
 
     def rounding(self) -> float:
         """About how far rounding alone can move a support vector's residual."""

@@ -7,13 +7,13 @@ from functools import cached_property
 import numpy as np
 
 from svmviz.arrays import EPS, Bools, Floats, Ints
+from svmviz.svm.dual.problem import Problem
+from svmviz.svm.dual.state import Iteration, State, terms
+from svmviz.svm.dual.verdict import Verdict
 from svmviz.svm.function import DecisionFunction, LinearFunction
 from svmviz.svm.kernels.space import Space
 from svmviz.svm.predictor import Predictor
-from svmviz.svm.problem import Problem
 from svmviz.svm.settings import Settings
-from svmviz.svm.solvers.state import Iteration, State, terms
-from svmviz.svm.verdict import Verdict
 
 # As shares of f's natural size: the precision claimed at best, and at worst for a rough solution.
 _FINEST, _ROUGHEST = 1e-9, 1e-3

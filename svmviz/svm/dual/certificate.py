@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmviz.arrays import EPS, Floats
+from svmviz.svm.dual.state import State
+from svmviz.svm.dual.table import BETA, DIAGONAL, LOWER, RESIDUAL, UPPER, group_offset
 from svmviz.svm.numerics.jit import compiled_sum
 from svmviz.svm.numerics.simd import span
-from svmviz.svm.solvers import smo
-from svmviz.svm.solvers.state import State
 
 CERTIFIED_GAP = 1e-6
 _CLEARLY_OPTIMAL = 1e-9  # Below this gap it is not worth looking for a better primal point.
@@ -51,11 +51,11 @@ def _sums(
     """
     linear, quadratic, gap, worst = 0.0, 0.0, 0.0, 0.0
     for k in span(start, stop):
-        beta, residual = table[smo.BETA, k], table[smo.RESIDUAL, k]
+        beta, residual = table[BETA, k], table[RESIDUAL, k]
         linear += beta * target[k]
         quadratic += beta * (target[k] - residual)
-        pull, error = residual - offset, blur * np.sqrt(abs(table[smo.DIAGONAL, k]))
-        above, below = table[smo.UPPER, k] - beta, beta - table[smo.LOWER, k]
+        pull, error = residual - offset, blur * np.sqrt(abs(table[DIAGONAL, k]))
+        above, below = table[UPPER, k] - beta, beta - table[LOWER, k]
         gap += above * pull if pull > 0.0 else -below * pull
         worst += max(above * (pull + error), below * (error - pull))
     return linear, quadratic, gap, worst
@@ -66,9 +66,9 @@ def _least_margins(table: Floats, sign: Floats, offset: float, blur: float) -> t
     """The smallest y·f, and the same at worst."""
     least, worst = np.inf, np.inf
     for k in range(len(sign)):
-        margin = 1.0 - sign[k] * (table[smo.RESIDUAL, k] - offset)
+        margin = 1.0 - sign[k] * (table[RESIDUAL, k] - offset)
         least = min(least, margin)
-        worst = min(worst, margin - blur * np.sqrt(abs(table[smo.DIAGONAL, k])))
+        worst = min(worst, margin - blur * np.sqrt(abs(table[DIAGONAL, k])))
     return least, worst
 
 
@@ -77,13 +77,15 @@ def _strays(table: Floats, start: int, stop: int, wanted: float) -> bool:
     """Whether a group's sum is off by more than rounding."""
     total, size = 0.0, 0.0
     for k in span(start, stop):
-        total, size = total + table[smo.BETA, k], size + abs(table[smo.BETA, k])
+        total, size = total + table[BETA, k], size + abs(table[BETA, k])
     return abs(total - wanted) > _FEASIBLE * size
 
 
 def unit_of(state: State) -> float:
     """The size of f that tolerances are relative to. It is 0 or less while there is no margin."""
-    return _unit(state, [smo.offset(state.table, g.start, g.stop)[0] for g in state.problem.groups])
+    return _unit(
+        state, [group_offset(state.table, g.start, g.stop)[0] for g in state.problem.groups]
+    )
 
 
 def _unit(state: State, offsets: list[float]) -> float:
@@ -110,7 +112,7 @@ def _relative(gap: float, dual: float, floor: float) -> float:
 def certify(state: State, doubt: float = 1.0) -> Certificate:
     """`doubt` multiplies the rounding allowed for, where residuals were patched many times."""
     problem = state.problem
-    found = [smo.offset(state.table, group.start, group.stop) for group in problem.groups]
+    found = [group_offset(state.table, group.start, group.stop) for group in problem.groups]
     offsets = list(state.own_offsets) or [each[0] for each in found]
     unit = _unit(state, offsets)
     magnitude = state.magnitude()

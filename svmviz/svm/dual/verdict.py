@@ -7,10 +7,10 @@ import numpy as np
 
 from svmviz.arrays import EPS, Ints
 from svmviz.numerals import show
-from svmviz.svm.certificate import Certificate
+from svmviz.svm.dual.certificate import Certificate
+from svmviz.svm.dual.state import State
 from svmviz.svm.predictor import Outcome, Status
 from svmviz.svm.settings import Settings
-from svmviz.svm.solvers.state import State
 
 _LEAST_HEIGHT = 1000  # times the rounding in f. A lower margin cannot be told from none.
 _ROUGHLY_RIGHT = 0.1  # An error in f below this share of its natural size still leaves a picture.
