@@ -1,4 +1,5 @@
 import csv
+import inspect
 import io
 import json
 import os
@@ -7,6 +8,7 @@ import runpy
 import shlex
 import subprocess
 import sys
+import textwrap
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -18,6 +20,7 @@ from pytest import approx
 from svmviz.cli import main
 from svmviz.formats import lesson_file
 from svmviz.scene.styles import STYLES
+from svmviz.svm import plain_smo
 
 ROOT = Path(__file__).parents[1]
 
@@ -212,8 +215,10 @@ def test_without_a_display_the_window_gives_a_remedy_and_render_works(tmp_path):
 def test_the_manuals_examples_run_and_its_links_lead_somewhere(run, page):
     text = page.read_text(encoding="utf-8")
     for language, code in re.findall(r"(?s)```(\w+)\n(.*?)```", text):
+        if language == "python" and textwrap.indent(code, " " * 8) in inspect.getsource(plain_smo):
+            continue  # It quotes a few lines of a loop, which has tests of its own.
         if language == "python":
-            exec(code, {})
+            exec(textwrap.dedent(code), {})
         elif language == "toml":
             Path("lesson.toml").write_text(code, encoding="utf-8")
             assert lesson_file.load(Path("lesson.toml")).steps

@@ -136,8 +136,9 @@ def configured(scene: Scene, options: Options) -> Scene:
         scene = configure.standardized(scene, bool(options.standardize))
     if options.auto_gamma:
         scene = configure.with_auto_gamma(scene)
-    if not scene.settings.is_svm and options.settings.keys() & {"kernel", "solver"}:
-        raise InputError(f"{scene.settings.kind.title} has no kernel or solver to choose.")
+    unknown = options.settings.keys() - set(scene.settings.parameters)
+    if unknown and not scene.settings.is_svm:
+        raise InputError(f"{scene.settings.kind.title} has no {min(unknown)} to set.")
     return configure.with_settings(_weighted(scene, options.class_weight), **options.settings)
 
 

@@ -194,9 +194,8 @@ def train(
     with interrupts.stop_when(training.stop_wanted) as condition:
         for pair, rows in pairs:
             earlier = warm_starts.get(pair) if warm_starts else None
-            if (
-                earlier and contents and earlier.solves(settings, contents)
-            ):  # The edit was elsewhere.
+            # Of several machines, one whose two classes were not edited is still solved.
+            if earlier and contents and earlier.solves(settings, contents):
                 training.parts.append((earlier.machine.on_rows(rows), pair, rows))
                 continue
             problem = _problem(settings, x, y, weights, pair[1], rows)

@@ -181,7 +181,7 @@ def sklearn_script(fit: "Fit") -> bytes:
         raise InputError(f"There is no model to export. {reason}".strip())
     kind = scene.settings.kind
     if kind.estimator is None:
-        raise InputError(f"{kind.title} has no counterpart in scikit-learn to export.")
+        raise InputError(f"{kind.title} names no scikit-learn estimator, so it has no script.")
     module, _, estimator = kind.estimator.rpartition(".")
     task = _TASKS[kind.task]
     if isinstance(kind, LearnerType):

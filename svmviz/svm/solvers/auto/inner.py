@@ -93,16 +93,16 @@ class InnerSolver:
         free = working_set.count_free(part.table)
         can_pivot = self._may_pivot and free <= MOST_FREE_FOR_PIVOTS
         use_pivots = can_pivot and self.pivoting
-        before = part.table[: RESIDUAL + 1].copy()
-        problem = (part.space.formula, part.points, part.table, part.split, *self._row_cache(part))
+        before = part.table[: RESIDUAL + 1].copy()  # the rows BETA and RESIDUAL
+        arrays = (part.space.formula, part.points, part.table, part.split, *self._row_cache(part))
 
         if use_pivots:
             budget = self._pivot_budget(part.size, free)
             factor = self._factor.square(min(part.size, _LARGEST_FACTOR))
-            steps = active_set.run(*problem, factor, tol, budget)
+            steps = active_set.run(*arrays, factor, tol, budget)
         else:
             budget = self._smo_budget(part, can_pivot)
-            steps = smo.run(*problem, tol, budget)
+            steps = smo.run(*arrays, tol, budget)
 
         self.steps_left -= steps
         self._state.count_steps(steps)

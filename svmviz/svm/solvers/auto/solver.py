@@ -44,7 +44,7 @@ class AutoMethod(Method):
             rounds.switch_to_pivots()
 
         while goal is not None:
-            if not goal > 0:
+            if not goal > 0:  # A ν type has no margin yet, and so no tolerance.
                 goal = _SHARE_WITHOUT_MARGIN * state.violation()
             for violation in rounds.run(goal):
                 largest_violation = max(largest_violation, violation)
