@@ -56,6 +56,10 @@ class Surface:
     band: tuple[Floats, ...] = ()  # outlines of the area between the margins
     sharp: bool = True
 
+    @property
+    def boundary(self) -> list[Floats]:
+        return [line for each in self.contours if each.kind == "boundary" for line in each.lines]
+
 
 @dataclass(frozen=True)
 class Statistic:

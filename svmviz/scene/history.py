@@ -25,7 +25,7 @@ class UndoStep:
     @staticmethod
     def between(name: str, start: Scene, target: Scene) -> "UndoStep":
         restore = target.points.take(target.points.unlike(start.points))
-        drop = start.points.ids[~target.points.locate(start.points.ids)[1]]
+        drop = start.points.ids_missing_from(target.points)
         size = restore.nbytes + drop.nbytes
         if target.set_aside is not start.set_aside:
             size += target.set_aside.nbytes

@@ -30,6 +30,12 @@ class Points:
     def __len__(self) -> int:
         return len(self.ids)
 
+    def first(self, count: int) -> "Points":
+        if count >= len(self):
+            return self
+        rows = slice(count)
+        return Points(self.ids[rows], self.features[rows], self.labels[rows], self.test[rows])
+
     def take(self, rows: Ints) -> "Points":
         features = self.features.take(rows, 0)
         return Points(self.ids[rows], features, self.labels[rows], self.test[rows])
@@ -49,6 +55,26 @@ class Points:
         else:
             rows = np.minimum(self.ids.searchsorted(ids), len(self) - 1)
         return rows, self.ids.take(rows) == ids
+
+    def _lines_up_with(self, other: "Points") -> bool:
+        """Whether the rows that both have hold the same ids, as after adding or moving points."""
+        shared = min(len(self), len(other))
+        return self.ids is other.ids or np.array_equal(self.ids[:shared], other.ids[:shared])
+
+    def carried_to(self, other: "Points", values: Ints) -> Ints:
+        """From a value for each point here, one for each point of `other`. New points get 0."""
+        if self.ids is other.ids:
+            return values
+        if self._lines_up_with(other):
+            added = np.zeros(max(0, len(other) - len(self)), values.dtype)
+            return np.concatenate([values[: len(other)], added])
+        rows, known = self.locate(other.ids)
+        return np.where(known, values[rows], 0)
+
+    def ids_missing_from(self, other: "Points") -> Ints:
+        if self._lines_up_with(other):
+            return self.ids[len(other) :].copy()
+        return self.ids[~other.locate(self.ids)[1]]
 
     def rows_of(self, ids: Ints) -> Ints:
         """The rows of those ids that exist."""
@@ -94,15 +120,21 @@ class Points:
         """The rows here that `other` lacks or holds differently."""
         if not len(other) or self.features.shape[1] != other.features.shape[1]:
             return np.arange(len(self))
-        rows, same = other.locate(self.ids)
-        theirs = other if self.ids is other.ids else other.take(rows)
-        if self.features is not theirs.features:
-            differing = np.flatnonzero(self.features != theirs.features)
-            missing_here = np.isnan(self.features.ravel()[differing])
-            missing_there = np.isnan(theirs.features.ravel()[differing])
-            same[differing[~(missing_here & missing_there)] // self.features.shape[1]] = False
-        same &= (self.labels == theirs.labels) & (self.test == theirs.test)
-        return (~same).nonzero()[0]
+        if self._lines_up_with(other):
+            differing = self.first(len(other))._differs_from(other.first(len(self)))
+            return np.concatenate([np.flatnonzero(differing), np.arange(len(other), len(self))])
+        rows, known = other.locate(self.ids)
+        return np.flatnonzero(~known | self._differs_from(other.take(rows)))
+
+    def _differs_from(self, other: "Points") -> Bools:
+        """Row by row, for as many points as there are here."""
+        differs: Bools = (self.labels != other.labels) | (self.test != other.test)
+        if self.features is not other.features:
+            cells = np.flatnonzero(self.features != other.features)
+            missing_here = np.isnan(self.features.ravel()[cells])
+            missing_there = np.isnan(other.features.ravel()[cells])
+            differs[cells[~(missing_here & missing_there)] // self.features.shape[1]] = True
+        return differs
 
     def same_as(self, other: "Points") -> bool:
         return self is other or (len(self) == len(other) and not len(self.unlike(other)))

@@ -25,6 +25,7 @@ OVERLAYS = {
     "wrong": "Rings on misclassified points",
     "line": "Your line",
     "numbers": "Point numbers (up to 30 points)",
+    "no-stars": "Hide the stars",
     "no-model": "Hide the answer",
     "no-legend": "Hide the legend",
 }

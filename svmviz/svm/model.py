@@ -12,6 +12,7 @@ from svmviz.svm.predictor import Outcome, Predictor, Status
 from svmviz.svm.settings import Settings
 from svmviz.svm.voting import elect
 
+_MOST_VALUES = 2_000_000  # of f, 16 MB, held at once while the pairs vote
 _WORST_FIRST: tuple[Status, ...] = (
     "not-separable",
     "beyond-precision",
@@ -62,5 +63,10 @@ class Model:
         return np.array(sorted({place for each in self.predictors for place in each.pair}))
 
     def predict(self, x: Floats) -> Ints:
-        values = np.array([predictor.function(x) for predictor in self.predictors])
-        return self.classes[elect(values, len(self.classes))[0]]
+        winners = np.empty(len(x), np.int64)
+        at_once = max(1, _MOST_VALUES // len(self.predictors))
+        for start in range(0, len(x), at_once):
+            rows = slice(start, start + at_once)
+            values = np.array([predictor.function(x[rows]) for predictor in self.predictors])
+            winners[rows], _ = elect(values, len(self.classes))
+        return self.classes[winners]

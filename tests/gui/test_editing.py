@@ -7,9 +7,9 @@ from pytest import approx
 
 from svmviz.analysis.records import Role
 from svmviz.gui.common import theme
+from svmviz.gui.plot.layers.points import PointLayer
 from svmviz.gui.plot.picture import Picture
 from svmviz.gui.plot.plot import Plot
-from svmviz.gui.plot.point_layer import PointLayer
 from svmviz.scene.datasets import catalog
 from svmviz.scene.history import same_content
 from svmviz.scene.settings import configure

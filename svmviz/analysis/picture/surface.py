@@ -8,10 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from svmviz.analysis.fit import Fit
+from svmviz.analysis.picture.borders import borders
 from svmviz.analysis.picture.contours import Tracer, thinned
 from svmviz.analysis.picture.grid import nodes_needed, on_grid, sums_at_each_node
 from svmviz.analysis.records import Contour, Frame, Surface
-from svmviz.arrays import Floats
+from svmviz.arrays import Bools, Floats
 from svmviz.scene.styles import STYLES, channels
 from svmviz.svm.dual.machine import KernelSum
 from svmviz.svm.function import DecisionFunction
@@ -27,8 +28,10 @@ _ZERO_OFFSET = 1e-13  # By symmetry b is often 0, and its rounding must not draw
 _UNDERFLOW = 1e-125  # A smaller f is far from every support vector, and has lost its sign.
 _SHADES = 1024  # tint steps for values of f from 0 to _DEEPEST
 _DEEPEST = 4.0
-_STRENGTH = 0.38  # the share of a class's colour in its deepest tint
-_LARGEST = 1e200
+_TINTED_AT_ONCE = 24_000  # places, whose working arrays then stay in the processor's cache
+# The share of a class's colour in its tint. The faintest still names the class where f is nearly 0.
+_FAINTEST, _STRONGEST = 0.15, 0.4
+_LARGEST = 1e200  # A larger f would overflow in the tracing of its contours.
 _ONE_CLASS_GAIN = 20.0  # Inside the boundary f rises to only a fraction of ρ.
 _MOVING_TERMS, _RESTING_TERMS = 12e6, 1.5e9  # kernel values that one surface may cost
 _UNCOMPILED_COST = 10  # A kernel value from NumPy costs about this many compiled ones.
@@ -36,21 +39,57 @@ _UNCOMPILED_COST = 10  # A kernel value from NumPy costs about this many compile
 
 @lru_cache(maxsize=64)
 def _shades(key: int, background: str) -> NDArray[np.uint32]:
-    """From the background to the class's tint. A fixed scale does not flicker in a drag."""
-    depth = _STRENGTH * np.tanh(1.2 * np.linspace(0, _DEEPEST, _SHADES))[:, None] ** 1.4
-    mixed = (1 - depth) * channels(background) + depth * channels(STYLES[key].colour)
-    return (0xFF000000 + np.rint(mixed).astype(np.int64) @ (1 << 16, 1 << 8, 1)).astype(np.uint32)
+    """The class's tints, from faint to strong. A fixed scale does not flicker in a drag."""
+    # It rises slowly inside the margin, and has nearly all of its strength at f = 2.
+    rise = np.tanh(1.2 * np.linspace(0, _DEEPEST, _SHADES)) ** 1.4
+    depth = _FAINTEST + (_STRONGEST - _FAINTEST) * rise[:, None]
+    return _opaque((1 - depth) * channels(background) + depth * channels(STYLES[key].colour))
+
+
+def _opaque(colours: Floats) -> NDArray[np.uint32]:
+    """0xFFRRGGBB for each row of red, green and blue."""
+    packed = np.rint(colours).astype(np.int64) @ (1 << 16, 1 << 8, 1)
+    return np.asarray(0xFF000000 + packed, np.uint32)
+
+
+@lru_cache(maxsize=64)
+def _scale(negative: int | None, positive: int, background: str) -> NDArray[np.uint32]:
+    """The tints from the lowest f to the highest. With no negative class, that side is bare."""
+    if negative is None:
+        below = _opaque(np.tile(channels(background), (_SHADES, 1)))
+    else:
+        below = _shades(negative, background)
+    return np.concatenate([below[::-1], _shades(positive, background)])
 
 
 def _tint(
     values: Floats, negative: int | None, positive: int, background: str
 ) -> NDArray[np.uint32]:
-    above = _shades(positive, background)
-    below = above[:1].repeat(_SHADES) if negative is None else _shades(negative, background)
-    steps = np.clip(values, -_DEEPEST, _DEEPEST)
-    steps *= _SHADES / _DEEPEST
-    steps += _SHADES
-    return np.concatenate([below[::-1], above]).take(steps.astype(np.intp), mode="clip")
+    scale = _scale(negative, positive, background)
+    tint = np.empty(values.shape, np.uint32)
+    rows_at_once = max(1, _TINTED_AT_ONCE // values.shape[1])
+    for start in range(0, len(values), rows_at_once):
+        rows = slice(start, start + rows_at_once)
+        steps = values[rows].clip(-_DEEPEST, _DEEPEST)
+        steps *= _SHADES / _DEEPEST
+        np.ceil(steps, out=steps)  # Rounding up keeps even the tiniest f on its own side of 0.
+        places = steps.astype(np.intp)
+        places += _SHADES - 1
+        scale.take(places, mode="clip", out=tint[rows])
+    return tint
+
+
+def _with_signs_restored(values: Floats, lost: Bools) -> Floats:
+    """Where f has underflowed, it takes the value of the nearest place where it has not.
+
+    So far away the nearest support vector decides alone, and it decides that place too.
+    """
+    if lost.all() or not lost.any():
+        return values
+    from scipy.ndimage import distance_transform_edt  # Few pictures need it, and it loads slowly.
+
+    rows, columns = distance_transform_edt(lost, return_distances=False, return_indices=True)
+    return np.asarray(values[rows, columns])
 
 
 def _affordable_nodes(fit: Fit, frame: Frame, sharp: bool) -> Floats:
@@ -92,7 +131,12 @@ def values_on(fit: Fit, function: DecisionFunction, xs: Floats, ys: Floats) -> F
             return function.on_grid(xs, ys)
         values = on_grid(function, xs, ys)
     kernel = function.space.kernel
-    if not (kernel.bounded or kernel.linear):  # From afar it can overflow, and so can its contours.
+    if kernel.bounded or kernel.linear:
+        return values
+    # From afar f can overflow. A sum of squares finds that in one quick pass, NaN included.
+    with np.errstate(all="ignore"):
+        overflows = not np.isfinite(np.vdot(values, values))
+    if overflows:
         np.clip(values, -_LARGEST, _LARGEST, out=values)
         values[np.isnan(values)] = 0.0
     return values
@@ -118,14 +162,16 @@ def _two_sides(
         function, fades_to_zero = replace(function, offset=0.0), function.space.kernel.local
     values = values_on(fit, function, xs, ys)
     negative, positive = fit.keys_of(predictor)
+    lost = np.abs(values) < _UNDERFLOW if fades_to_zero else None
     if fit.scene.settings.classifies:
-        tint = _tint(values, negative, positive, background)
+        signed = values if lost is None else _with_signs_restored(values, lost)
+        tint = _tint(signed, negative, positive, background)
     else:
         rho = max(predictor.unit, 1e3 * predictor.precision, 1e-300)
         tint = _tint(values * (_ONE_CLASS_GAIN / rho), None, 0, background)
     if _is_flat(values, predictor):
         return Surface(frame, tint, ())
-    tracer = Tracer(xs, ys, values, np.abs(values) < _UNDERFLOW if fades_to_zero else None)
+    tracer = Tracer(xs, ys, values, lost)
     contours = [Contour("boundary", None, tracer.lines(0.0))]
     for level in predictor.margins:
         contours.append(Contour("margin", positive if level > 0 else negative, tracer.lines(level)))
@@ -138,25 +184,15 @@ def _regions(fit: Fit, frame: Frame, xs: Floats, ys: Floats, background: str) ->
     values = np.empty((len(fit.shown), len(ys) * len(xs)))
     for row, predictor in zip(values, fit.shown, strict=True):
         row[:] = values_on(fit, predictor.function, xs, ys).ravel()
-    winners, leads = (
-        each.reshape(len(ys), len(xs)) for each in elect(values, len(fit.model.classes))
-    )
+    winners, leads = elect(values, len(fit.model.classes))
+    winners, leads = winners.reshape(len(ys), len(xs)), leads.reshape(len(ys), len(xs))
     keys = [fit.scene.classes[place].key for place in fit.model.classes]
-    depth = (np.fmin(leads + 0.25, _DEEPEST) * ((_SHADES - 1) / _DEEPEST)).astype(np.intp)
+    depth = (np.fmin(leads, _DEEPEST) * ((_SHADES - 1) / _DEEPEST)).astype(np.intp)
     tint = np.concatenate([_shades(key, background) for key in keys]).take(
         winners * _SHADES + depth, mode="clip"
     )
-    borders = []
-    for place in range(len(keys) - 1):  # Each border is some earlier class's outline.
-        won = winners == place
-        rows, columns = (won.any(axis=axis).nonzero()[0] for axis in (1, 0))
-        if len(rows):
-            down, across = (slice(max(each[0] - 1, 0), each[-1] + 2) for each in (rows, columns))
-            lead = leads[down, across] + 1e-300
-            borders += Tracer(xs[across], ys[down], np.where(won[down, across], lead, -lead)).lines(
-                0.0
-            )
-    return Surface(frame, tint, (Contour("boundary", None, borders),))
+    lines = borders(xs, ys, values, winners, len(keys))
+    return Surface(frame, tint, (Contour("boundary", None, lines),))
 
 
 def _curve(fit: Fit, predictor: Predictor, frame: Frame, sharp: bool) -> Surface:

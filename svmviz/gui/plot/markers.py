@@ -2,6 +2,7 @@
 
 import math
 import threading
+from dataclasses import dataclass
 from functools import cache, lru_cache
 
 import numpy as np
@@ -19,6 +20,30 @@ TEST, SELECTED, RINGED, WRONG, CONFLICT = range(len(Role), len(Role) + 5)
 _VARIETIES = CONFLICT + 1
 _FRAGMENT_FIELDS = 10
 REACH = 14  # the radius of the largest mark at size 1, in pixels
+BODY_RADIUS, STAR_RADIUS = 4.4, 10.0  # at size 1, in pixels
+_CORE_RADIUS = 2.2  # of the class's shape inside a star
+PLAIN_REACH = 7  # pixels that cover any mark but a star or a ring, at size 1
+AS_PLAIN = 0.64  # the factor at which a star has the area of a plain mark
+RING_REACH = 12  # the same for a star, or a ring around one
+_LEAST_EDGED = 0.4  # A smaller mark has no edge, which would leave little of its colour.
+
+# A crowd is a number of points, scaled to what it would be on a plot of this many pixels a side.
+_USUAL_SIDE = 620
+# The largest crowd for each size of mark, with the stars' own factor. In a crowd a star is no
+# larger than a plain mark, so that support vectors take only their share of the colour.
+_SIZES = (
+    (30, 1.2, 1.0),
+    (120, 1.0, 0.85),
+    (400, 0.9, 0.72),
+    (1200, 0.8, AS_PLAIN),
+    (5000, 0.62, AS_PLAIN),
+    (30_000, 0.45, AS_PLAIN),
+    (math.inf, 0.34, AS_PLAIN),
+)
+_OVERLAPPING = 400  # A larger crowd has marks on top of each other nearly everywhere.
+_DENSE = 5000  # In a larger one a mark's shape cannot be made out.
+_LEAST_DENSE_COUNT = 1500  # Fewer points keep their marks, however small the pane is.
+_PANE_FACTORS = (0.7, 1.3)  # the least and the most by which the pane's size changes a mark's
 
 
 def code(key: int | Ints, variety: int | Ints) -> Ints:
@@ -30,14 +55,40 @@ def variety_of(marks: int | Ints) -> Ints:
 
 
 def is_star(marks: Ints) -> Bools:
-    return np.isin(variety_of(marks), (Role.TOUCHING, Role.FREE, Role.BOUND))
+    return (marks >= code(0, Role.TOUCHING)) & (marks < code(0, TEST))
+
+
+def is_support(marks: Ints) -> Bools:
+    return (marks >= code(0, Role.FREE)) & (marks < code(0, TEST))
+
+
+@dataclass(frozen=True)
+class Crowding:
+    """How to draw a number of points in the room that there is."""
+
+    size: float
+    star: float  # a further factor on the size of stars
+    overlapping: bool
+    dense: bool  # The points are drawn as shares of colour, not as marks.
+
+    @staticmethod
+    def of(count: int, look: Look, area: QRectF) -> "Crowding":
+        """Sizes go by steps, so that one more point or pixel seldom changes them."""
+        side = math.sqrt(max(1.0, area.width() * area.height()))
+        room = side / (_USUAL_SIDE * look.scale)
+        pane_factor = round(float(np.clip(math.sqrt(room), *_PANE_FACTORS)), 1)
+        crowd = count * (pane_factor / room) ** 2
+        size, star = next((size, star) for most, size, star in _SIZES if crowd <= most)
+        return Crowding(
+            size=look.scale * pane_factor * size,
+            star=star,
+            overlapping=crowd > _OVERLAPPING,
+            dense=crowd > _DENSE and count > _LEAST_DENSE_COUNT,
+        )
 
 
 def size_for(count: int, look: Look, area: QRectF) -> float:
-    """Marks shrink in a crowd, by steps, so that one more point seldom resizes them."""
-    crowd = count * max(1.0, look.scale * 700 / min(area.width(), 1.25 * area.height())) ** 2
-    sizes = ((30, 1.2), (400, 1.0), (1200, 0.8), (5000, 0.62), (30_000, 0.45))
-    return look.scale * next((size for most, size in sizes if crowd <= most), 0.34)
+    return Crowding.of(count, look, area).size
 
 
 def _ring(corners: int, radii: tuple[float, ...], turn: float = 0.0) -> list[tuple[float, float]]:
@@ -93,34 +144,40 @@ def _draw(
 
 
 def paint_mark(
-    painter: QPainter, at: QPointF, mark: int, size: float, look: Look, colour: str | None = None
+    painter: QPainter,
+    at: QPointF,
+    mark: int,
+    size: float,
+    look: Look,
+    colour: str | None = None,
+    star: float = 1.0,
 ) -> None:
     variety, style = mark // MAX_CLASSES, STYLES[mark % MAX_CLASSES]
-    colour, body = colour or look.hues[mark % MAX_CLASSES], _shape(style.shape, 4.4)
+    colour = colour or look.hues[mark % MAX_CLASSES]
+    outline = _shape("star", STAR_RADIUS * star)
+    core = _shape(style.shape, _CORE_RADIUS * star**2)  # A small star needs its colour more.
     painter.save()
     painter.translate(at)
     painter.scale(size, size)
-    if variety in (Role.FREE, Role.BOUND):
-        bound = variety == Role.BOUND
-        _draw(
-            painter,
-            _shape("star", 10.0),
-            colour,
-            look.ink if bound else look.paper,
-            1.5 if bound else 1.0,
-        )
-        _draw(painter, _shape(style.shape, 2.2), "#ffffff", None)
+    if variety == Role.BOUND:
+        _draw(painter, outline, colour, look.ink, 1.5 * star**2)
+        _draw(painter, core, "#ffffff", None)
+    elif variety == Role.FREE:
+        _draw(painter, outline, colour, look.paper, star)
+        _draw(painter, core, "#ffffff", None)
     elif variety == Role.TOUCHING:
-        _draw(painter, _shape("star", 10.0), look.paper, colour, 1.0)
-        _draw(painter, _shape(style.shape, 2.2), colour, None)
+        _draw(painter, outline, look.paper, colour, 1.0)
+        _draw(painter, core, colour, None)
     elif variety == Role.PLAIN:
-        _draw(painter, body, colour, look.paper if size > 0.4 else None, 0.9)
+        edge = look.paper if size > _LEAST_EDGED else None
+        _draw(painter, _shape(style.shape, BODY_RADIUS), colour, edge, 0.9)
     elif variety == TEST:
         _draw(painter, _shape(style.shape, 3.9), look.paper, colour, 1.5)
     else:
         edge, width, radius = {
             SELECTED: (look.accent, 2.0, 12.0),
-            RINGED: (look.hues[4], 1.0, 7.6),  # Early in a run, nearly every point has one.
+            # Early in a run nearly every point has this one, so it is thin and tight.
+            RINGED: (look.hues[4], 1.0, STAR_RADIUS * star + 1.5),
             WRONG: (look.bad, 1.6, 10.8),
             CONFLICT: (look.bad, 2.6, 12.0),
         }[variety]
@@ -148,8 +205,9 @@ def class_icon(key: int) -> QIcon:
 class Atlas:
     """Every mark at one size on one pixmap, so that thousands can be stamped in one call."""
 
-    def __init__(self, size: float, look: Look) -> None:
-        self.size, self.look, self.cell = size, look, 2 * math.ceil(REACH * size)
+    def __init__(self, size: float, look: Look, star: float) -> None:
+        self.size, self.look, self.star = size, look, star
+        self.cell = 2 * math.ceil(REACH * size)
         self._pixmap, painter = _sheet(self.cell * MAX_CLASSES, self.cell * _VARIETIES)
         painter.end()
         self._drawn = np.zeros(MAX_CLASSES * _VARIETIES, bool)
@@ -167,11 +225,13 @@ class Atlas:
                 mark,
                 self.size,
                 self.look,
+                star=self.star,
             )
             sheet.end()
             self._drawn[mark] = True
-        small = np.isin(marks // MAX_CLASSES, (Role.PLAIN, TEST))
-        side = np.where(small, 2 * math.ceil(7 * self.size), self.cell)
+        variety = variety_of(marks)
+        small = (variety == Role.PLAIN) | (variety == TEST)
+        side = np.where(small, 2 * math.ceil(PLAIN_REACH * self.size), self.cell)
         # Each row is laid out as a QPainter.PixmapFragment, so Qt reads the table as it stands.
         table = np.empty((len(marks), _FRAGMENT_FIELDS))
         table[:, :2] = np.rint(pixels)
@@ -184,22 +244,28 @@ class Atlas:
 
 
 @lru_cache(maxsize=12)
-def _atlas(size: float, look: Look, _thread: int) -> Atlas:
+def _atlas(size: float, look: Look, star: float, _thread: int) -> Atlas:
     """One for each thread, as figures are painted in the background."""
-    return Atlas(size, look)
+    return Atlas(size, look, star)
 
 
 def paint_marks(
-    painter: QPainter, pixels: Floats, marks: Ints, size: float, look: Look, exact: bool
+    painter: QPainter,
+    pixels: Floats,
+    marks: Ints,
+    size: float,
+    look: Look,
+    exact: bool,
+    star: float = 1.0,
 ) -> None:
     """`exact` draws outlines at their true places, for figures. Otherwise sprites are stamped."""
     if exact:
         for (x, y), mark in zip(pixels.tolist(), marks.tolist(), strict=True):
-            paint_mark(painter, QPointF(x, y), mark, size, look)
+            paint_mark(painter, QPointF(x, y), mark, size, look, star=star)
         return
     ratio = painter.device().devicePixelRatioF()
     painter.save()
     painter.scale(1 / ratio, 1 / ratio)
     painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
-    _atlas(size * ratio, look, threading.get_ident()).stamp(painter, pixels * ratio, marks)
+    _atlas(size * ratio, look, star, threading.get_ident()).stamp(painter, pixels * ratio, marks)
     painter.restore()

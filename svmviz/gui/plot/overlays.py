@@ -162,36 +162,6 @@ def paint_your_line(
     paint_tag(painter, QPointF(viewport.frame.width / 2, 0), text, look, LINE_COLOUR, viewport.rect)
 
 
-def paint_numbers(painter: QPainter, pixels: Floats, look: Look) -> None:
-    painter.setFont(look.font(11, bold=True))
-    painter.setPen(QColor(look.ink))
-    corners = np.array([(15, -12), (15, 12), (-15, -12), (-15, 12)]) * look.scale
-    taken, centred = pixels, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
-    for number, at in enumerate(pixels, 1):  # Each takes the first corner that is free.
-        room = np.abs((at + corners)[:, None] - taken).max(axis=2).min(axis=1)
-        spot = at + corners[np.minimum(room, 14 * look.scale).argmax()]
-        taken = np.vstack([taken, spot])
-        painter.drawText(QRectF(point(spot), point(spot)), centred, str(number))
-
-
-def paint_pair(painter: QPainter, pixels: Floats, look: Look) -> None:
-    """A ring around each of a solver step's two points, with its letter on the far side."""
-    painter.setFont(look.font(12, bold=True))
-    radius, badge = 13 * look.scale, 8.5 * look.scale
-    first_above = pixels[0, 1] <= pixels[1, 1]
-    for at, letter, above in zip(pixels, "ij", (first_above, not first_above), strict=True):
-        painter.setPen(stroke(look.good, 2.4 * look.scale))
-        painter.setBrush(Qt.BrushStyle.NoBrush)
-        painter.drawEllipse(point(at), radius, radius)
-        middle = point(at) + QPointF(-0.7, -0.7 if above else 0.7) * (radius + badge)
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor(look.good))
-        painter.drawEllipse(middle, badge, badge)
-        painter.setPen(QColor(look.card))
-        centred = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
-        painter.drawText(QRectF(middle, middle), centred, letter)
-
-
 def paint_grid(painter: QPainter, viewport: Viewport, look: Look) -> None:
     step = viewport.grid_step()
     first = viewport.pixels(np.floor(viewport.corner / step) * step)

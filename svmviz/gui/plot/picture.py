@@ -1,6 +1,8 @@
 """Everything inside the axes, painted in order, for the screen and for figures alike."""
 
+import operator
 from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QPointF
@@ -11,14 +13,22 @@ from svmviz.analysis.requests import Result
 from svmviz.arrays import Floats, Ints, at_most
 from svmviz.gui.common.theme import Look, faded
 from svmviz.gui.plot import legend, markers, overlays, surface_layer
-from svmviz.gui.plot.point_layer import PointLayer, stacking
+from svmviz.gui.plot.layers.labels import Labels
+from svmviz.gui.plot.layers.points import PointLayer, paint_for_figure, paint_raised_stars
 from svmviz.gui.plot.viewport import Viewport
 from svmviz.scene.points import Points
 from svmviz.scene.scene import Scene
 
-_MOST_RINGS = 1500
-_CROWD = 800
+if TYPE_CHECKING:
+    from svmviz.analysis.fit import Fit
+
+_MOST_RINGS = 1500  # of one kind. More would only hide the points.
+_FEW_RINGS = 3  # So few rings are kept large in a crowd, where they would be hard to find.
+_LARGE_RING = 0.9  # their least size
 _MOST_NUMBERED = 30
+_VEIL = 0.7  # the opacity of the paper over a stale model
+_ALWAYS_COUNTED = 400  # Up to so many points count as in view, so that a pan resizes no marks.
+_SAMPLE = 2000  # points that are enough to estimate how many are in view
 
 
 @dataclass(eq=False)
@@ -36,7 +46,7 @@ class Picture:
     waiting: str = ""  # said until there is a result
     corner: int = 0
     layer: PointLayer = field(default_factory=PointLayer)
-    _marks: tuple[Scene, Result | None, Points] | None = None
+    _marks: tuple[tuple[object, ...], Points] | None = None
 
     @property
     def answer(self) -> Result | None:
@@ -49,30 +59,43 @@ class Picture:
 
     def marked(self) -> Points:
         """The points as drawn: x and y are their features, and their marks are their labels."""
-        result = self.answer
-        if self._marks and self._marks[0] is self.scene and self._marks[1] is result:
-            return self._marks[2]
-        points = self.scene.points
-        variety = points.test * markers.TEST
-        if result and (fit := result.fit).scene.numbering is self.scene.numbering and fit.drawable:
-            roles = fit.roles
-            if fit.scene.points.ids is not points.ids:
-                rows, known = fit.scene.points.locate(points.ids)
-                roles = roles[rows] * known
-            variety = np.maximum(variety, roles)
-        marked = replace(
-            points,
-            features=self.scene.xy,
-            labels=markers.code(points.labels * (not self.scene.settings.regresses), variety),
-        )
-        self._marks = self.scene, result, marked
+        scene, fit = self.scene, self._starring_fit()
+        sources = (scene, fit)
+        if self._marks and all(map(operator.is_, self._marks[0], sources)):
+            return self._marks[1]
+        points = scene.points
+        variety = np.zeros(len(points), np.int64)
+        if fit:
+            variety = fit.scene.points.carried_to(points, fit.roles)
+        if points.test.any():
+            variety = np.where(points.test, markers.TEST, variety)
+        keys = 0 if scene.settings.regresses else points.labels
+        marked = replace(points, features=scene.xy, labels=markers.code(keys, variety))
+        self._marks = sources, marked
         return marked
+
+    def _starring_fit(self) -> "Fit | None":
+        """The fit whose support vectors are drawn as stars."""
+        if self.answer is None or "no-stars" in self.overlays:
+            return None
+        fit = self.answer.fit
+        return fit if fit.drawable and fit.scene.numbering is self.scene.numbering else None
+
+    def crowding(self, viewport: Viewport) -> markers.Crowding:
+        """It goes by the points in view, so that zooming into a crowd brings back their marks."""
+        xy, frame = self.scene.xy, viewport.frame
+        count = len(xy)
+        if count > _ALWAYS_COUNTED:
+            stride = max(1, count // _SAMPLE)
+            x, y = xy[::stride].T
+            inside = (frame.left <= x) & (x <= frame.right) & (frame.bottom <= y) & (y <= frame.top)
+            count = max(_ALWAYS_COUNTED, stride * int(np.count_nonzero(inside)))
+        return markers.Crowding.of(count, self.look, viewport.rect)
 
     def _rings(self) -> list[tuple[int, str, Ints]]:
         """Each kind of ring in use, its legend and its ids."""
-        if (
-            result := self.answer
-        ) is None or result.fit.scene.numbering is not self.scene.numbering:
+        result = self.answer
+        if result is None or result.fit.scene.numbering is not self.scene.numbering:
             return []
         fit, ids, rings = result.fit, result.fit.scene.points.ids, []
         if fit.scene.settings.finds_outliers and fit.drawable:
@@ -97,28 +120,17 @@ class Picture:
         if self.grid:
             overlays.paint_grid(painter, viewport, look)
         if self.ghost and "ghost" in self.overlays:
-            lines = [line for c in self.ghost.contours if c.kind == "boundary" for line in c.lines]
-            surface_layer.paint_lines(
-                painter,
-                viewport,
-                lines,
-                surface_layer.stroke(faded(look.ink, 0.3), 2.4 * look.scale, (1, 1.2)),
-            )
-        rings, crowded = self._rings(), len(self.scene.points) > _CROWD
-        if crowded and not self.stale:  # Thousands of stars would bury the lines.
-            self._paint_points(painter, viewport, rings, exact)
-        if result and surface:
-            surface_layer.paint_contours(painter, viewport, surface, look)
+            surface_layer.paint_ghost(painter, viewport, self.ghost, look)
+        rings = self._rings()
+        crowding = self.crowding(viewport)
+        self._paint_model_and_points(painter, viewport, crowding, exact)
+        self._paint_rings(painter, viewport, crowding, exact)
+        if result and surface and not self.stale:
+            surface_layer.paint_boundary(painter, viewport, surface, look)
             overlays.paint_geometry(painter, viewport, result, self.overlays, look)
-        if self.stale:
-            painter.fillRect(viewport.rect, faded(look.paper, 0.7))
-        if self.stale or not crowded:
-            self._paint_points(painter, viewport, rings, exact)
-        if "numbers" in self.overlays and len(self.scene.points) <= _MOST_NUMBERED:
-            overlays.paint_numbers(painter, viewport.pixels(self.scene.xy), look)
-        if result and result.steps and (update := result.steps.update):
-            pair = viewport.pixels(result.fit.scene.xy[list(update.rows)])
-            overlays.paint_pair(painter, pair, look)
+        labels = self.labels(viewport, crowding)
+        if labels:
+            labels.paint(painter)
         if self.line is not None and "line" in self.overlays:
             overlays.paint_your_line(
                 painter,
@@ -137,34 +149,79 @@ class Picture:
             legend.paint_legend(painter, viewport.rect, self.corner, entries, look, exact)
         self._paint_hint(painter, viewport)
 
-    def _paint_points(
-        self, painter: QPainter, viewport: Viewport, rings: list[tuple[int, str, Ints]], exact: bool
+    def _paint_model_and_points(
+        self, painter: QPainter, viewport: Viewport, crowding: markers.Crowding, exact: bool
     ) -> None:
-        marked, look = self.marked(), self.look
-        size = markers.size_for(len(marked), look, viewport.rect)
+        """The margins pass under single marks, but over a crowd, which would bury them."""
+        look = self.look
+        surface = self.answer.surface if self.answer else None
+        margins_on_top = crowding.overlapping and not self.stale
+        if surface and not margins_on_top:
+            surface_layer.paint_margins(painter, viewport, surface, look)
+        if self.stale:
+            if surface:
+                surface_layer.paint_boundary(painter, viewport, surface, look)
+            painter.fillRect(viewport.rect, faded(look.paper, _VEIL))
+        marked = self.marked()
         if exact:
-            pixels = viewport.pixels(marked.features)
-            middle = np.array([viewport.frame.width, viewport.frame.height]) / 2
-            order = stacking(marked.ids, marked.labels)
-            order = order[
-                (np.abs(pixels[order] - middle) < middle + markers.REACH * size).all(axis=1)
-            ]
-            markers.paint_marks(painter, pixels[order], marked.labels[order], size, look, exact)
+            paint_for_figure(painter, viewport, marked, crowding, look)
         else:
-            self.layer.paint(painter, viewport, marked, size, look, self.moving)
-        for variety, _, ids in [*rings, (markers.SELECTED, "", self.selection)]:
-            rows = marked.rows_of(at_most(ids, _MOST_RINGS))
-            ring = (
-                max(size, 0.9 * look.scale) if variety == markers.CONFLICT or len(ids) < 4 else size
-            )
-            markers.paint_marks(
-                painter,
-                viewport.pixels(marked.features[rows]),
-                markers.code(0 * rows, variety),
-                ring,
-                look,
-                exact,
-            )
+            self.layer.paint(painter, viewport, marked, crowding, look, self.moving)
+        if surface and margins_on_top:
+            if crowding.dense:
+                surface_layer.paint_margin_backing(painter, viewport, surface, look)
+            surface_layer.paint_margins(painter, viewport, surface, look)
+        if crowding.overlapping:
+            paint_raised_stars(painter, viewport, marked, look, exact)
+
+    def _pair(self) -> list[int]:
+        """The rows of the two points that the solver's step has changed."""
+        result = self.answer
+        if not (result and result.steps and result.steps.update):
+            return []
+        if result.fit.scene.numbering is not self.scene.numbering:
+            return []
+        ids = result.fit.scene.points.ids[list(result.steps.update.rows)]
+        rows = self.scene.points.rows_of(ids)
+        return rows.tolist() if len(rows) == len(ids) else []
+
+    def _paint_rings(
+        self, painter: QPainter, viewport: Viewport, crowding: markers.Crowding, exact: bool
+    ) -> None:
+        look = self.look
+        for variety, _, ids in [*self._rings(), (markers.SELECTED, "", self.selection)]:
+            if not len(ids):
+                continue
+            rows = self.scene.points.rows_of(at_most(ids, _MOST_RINGS))
+            size = crowding.size
+            if variety == markers.RINGED:
+                rows = np.setdiff1d(rows, np.array(self._pair(), int))  # They have their own.
+            elif variety == markers.CONFLICT or len(ids) <= _FEW_RINGS:
+                size = max(size, _LARGE_RING * look.scale)
+            pixels = viewport.pixels(self.scene.xy[rows])
+            marks = np.full(len(rows), markers.code(0, variety))
+            starred = markers.is_star(self.marked().labels[rows])
+            for some, star in ((starred, crowding.star), (~starred, markers.AS_PLAIN)):
+                markers.paint_marks(painter, pixels[some], marks[some], size, look, exact, star)
+
+    def labels(self, viewport: Viewport, crowding: markers.Crowding) -> Labels | None:
+        """The numbers and letters beside the points, if there are any."""
+        points, pair = self.scene.points, self._pair()
+        numbered = "numbers" in self.overlays and len(points) <= _MOST_NUMBERED
+        if not numbered and not pair:
+            return None
+        # In a crowd no spot is free, and the letters need only avoid each other's points.
+        rows = np.array(pair) if crowding.overlapping and not numbered else np.arange(len(points))
+        wide = markers.is_star(self.marked().labels[rows])
+        for _, _, ids in self._rings():
+            wide |= np.isin(points.ids[rows], ids)
+        radii = crowding.size * np.where(wide, markers.RING_REACH, markers.PLAIN_REACH)
+        labels = Labels(viewport.pixels(self.scene.xy[rows]), radii, viewport.rect, self.look)
+        if pair:
+            labels.add_pair([rows.tolist().index(row) for row in pair])
+        if numbered:
+            labels.add_numbers()
+        return labels
 
     def _paint_hint(self, painter: QPainter, viewport: Viewport) -> None:
         notice = self.result.notice if self.result else None

@@ -36,7 +36,7 @@ class PointPlot(Plot):
     def row_at(self, at: Floats) -> int | None:
         """The point under the pointer. A star is drawn on top, so it wins."""
         marked = self.picture.marked()
-        size = markers.size_for(len(marked), self.picture.look, self.port.rect)
+        size = self.picture.crowding(self.port).size
         reach = _STAR_RADIUS * size + _SLACK
         rows = self.rows_within(at - reach, at + reach)
         starred = markers.is_star(marked.labels[rows])

@@ -11,6 +11,9 @@ from svmviz.gui.common.theme import Look, faded
 from svmviz.gui.plot.viewport import Viewport, polygon
 from svmviz.scene.styles import STYLES
 
+_BOUNDARY_WIDTH, _MARGIN_WIDTH, _BACKING_WIDTH = 2.4, 1.6, 2.6  # pixels at scale 1
+_MOST_ENLARGED = 50  # times the view's width. A tint that a zoom has left larger is not drawn.
+
 
 def stroke(colour: QColor | str, width: float, dashes: tuple[float, float] | None = None) -> QPen:
     pen = QPen(QColor(colour), width, c=Qt.PenCapStyle.FlatCap, j=Qt.PenJoinStyle.BevelJoin)
@@ -22,8 +25,8 @@ def stroke(colour: QColor | str, width: float, dashes: tuple[float, float] | Non
 def contour_pen(key: int | None, look: Look) -> QPen:
     """A margin in its class's colour, or with no key the boundary."""
     if key is None:
-        return stroke(look.ink, 2.4 * look.scale)
-    return stroke(look.hues[key], 1.6 * look.scale, (4.0, 2.5))
+        return stroke(look.ink, _BOUNDARY_WIDTH * look.scale)
+    return stroke(look.hues[key], _MARGIN_WIDTH * look.scale, (4.0, 2.5))
 
 
 def paint_lines(painter: QPainter, viewport: Viewport, lines: Iterable[Floats], pen: QPen) -> None:
@@ -41,7 +44,7 @@ def paint_tint(painter: QPainter, viewport: Viewport, surface: Surface) -> None:
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
     if not target.adjusted(-1, -1, 1, 1).contains(viewport.rect):
         painter.drawImage(viewport.rect, image)  # A pan is a frame ahead. Leave no bare strip.
-    if target.width() < 50 * viewport.frame.width:
+    if target.width() < _MOST_ENLARGED * viewport.frame.width:
         ratio = painter.device().devicePixelRatioF() if surface.sharp else 1.0
         enlarged = columns < ratio * target.width() - 1
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, enlarged)
@@ -57,6 +60,26 @@ def paint_band(painter: QPainter, viewport: Viewport, surface: Surface, look: Lo
     painter.fillPath(path, faded(STYLES[0].colour, 0.14) if tube else faded(look.ink, 0.07))
 
 
-def paint_contours(painter: QPainter, viewport: Viewport, surface: Surface, look: Look) -> None:
-    for contour in sorted(surface.contours, key=lambda each: each.kind == "boundary"):
-        paint_lines(painter, viewport, contour.lines, contour_pen(contour.key, look))
+def paint_margins(painter: QPainter, viewport: Viewport, surface: Surface, look: Look) -> None:
+    for contour in surface.contours:
+        if contour.kind == "margin":
+            paint_lines(painter, viewport, contour.lines, contour_pen(contour.key, look))
+
+
+def paint_boundary(painter: QPainter, viewport: Viewport, surface: Surface, look: Look) -> None:
+    paint_lines(painter, viewport, surface.boundary, contour_pen(None, look))
+
+
+def paint_ghost(painter: QPainter, viewport: Viewport, surface: Surface, look: Look) -> None:
+    dotted = stroke(faded(look.ink, 0.3), _BOUNDARY_WIDTH * look.scale, (1, 1.2))
+    paint_lines(painter, viewport, surface.boundary, dotted)
+
+
+def paint_margin_backing(
+    painter: QPainter, viewport: Viewport, surface: Surface, look: Look
+) -> None:
+    """A margin has its class's colour, and would be lost on a crowd of that class."""
+    backing = stroke(faded(look.paper, 0.85), _BACKING_WIDTH * look.scale)
+    for contour in surface.contours:
+        if contour.kind == "margin":
+            paint_lines(painter, viewport, contour.lines, backing)
