@@ -62,7 +62,7 @@ class Document(QObject):
     @property
     def shown(self) -> Scene:
         """The scene with the settings of the pane that the controls edit."""
-        return panes.scene_of(self.scene, self.view.pane)
+        return panes.shown_in(self.scene, self.view, self.view.pane)
 
     # The view state
 
@@ -77,7 +77,10 @@ class Document(QObject):
         return self.view != before
 
     def change_view(self, **changes: Any) -> None:
+        kernel_before = panes.shown_in(self.scene, self.view, 0).settings.kernel
         if self._store_view(replace(self.view, **changes)):
+            if panes.shown_in(self.scene, self.view, 0).settings.kernel != kernel_before:
+                self.changed.emit()
             self.view_changed.emit()
 
     def toggle_overlay(self, name: str) -> None:

@@ -92,7 +92,7 @@ class ViewState:
     solver_step: int = 0  # the step that the Solver steps tab shows
     region: Region | None = None  # None fits the data
     line: Line | None = None  # the learner's line; None lays it across the region
-    camera: Camera = Camera()
+    camera: Camera | None = None  # None takes the angle that shows the separation
     feature_map: str = "bowl"
 
     def __post_init__(self) -> None:

@@ -8,6 +8,7 @@ from typing import Any, Literal, TypeAlias
 from svmviz.errors import InputError
 from svmviz.svm.kernels.base import Kernel, KernelName
 from svmviz.svm.kernels.catalog import KERNELS
+from svmviz.svm.kernels.feature_maps import MAP_KERNELS
 from svmviz.svm.parameters import PARAMETERS, STEP_LIMIT, TOLERANCE
 from svmviz.svm.types.base import ModelType, SvmType
 from svmviz.svm.types.catalog import TYPES
@@ -43,7 +44,8 @@ class Settings:
     def __post_init__(self) -> None:
         for name, choices in (("type", TYPES), ("kernel", KERNELS), ("solver", SOLVERS)):
             value = getattr(self, name)
-            if value not in tuple(choices):
+            is_a_map = name == "kernel" and value in tuple(MAP_KERNELS)
+            if value not in tuple(choices) and not is_a_map:
                 raise InputError(f"The {name} must be one of {', '.join(choices)}, not {value!r}.")
         for name, parameter in PARAMETERS.items():
             parameter.limit.check(getattr(self, name))
@@ -57,7 +59,8 @@ class Settings:
 
     @cached_property
     def kernel_function(self) -> Kernel:
-        return KERNELS[self.kernel](float(self.gamma), int(self.degree), float(self.coef0))
+        kernel = MAP_KERNELS.get(self.kernel) or KERNELS[self.kernel]
+        return kernel(float(self.gamma), int(self.degree), float(self.coef0))
 
     @cached_property
     def kind(self) -> ModelType:
@@ -97,7 +100,7 @@ class Settings:
     @property
     def parameters(self) -> tuple[str, ...]:
         """The numbers that matter to this type and kernel."""
-        of_kernel = KERNELS[self.kernel].parameters if self.is_svm else ()
+        of_kernel = self.kernel_function.parameters if self.is_svm else ()
         return self.kind.parameters + of_kernel
 
     @property

@@ -149,7 +149,7 @@ def test_3d_is_live_and_turns(user, monkeypatch):
     user.press(user.window.toolbar.modes.buttons["3-D"])
     user.settle()
     table = user.area.view3d.canvas
-    before = user.document.view.camera
+    before = table.camera
     assert drawn_from(table) == before
     table.setFocus()
     user.key(Key.Key_Left)

@@ -93,7 +93,7 @@ def test_ending_a_lesson_restores_the_whole_view(user):
     user.window.lessons.finish()
     result = user.settle()
     assert user.document.view == mine and user.canvas.region == region
-    assert result.fit.pair == (0, 2) and result.extras["view3d"].axes[0] == "x²"
+    assert result.fit.pair == (0, 2) and result.extras["view3d"].axes[0].name.endswith(")²")
     assert user.window.tab_pane.name == "points"
 
 

@@ -27,7 +27,6 @@ from svmviz.arrays import Floats, at_most
 from svmviz.numerals import class_label
 from svmviz.svm.dual.machine import Machine
 from svmviz.svm.exact.rational import short_fraction
-from svmviz.svm.kernels.catalog import KERNELS
 from svmviz.svm.parameters import PARAMETERS
 from svmviz.svm.settings import Settings
 from svmviz.svm.solvers.stepper import Stepper
@@ -111,7 +110,7 @@ def _problem(fit: Fit, numbers: Numbers) -> list[Block]:
         Formula(r"\text{subject to} \quad " + constraints),
     ]
     values = _values(settings, _given(numbers))
-    blocks.append(Formula(f"K(x, z) = {KERNELS[settings.kernel].latex}{values}"))
+    blocks.append(Formula(f"K(x, z) = {settings.kernel_function.latex}{values}"))
     if settings.kind.finds_margin and machine.verdict.usable:
         height = numbers.write(1 / (solution.scale if solution else machine.scale))
         blocks.append(

@@ -2,17 +2,16 @@
 
 from dataclasses import dataclass, replace
 from itertools import product
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from svmviz.analysis.records import Frame, Role
+from svmviz.analysis.records import Frame
 from svmviz.arrays import Floats, Ints, at_most
-from svmviz.errors import InputError
 from svmviz.numerals import counted
+from svmviz.scene.scene import Scene
+from svmviz.scene.settings.panes import lifted
 from svmviz.scene.view_state import FEATURE_MAPS
-from svmviz.svm.kernels.base import Kernel
-from svmviz.svm.settings import Settings
 
 if TYPE_CHECKING:
     from svmviz.analysis.fit import Fit
@@ -21,6 +20,15 @@ MAPS = {name: f"({', '.join(axes)})" for name, axes in FEATURE_MAPS.items()}
 _MESH = 48
 _FINE = 3  # contour samples for each cell of the mesh
 _MOST_POINTS = 3000
+_ROOM = 0.55  # from the cube's middle to each side, as a share of the data's size
+
+
+class Axis(NamedTuple):
+    """An edge of the cube, with the values at its two ends."""
+
+    name: str
+    low: float
+    high: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +51,13 @@ class Geometry3D:
     places: Floats | None = None
     roles: Ints | None = None
     flat: tuple[Floats, Floats] | None = None  # the mesh and the points before they rise
-    axes: tuple[str, str, str] = ("x", "y", "f")
+    axes: tuple[Axis, ...] = ()
+    flat_axes: tuple[Axis, ...] = ()  # the floor's two, before the points rise
+
+
+def _floor_axes(scene: Scene, frame: Frame) -> tuple[Axis, Axis]:
+    across, up = scene.axes
+    return Axis(across or "x", frame.left, frame.right), Axis(up or "y", frame.bottom, frame.top)
 
 
 def _floor(frame: Frame, xy: Floats, z: Floats | float) -> Floats:
@@ -58,7 +72,7 @@ def _floor_grid(fit: "Fit") -> tuple[Frame, Floats, Floats, Ints]:
     """A square around the points, a fine grid on it, and the points to draw."""
     scene = fit.scene
     low, high = scene.xy.min(axis=0), scene.xy.max(axis=0)
-    half = (0.58 * float(((high - low) / scene.spread).max()) or 1.0) * scene.spread
+    half = (_ROOM * float(((high - low) / scene.spread).max()) or 1.0) * scene.spread
     (left, bottom), (right, top) = (low + high) / 2 - half, (low + high) / 2 + half
     count = _MESH * _FINE + 1
     rows = at_most(np.arange(len(scene.points)), _MOST_POINTS)
@@ -121,13 +135,7 @@ def height(fit: "Fit") -> Geometry3D:
         rows=rows,
         places=_floor(frame, fit.scene.xy[rows], np.clip(fit.values[rows] / unit / reach, -1, 1)),
         roles=fit.roles[rows],
-    )
-
-
-def feature_map(name: str, xy: Floats) -> Floats:
-    x, y = xy[..., 0], xy[..., 1]
-    return np.stack(
-        [x, y, x * x + y * y] if name == "bowl" else [x * x, np.sqrt(2) * x * y, y * y], axis=-1
+        axes=(*_floor_axes(fit.scene, frame), Axis("f", -reach * unit, reach * unit)),
     )
 
 
@@ -152,89 +160,92 @@ def _section(normal: Floats, offset: float) -> Floats:
     ]
 
 
-def _own_space_remark(kernel: Kernel) -> str:
-    """Any number of distinct points can be independent only in infinitely many dimensions."""
-    if not kernel.strictly_positive:
-        return ""
-    return f" The {kernel.title} kernel's own space has infinitely many dimensions."
+def _mapped(scene: Scene, xy: Floats) -> Floats:
+    """Positions on the plot, under the feature map that is the scene's kernel."""
+    columns = scene.scaled(xy).reshape(-1, 2).T
+    return scene.settings.kernel_function.features(columns).T.reshape(*xy.shape[:-1], 3)
 
 
-def _linear_svm(settings: Settings) -> Settings:
-    kind = settings.type if settings.is_svm else Settings().type
-    return replace(settings, type=kind, kernel="linear", solver="auto", tol=None, max_iter=None)
+def _feature_name(term: str, floor: tuple[Axis, Axis], standardized: bool) -> str:
+    """A term such as x² + y², in the columns' own names."""
+    names = {"x": floor[0].name, "y": floor[1].name}
+    if max(map(len, names.values())) > 1:
+        names = {letter: f"({name})" for letter, name in names.items()}
+    text = "".join(names.get(letter, letter) for letter in term)
+    return f"{text}, standardized" if standardized else text
+
+
+def _lifted_axes(scene: Scene, frame: Frame, low: Floats, high: Floats) -> tuple[Axis, ...]:
+    """A feature that is a column itself keeps the column's axis."""
+    floor = _floor_axes(scene, frame)
+    columns = dict(zip("xy", floor, strict=True))
+    return tuple(
+        columns.get(term)
+        or Axis(_feature_name(term, floor, scene.scaling is not None), low[k], high[k])
+        for k, term in enumerate(FEATURE_MAPS[scene.settings.kernel])
+    )
 
 
 def lift(fit: "Fit", name: str) -> Geometry3D:
-    """The points under an explicit map, with the plane that a linear SVM finds among them."""
-    from svmviz.analysis.fit import Fit, training_data
+    """The points under an explicit map, with the plane of the SVM whose kernel is that map."""
+    from svmviz.analysis.fit import fit_scene
     from svmviz.analysis.picture.contours import Tracer
-    from svmviz.svm.train import train
 
-    scene = fit.scene
-    if not scene.settings.classifies:
-        return Geometry3D("The feature map shows how two classes come apart. Choose a classifier.")
+    scene = lifted(fit.scene, name)
+    if scene.settings.kernel != name:
+        return Geometry3D(
+            "The feature map shows how an SVM parts two classes. Choose C-SVC or ν-SVC."
+        )
+    if scene is not fit.scene:
+        fit = fit_scene(scene).focused(fit.pair)
     explanation = _unavailable(fit)
     if explanation:
         return explanation
-    assert fit.predictor
+    machine = fit.machine
+    assert machine
     frame, xs, ys, rows = _floor_grid(fit)
-    used = fit.rows_of(fit.predictor)
-    x, y, weights = training_data(scene, used)
-    try:
-        model = train(
-            _linear_svm(scene.settings),
-            feature_map(name, x),
-            y,
-            weights,
-        )
-    except InputError as error:
-        return Geometry3D(str(error))
-    machine = replace(model.machines[0], rows=fit.predictor.rows)
     grid = np.stack(np.meshgrid(xs, ys), axis=-1)
-    lifted = feature_map(name, scene.scaled(scene.xy[rows]))
-    low, high = lifted.min(axis=0), lifted.max(axis=0)
-    middle, half = (low + high) / 2, np.where(high > low, 0.58 * (high - low), 1.0)
+    features = _mapped(scene, scene.xy[rows])
+    low, high = features.min(axis=0), features.max(axis=0)
+    middle = (low + high) / 2
+    half = np.where(high > low, _ROOM * (high - low), np.maximum(1.0, np.abs(middle)))
     if name == "bowl":
         middle[:2] = scene.scaled(grid[[0, -1], [0, -1]]).mean(axis=0)
         half[:2] = (xs[-1] - xs[0]) / 2 / scene.spread[0]
 
     def raised(xy: Floats) -> Floats:
-        inside_cube: Floats = (feature_map(name, scene.scaled(xy)) - middle) / half
+        inside_cube: Floats = (_mapped(scene, xy) - middle) / half
         return inside_cube
 
     caption = f"Each point is mapped to {MAPS[name]}. "
     geometry = Geometry3D(
-        caption + "No plane separates the classes there.",
+        caption + (fit.notice.text if fit.notice else ""),
         mesh=raised(grid[::_FINE, ::_FINE]),
         keys=fit.keys_of(machine),
         rows=rows,
         places=raised(scene.xy[rows]),
-        roles=np.full(len(rows), Role.PLAIN),
+        roles=fit.roles[rows],
         flat=(
             _floor(frame, grid[::_FINE, ::_FINE], -1.0),
             _floor(frame, scene.xy[rows], -1.0),
         ),
-        axes=FEATURE_MAPS[name],
+        axes=_lifted_axes(scene, frame, middle - half, middle + half),
+        flat_axes=_floor_axes(scene, frame),
     )
-    if not machine.verdict.usable:
+    if not fit.drawable:
         return geometry
-    f = machine.function
-    values = f(feature_map(name, scene.scaled(grid.reshape(-1, 2)))).reshape(grid.shape[:2])
+    # f is linear in the features, so its value at any one point gives b.
+    w = machine.coefficients @ _mapped(scene, scene.xy[fit.rows_of(machine)])
+    b = float(fit.decide(scene.xy[rows[:1]])[0] - w @ features[0])
     errors = len(machine.errors)
     outcome = f"with {counted(errors, 'error')}" if errors else "with no errors"
     return replace(
         geometry,
-        caption=caption
-        + (
-            f"A linear SVM of its own finds this plane there, {outcome}; "
-            "its trace is the curve below."
-        )
-        + (_own_space_remark(scene.settings.kernel_function) if scene.settings.is_svm else ""),
-        planes=((0.0, _section(f.w * half, float(f.w @ middle) + f.intercept)),),
-        normal=f.w * half,
+        caption=f"{caption}The SVM finds this plane there, {outcome}. Its trace is the boundary.",
+        planes=((0.0, _section(w * half, float(w @ middle) + b)),),
+        normal=w * half,
         strokes=tuple(
             Stroke(raised(line), None, _floor(frame, line, -1.0))
-            for line in Tracer(xs, ys, values).lines(0.0)
+            for line in Tracer(xs, ys, _mapped(scene, grid) @ w + b).lines(0.0)
         ),
-        roles=Fit(scene, replace(model, predictors=(machine,))).roles[rows],
     )

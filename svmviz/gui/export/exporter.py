@@ -47,7 +47,11 @@ class Exporter:
         return figures.FigureContent(
             scene=area.document.scene,
             look=area.theme.look,
-            view=replace(area.document.view, region=area.panes[0].canvas.region),
+            view=replace(
+                area.document.view,
+                region=area.panes[0].canvas.region,
+                camera=area.view3d.canvas.camera,
+            ),
             selection=area.document.selection,
             fits={index: result.fit for index, result in final.items()},
             steps=final[0].steps if 0 in final else None,

@@ -19,6 +19,7 @@ from svmviz.gui.plot import axes, legend, overlays
 from svmviz.gui.plot.picture import Picture
 from svmviz.gui.plot.viewport import Viewport, frame_around, view_around
 from svmviz.gui.view3d.painter import Painter3D
+from svmviz.gui.view3d.projection import opening_camera
 from svmviz.gui.view3d.view import maker
 from svmviz.scene.scene import Scene
 from svmviz.scene.settings import panes
@@ -52,7 +53,7 @@ class FigureContent:
         from svmviz.analysis.fit import fit_scene
 
         if pane not in self.fits:
-            self.fits[pane] = fit_scene(panes.scene_of(self.scene, pane))
+            self.fits[pane] = fit_scene(panes.shown_in(self.scene, self.view, pane))
         return self.fits[pane].focused(self.view.pair)
 
 
@@ -134,9 +135,10 @@ def paint(device: QPaintDevice, size: QSizeF, content: FigureContent, vector: bo
             if view3d.mesh is None and not content.title:
                 raise InputError(f"There is no 3-D view to draw. {view3d.caption}")
             foot = _CAPTION_3D_ROW * look.scale
-            Painter3D(
-                painter, area.adjusted(0, 0, 0, -foot), content.view.camera, look, exact=True
-            ).paint(view3d, fit.scene)
+            camera = content.view.camera or opening_camera(view3d)
+            Painter3D(painter, area.adjusted(0, 0, 0, -foot), camera, look, exact=True).paint(
+                view3d, fit.scene
+            )
             painter.setPen(QColor(look.muted))
             painter.drawText(
                 QRectF(16, area.bottom() - foot, area.width() - 32, foot),

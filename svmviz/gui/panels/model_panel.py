@@ -190,8 +190,10 @@ class ModelPanel(QWidget):
         self.type.display(settings.type)
         for control in (self.kernel, self.formula, self._solver_row):
             control.setVisible(settings.is_svm)
+        self.kernel.setPlaceholderText("The feature map's kernel")
+        self.kernel.setEnabled(settings.kernel in KERNELS)
         self.kernel.display(settings.kernel)
-        self.formula.setText(f"K(x, z) = {KERNELS[settings.kernel].formula}")
+        self.formula.setText(f"K(x, z) = {settings.kernel_function.formula}")
         for name, parameter in self.parameters.items():
             parameter.setVisible(name in settings.parameters)
             if name in settings.parameters:

@@ -19,7 +19,7 @@ from svmviz.gui.plot import markers, overlays
 from svmviz.gui.plot.canvas import Canvas
 from svmviz.gui.plot.trainer import Trainer
 from svmviz.gui.plot.viewport import point
-from svmviz.scene.settings.panes import scene_of
+from svmviz.scene.settings.panes import shown_in
 from svmviz.scene.settings.remedies import REMEDIES
 
 if TYPE_CHECKING:
@@ -122,7 +122,9 @@ class Pane(QWidget):
         document.reframed.connect(self._reframe)
         document.settled.connect(self._end_gesture)
         document.selected.connect(self._follow_selection)
-        self._drawn = scene_of(document.scene, index)  # whose points are on the screen
+        self._drawn = shown_in(
+            document.scene, document.view, index
+        )  # whose points are on the screen
         self.canvas.set_scene(self._drawn)
 
     @property
@@ -138,7 +140,10 @@ class Pane(QWidget):
         return self.current and self.trainer.idle and not self._soon.isActive()
 
     def refresh(self) -> None:
-        before, scene = self.picture.scene, scene_of(self.document.scene, self.index)
+        before, scene = (
+            self.picture.scene,
+            shown_in(self.document.scene, self.document.view, self.index),
+        )
         if self._fresh_gesture:
             related = self.result is not None and scene.numbering is before.numbering
             self.picture.ghost = self.result.surface if related and self.result else None

@@ -1,7 +1,5 @@
 """The 3-D pictures, projected with numpy and painted back to front. No OpenGL is needed."""
 
-import math
-
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
@@ -11,25 +9,15 @@ from svmviz.arrays import Floats, Ints
 from svmviz.gui.common.theme import Look, faded
 from svmviz.gui.plot import markers
 from svmviz.gui.plot.surface_layer import contour_pen, stroke
-from svmviz.gui.plot.viewport import point, polygon
+from svmviz.gui.plot.viewport import polygon
+from svmviz.gui.view3d.cube import CubePainter, room_inside
+from svmviz.gui.view3d.projection import TALL, Projection
 from svmviz.numerals import show
 from svmviz.scene.scene import Scene
 from svmviz.scene.styles import STYLES, channels
 from svmviz.scene.view_state import Camera
 
-_TALL = 0.62  # the cube's height beside its width
-_FLOOR = np.array([[-1.0, -1, -1], [1, -1, -1], [1, 1, -1], [-1, 1, -1]])
-
-
-def _axes_of(camera: Camera) -> Floats:
-    """Rows: right, down, and towards the viewer."""
-    c = math.cos(camera.yaw)
-    s = math.sin(camera.yaw)
-    up = math.sin(camera.pitch)
-    flat = math.cos(camera.pitch)
-    return np.array(
-        [[c, -s, 0], [-s * up, -c * up, -flat * _TALL], [-s * flat, -c * flat, up / _TALL]]
-    )
+_RIGHT = np.array([1.0, 0.0])
 
 
 class Painter3D:
@@ -48,13 +36,7 @@ class Painter3D:
         self.look = look
         self.exact = exact
         self.risen = risen  # how far the feature map has lifted the points, from 0 to 1
-        self._axes = _axes_of(camera)
-        self._size = camera.zoom * min(
-            (area.width() - 110 * look.scale) / 2.85, area.height() / 2.75
-        )
-
-    def _screen(self, places: Floats) -> Floats:
-        return places @ self._axes[:2].T * self._size + self.area.center().toTuple()
+        self._screen = Projection(camera, area)  # `paint` leaves room for the labels.
 
     def _line(self, places: Floats, inside_only: bool = False) -> None:
         outside = (np.abs(places) > 1.001).any(axis=1) & inside_only
@@ -63,26 +45,6 @@ class Painter3D:
             if len(inside) > 1:
                 self.painter.drawPolyline(polygon(inside))
 
-    def _text(self, place: Floats, text: str) -> None:
-        at = point(self._screen(place))
-        self.painter.setPen(QColor(self.look.muted))
-        self.painter.drawText(
-            QRectF(at, at), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, text
-        )
-
-    def _paint_floor(self, geometry: Geometry3D) -> None:
-        self.painter.setPen(QColor(self.look.line))
-        self.painter.setBrush(QColor(self.look.window))
-        self.painter.drawPolygon(polygon(self._screen(_FLOOR)))
-        left = _FLOOR[self._screen(_FLOOR)[:, 0].argmin()]
-        self._line(np.array([left, left * (1, 1, -1)]))
-        near = np.where(self._axes[2, :2] > 0, 1.2, -1.2)
-        names = geometry.axes if self.risen > 0.5 or geometry.flat is None else ("x", "y", "")
-        for place, name in zip(
-            ((0, near[1], -1), (near[0], 0, -1), left * (1, 1, -1.15)), names, strict=True
-        ):
-            self._text(np.array(place, float), name)
-
     def _plane(self, outline: Floats, opacity: float) -> None:
         self.painter.setPen(stroke(faded(self.look.muted, min(1.0, 4 * opacity)), 1))
         self.painter.setBrush(faded(self.look.muted, opacity))
@@ -90,7 +52,7 @@ class Painter3D:
 
     def _points(self, geometry: Geometry3D, scene: Scene, places: Floats, among: Ints) -> None:
         assert geometry.rows is not None and geometry.roles is not None
-        among = among[np.argsort(places[among] @ self._axes[2])]
+        among = among[np.argsort(places[among] @ self._screen.towards_viewer)]
         rows = geometry.rows[among]
         marks = markers.code(
             scene.points.labels[rows],
@@ -120,8 +82,8 @@ class Painter3D:
         cells = first[:, None] + (0, 1, side + 1, side)
         corners, levels = mesh.reshape(-1, 3)[cells], values.ravel()[cells].mean(axis=1)
         normals = np.cross(corners[:, 2] - corners[:, 0], corners[:, 3] - corners[:, 1]) * (
-            _TALL,
-            _TALL,
+            TALL,
+            TALL,
             1,
         )
         light = 0.86 + 0.14 * normals @ (-0.45, -0.35, 0.82) / np.linalg.norm(normals, axis=1)
@@ -136,7 +98,12 @@ class Painter3D:
         quads = [
             [vertices[a], vertices[b], vertices[c], vertices[d]] for a, b, c, d in cells.tolist()
         ]
-        return quads, colours.tolist(), levels, np.argsort(corners[:, 0, :2] @ self._axes[2, :2])
+        return (
+            quads,
+            colours.tolist(),
+            levels,
+            np.argsort(corners[:, 0, :2] @ self._screen.towards_viewer[:2]),
+        )
 
     def _height(self, geometry: Geometry3D, scene: Scene, coarse: bool) -> None:
         """Slab by slab from the bottom, so that each plane veils just what lies below it."""
@@ -155,17 +122,29 @@ class Painter3D:
                 painter.drawConvexPolygon(quads[cell])
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             if slab < len(geometry.planes):
-                level, outline = geometry.planes[slab]
-                self._plane(outline, 0.07)
-                self._text(
-                    outline[self._screen(outline)[:, 0].argmax()]
-                    + self._axes[0] * 30 * self.look.scale / self._size,
-                    f"f = {show(level)}",
-                )
+                self._plane(geometry.planes[slab][1], 0.07)
         for each in geometry.strokes:
             painter.setPen(contour_pen(each.key, self.look))
             self._line(each.line)
         self._points(geometry, scene, geometry.places, np.arange(len(geometry.places)))
+
+    def _shadows(self, geometry: Geometry3D, scene: Scene, opacity: float) -> None:
+        """The boundary and the points, where they lie on the floor."""
+        assert geometry.flat
+        self.painter.setPen(stroke(faded(self.look.ink, opacity), 2.2 * self.look.scale))
+        for each in geometry.strokes:
+            assert each.flat is not None
+            self._line(each.flat)
+        self.painter.setOpacity(0.4)
+        markers.paint_marks(
+            self.painter,
+            self._screen(geometry.flat[1]),
+            markers.code(scene.points.labels[geometry.rows], 0),
+            0.4 * markers.size_for(len(geometry.flat[1]), self.look, self.area),
+            self.look,
+            self.exact,
+        )
+        self.painter.setOpacity(1.0)
 
     def _lift(self, geometry: Geometry3D, scene: Scene) -> None:
         assert geometry.flat and geometry.mesh is not None and geometry.places is not None
@@ -175,25 +154,17 @@ class Painter3D:
             flat + risen * (high - flat)
             for flat, high in zip(geometry.flat, (geometry.mesh, geometry.places), strict=True)
         )
-        painter.setPen(stroke(faded(self.look.ink, shown), 2.2 * self.look.scale))
-        for each in geometry.strokes:
-            assert each.flat is not None
-            self._line(each.flat)
-        markers.paint_marks(
-            painter,
-            self._screen(geometry.flat[1]),
-            markers.code(scene.points.labels[geometry.rows], 0),
-            0.4 * markers.size_for(len(places), self.look, self.area),
-            self.look,
-            self.exact,
-        )
+        if geometry.axes[:2] == geometry.flat_axes:  # The floor is still the plane of the data.
+            self._shadows(geometry, scene, shown)
         painter.setPen(stroke(faded(self.look.muted, 0.3), 1))
         for wire in (*mesh[::4], *mesh[:, ::4].swapaxes(0, 1)):
             self._line(wire, inside_only=True)
         behind = np.zeros(len(places), bool)
         if shown and geometry.normal is not None and len(geometry.planes[0][1]):
             outline = geometry.planes[0][1]
-            behind = (places - outline[0]) @ geometry.normal * (geometry.normal @ self._axes[2]) < 0
+            behind = (places - outline[0]) @ geometry.normal * (
+                geometry.normal @ self._screen.towards_viewer
+            ) < 0
             self._points(geometry, scene, places, behind.nonzero()[0])
             self._plane(outline, 0.22 * shown)
             painter.setPen(stroke(faded(self.look.ink, shown), 1.6 * self.look.scale))
@@ -206,9 +177,16 @@ class Painter3D:
         if geometry.mesh is None:
             return
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        self.painter.setFont(self.look.font(12))
-        self._paint_floor(geometry)
+        levels = [] if geometry.flat else geometry.planes
+        names = [f"f = {show(level)}" for level, _ in levels]
+        inside = room_inside(self.area, geometry.axes, self.look, max(names, key=len, default=""))
+        self._screen = Projection(self.camera, inside)
+        cube = CubePainter(self.painter, self._screen, self.look)
+        cube.paint(geometry.flat_axes if geometry.flat and self.risen < 0.5 else geometry.axes)
         if geometry.flat:
             self._lift(geometry, scene)
         else:
             self._height(geometry, scene, coarse)
+        for level, outline in sorted(levels, key=lambda plane: abs(plane[0])):
+            corners = self._screen(outline)
+            cube.label(corners[corners[:, 0].argmax()], _RIGHT, f"f = {show(level)}")

@@ -41,7 +41,8 @@ from svmviz.gui.common.widgets import (
 )
 from svmviz.gui.document import Document
 from svmviz.gui.view3d.painter import Painter3D
-from svmviz.scene.view_state import MAX_PITCH, MAX_ZOOM, MIN_PITCH, MIN_ZOOM, ViewState
+from svmviz.gui.view3d.projection import opening_camera
+from svmviz.scene.view_state import MAX_PITCH, MAX_ZOOM, MIN_PITCH, MIN_ZOOM, Camera, ViewState
 
 if TYPE_CHECKING:
     from svmviz.analysis.fit import Fit
@@ -65,6 +66,8 @@ class Canvas3D(QWidget):
         self._document, self.look = document, look
         self.risen = 1.0
         self.result: Result | None = None
+        self._opening = Camera()
+        self._opened_for: object = None
         self._held = QPointF()
         self._moving = QTimer(self, singleShot=True, interval=_REST_MS)
         self._moving.timeout.connect(self.update)
@@ -73,6 +76,19 @@ class Canvas3D(QWidget):
         self.setAccessibleName("3-D view")
         self.setAccessibleDescription("Drag, or press the arrow keys, to turn it.")
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+
+    @property
+    def camera(self) -> Camera:
+        return self._document.view.camera or self._opening
+
+    def display(self, result: Result) -> None:
+        """The opening angle is chosen once for each picture, so that edits do not swing it."""
+        self.result = result
+        fit, geometry = result.fit, result.extras["view3d"]
+        names = [axis.name for axis in geometry.axes]
+        picture = fit.scene.numbering, fit.pair, names, bool(geometry.planes)
+        if picture != self._opened_for:
+            self._opened_for, self._opening = picture, opening_camera(geometry)
 
     def animate(self) -> None:
         self._moving.start()
@@ -83,7 +99,7 @@ class Canvas3D(QWidget):
         self.animate()
 
     def turn(self, dx: float, dy: float) -> None:
-        camera = self._document.view.camera
+        camera = self.camera
         yaw = camera.yaw + dx / _PIXELS_PER_RADIAN
         pitch = min(MAX_PITCH, max(MIN_PITCH, camera.pitch + dy / _PIXELS_PER_RADIAN))
         self._document.change_view(camera=replace(camera, yaw=yaw, pitch=pitch))
@@ -96,7 +112,7 @@ class Canvas3D(QWidget):
         self.turn(step.x(), step.y())
 
     def zoom(self, factor: float) -> None:
-        camera = self._document.view.camera
+        camera = self.camera
         zoom = min(MAX_ZOOM, max(MIN_ZOOM, camera.zoom * factor))
         self._document.change_view(camera=replace(camera, zoom=zoom))
 
@@ -123,7 +139,7 @@ class Canvas3D(QWidget):
                 drawing = Painter3D(
                     painter,
                     QRectF(self.rect()),
-                    self._document.view.camera,
+                    self.camera,
                     self.look,
                     False,
                     self.risen,
@@ -199,7 +215,7 @@ class View3D(QWidget):
 
     def display(self, result: Result) -> None:
         if "view3d" in result.extras and result is not self.canvas.result:
-            self.canvas.result = result
+            self.canvas.display(result)
             self.caption.setText(result.extras["view3d"].caption)
             if result.surface and not result.surface.sharp:
                 self.canvas.animate()

@@ -91,6 +91,19 @@ def scene_of(scene: Scene, pane: int) -> Scene:
     return seen_from(compared(scene), pane) if pane > 0 else scene
 
 
+def lifted(scene: Scene, feature_map: str) -> Scene:
+    """With the kernel of that feature map. Only an SVM that classifies can take it."""
+    settings = scene.settings
+    if not (settings.is_svm and settings.classifies) or settings.kernel == feature_map:
+        return scene
+    return replace(scene, settings=replace(settings, kernel=feature_map))
+
+
+def shown_in(scene: Scene, view: ViewState, pane: int) -> Scene:
+    """The scene that a pane of that view trains. Feature map puts its own kernel in."""
+    return lifted(scene, view.feature_map) if view.view == "lift" else scene_of(scene, pane)
+
+
 def edited(scene: Scene, view: ViewState, edit: Callable[[Scene], Scene]) -> Scene:
     """Apply an edit as the active pane sees the scene.
 
