@@ -63,12 +63,16 @@ def test_an_exported_compare_figure_has_its_panes_in_the_order_of_the_screen(use
     compare(user)
     presets = user.window.data_bar.presets.menu().actions()
     presets[list(panes.PRESETS).index("Three values of C")].trigger()
+    user.settle()
+    low, high = (each.C for each in user.scene.compare_settings)
+    order = sorted([low, 1, high])
+    order[order.index(1)] = 500
     user.enter(user.window.model.parameters["C"].field, "500")
     user.settle()
     on_screen = sorted(user.area.panes, key=lambda pane: pane.x())
-    assert [pane.result.fit.scene.settings.C for pane in on_screen] == [1 / 30, 500, 100]
+    assert [pane.result.fit.scene.settings.C for pane in on_screen] == order
     titles = [text for text in exported(user, tmp_path).texts if "C = " in text]
-    assert [title.split("C = ")[1][:3] for title in titles] == ["0.0", "500", "100"]
+    assert [float(title.split("C = ")[1].split(",")[0]) for title in titles] == order
 
 
 def test_an_export_has_the_point_numbers_that_a_tab_has_put_on_show(user, tmp_path):

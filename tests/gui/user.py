@@ -6,6 +6,7 @@ from PySide6.QtTest import QTest
 
 from svmviz.analysis.fit import fit_scene
 from svmviz.gui.common import jobs
+from svmviz.gui.panels.pane_menu import PaneMenu
 from svmviz.gui.window import Window
 from svmviz.scene.datasets import catalog
 from svmviz.scene.scene import Saved
@@ -53,6 +54,8 @@ class User:
         self.qtbot.waitUntil(lambda: bool(done()), timeout=30_000)
 
     def settle(self):
+        menus = self.window.findChildren(PaneMenu)
+        self.wait(lambda: not any(menu.job.running for menu in menus))
         files, picker = self.window.files, self.window.data_bar.picker
         self.wait(
             lambda: self.area.settled and not (files.reading or files.saving or picker.job.running)

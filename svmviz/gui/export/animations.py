@@ -9,11 +9,11 @@ from svmviz.analysis.explain.stepping import SceneSteps
 from svmviz.analysis.fit import fit_scene
 from svmviz.analysis.records import Cursor
 from svmviz.analysis.scoring.captions import describe_model
+from svmviz.analysis.sweep_range import sweep_scale
 from svmviz.errors import InputError
 from svmviz.gui.export.figures import FigureContent
 from svmviz.numerals import show
 from svmviz.scene.settings import panes
-from svmviz.scene.settings.scales import scale_for
 from svmviz.svm.parameters import PARAMETERS
 from svmviz.svm.train import WarmStarts
 
@@ -24,15 +24,15 @@ _LONGEST_RUN = 20  # seconds. A longer run of the solver is animated only as far
 def sweep(
     content: FigureContent, name: str, report: Callable[[float], object]
 ) -> Iterator[FigureContent]:
-    """Every pane follows the setting across its slider's range."""
+    """Every pane follows the setting across the range in which the first one's model changes."""
     scene = (
         panes.compared(content.scene)
         if content.view.view == "compare"
-        else replace(content.scene, compare_settings=())
+        else replace(panes.shown_in(content.scene, content.view, 0), compare_settings=())
     )
     if name not in scene.settings.parameters:
         raise InputError(f"This model has no {PARAMETERS[name].symbol} to sweep.")
-    scale = scale_for(name, scene)
+    scale = sweep_scale(scene, name)
     warm_starts: dict[int, WarmStarts | None] = {}
     for share in np.linspace(0, 1, _FRAMES):
         report(float(share))
@@ -63,7 +63,7 @@ def convergence(
     cursor = content.cursor or Cursor(
         "simplified" if content.scene.settings.solver == "simplified" else "smo"
     )
-    stepping = SceneSteps(content.scene)
+    stepping = SceneSteps(panes.shown_in(content.scene, content.view, 0))
     report(0.0)
     fit, run = stepping.at(cursor, seconds=_LONGEST_RUN)
     if run is None:

@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QWidget
 
+from svmviz.gui.common.jobs import JobRunner, LatestJob
 from svmviz.gui.plot_area import PlotArea
 from svmviz.scene.settings import panes
 from svmviz.svm.settings import Settings
@@ -13,6 +14,7 @@ class PaneMenu(QMenu):
     def __init__(self, area: PlotArea, parent: QWidget) -> None:
         super().__init__(parent)
         self._area, self._document = area, area.document
+        self.job = LatestJob(JobRunner(self))
         for name in panes.PRESETS:
             self.addAction(name, partial(self._use_preset, name))
         self.addSeparator()
@@ -24,7 +26,20 @@ class PaneMenu(QMenu):
         self._adding.setEnabled(len(self._area.panes) < panes.MAX_PANES)
 
     def _use_preset(self, name: str) -> None:
-        self._show(panes.PRESETS[name](self._document.scene.settings))
+        """A preset may try models to find values that differ, so it runs on another thread."""
+        scene = self._document.scene
+
+        def choose() -> tuple[Settings, ...]:
+            from svmviz.analysis.sweep_range import contrasting_values
+
+            return panes.PRESETS[name](scene.settings, partial(contrasting_values, scene))
+
+        def show(settings: tuple[Settings, ...]) -> None:
+            now = self._document.scene
+            if now.numbering is scene.numbering and now.settings == scene.settings:
+                self._show(settings)
+
+        self.job.start(choose, show, self._document.messages.warn)
 
     def _present_settings(self) -> tuple[Settings, ...]:
         return panes.all_settings(panes.compared(self._document.scene))

@@ -6,6 +6,7 @@ import time
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
+from svmviz.gui.common.jobs import JobRunner, LatestJob
 from svmviz.gui.common.theme import icon
 from svmviz.gui.common.widgets import STRETCH, NumberField, Slider, button, column, label, row
 from svmviz.gui.document import Document, Edit
@@ -37,12 +38,14 @@ class ParameterControl(QWidget):
         self.slider.valueChanged.connect(self._slid)
         self.play = button(
             f"Sweep {wording.symbol}",
-            f"Sweep {wording.symbol} across its range; press again to stay there",
+            f"Sweep {wording.symbol} where the model changes; press again to stay there",
             self._toggle_sweep,
             "flat",
             "play",
         )
         self._sweep, self._sweep_start = QTimer(self, interval=25), 0.0
+        self._sweep_scale: Scale | None = None  # None while it is being found
+        self._finding = LatestJob(JobRunner(self))
         self._sweep.timeout.connect(self._sweep_on)
         document.settled.connect(self._end_sweep)
         self.low, self.high = label(role="hint"), label(role="hint")
@@ -114,16 +117,28 @@ class ParameterControl(QWidget):
             self.document.end()
             return
         self.document.begin(self._title)
-        self._sweep_start = time.monotonic()
+        scene, self._sweep_scale = self.document.shown, None
+
+        def find() -> Scale:
+            from svmviz.analysis.sweep_range import sweep_scale
+
+            return sweep_scale(scene, self.name)
+
+        def found(scale: Scale) -> None:
+            self._sweep_scale, self._sweep_start = scale, time.monotonic()
+
+        self._finding.start(find, found, lambda _: found(self.scale))
         self._sweep.start()
         self.play.setIcon(icon("pause"))
 
     def _sweep_on(self) -> None:
+        if self._sweep_scale is None:
+            return
         share = (time.monotonic() - self._sweep_start) / _SWEEP_SECONDS
         if share > 1.05:
             self.document.cancel()
         else:
-            self.document.apply(self._setting(self.scale.value_at(min(share, 1.0))))
+            self.document.apply(self._setting(self._sweep_scale.value_at(min(share, 1.0))))
 
     def _end_sweep(self) -> None:
         if self._sweep.isActive() and not self.document.in_gesture:

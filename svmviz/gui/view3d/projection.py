@@ -13,7 +13,7 @@ from svmviz.scene.view_state import Camera
 TALL = 0.62  # the cube's height beside its width
 _CORNERS = np.array(list(product((-1.0, 1.0), repeat=3)))
 _MOST_STRETCH = 2.2  # A picture fills a tall pane by growing this much more up than across.
-_MOST_WIDENING = 1.3  # The same for a wide pane. More would make a square floor look oblong.
+_MOST_WIDENING = 1.5  # The same for a wide pane. More would make a square floor look oblong.
 
 # Angles are in radians.
 _YAWS = np.radians(np.arange(-180, 180, 2))

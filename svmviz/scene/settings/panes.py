@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeAlias
 
 from svmviz.scene.scene import Scene
 from svmviz.scene.view_state import ViewState
@@ -11,6 +11,9 @@ from svmviz.svm.settings import Settings
 from svmviz.svm.types.catalog import TYPES
 
 MAX_PANES = 4
+
+# Given settings and the name of one of them, two other values of it that give other models.
+OtherValues: TypeAlias = Callable[[Settings, str], tuple[float, float]]
 
 
 def seen_from(scene: Scene, pane: int) -> Scene:
@@ -56,26 +59,22 @@ def _kernels(base: Settings) -> tuple[Settings, ...]:
     return (base, *others)[:MAX_PANES]
 
 
-def _costs(base: Settings) -> tuple[Settings, ...]:
+def _costs(base: Settings, other_values: OtherValues) -> tuple[Settings, ...]:
     if "C" not in base.parameters:
         return base, replace(base, nu=base.nu / 2), replace(base, nu=base.nu / 8)
-    costs = (0.03, 1.0) if base.hard else (max(base.C / 30, 1e-9), min(base.C * 100, 1e9))
-    return base, *(replace(base, C=cost) for cost in costs)
+    return base, *(replace(base, C=cost) for cost in other_values(base, "C"))
 
 
-def _gammas(base: Settings) -> tuple[Settings, ...]:
+def _gammas(base: Settings, other_values: OtherValues) -> tuple[Settings, ...]:
     curved = base if "gamma" in base.parameters else replace(_as_svm(base), kernel="rbf")
-    return base, *(
-        replace(curved, gamma=base.gamma * factor)
-        for factor in (0.05, 1, 20)
-        if factor != 1 or curved is not base
-    )
+    others = [replace(curved, gamma=gamma) for gamma in other_values(curved, "gamma")]
+    return (base, *others) if curved is base else (base, curved, *others)
 
 
 # Each keeps the user's own model as the first pane.
-PRESETS: dict[str, Callable[[Settings], tuple[Settings, ...]]] = {
-    "Beside linear": _beside_linear,
-    "Four kernels": _kernels,
+PRESETS: dict[str, Callable[[Settings, OtherValues], tuple[Settings, ...]]] = {
+    "Beside linear": lambda base, _: _beside_linear(base),
+    "Four kernels": lambda base, _: _kernels(base),
     "Three values of C": _costs,
     "Three values of γ": _gammas,
 }
