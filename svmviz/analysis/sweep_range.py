@@ -21,6 +21,7 @@ _STEP_LIMIT = 50_000  # for each fit. The ladder ends where a fit needs more.
 _LADDERS = {"C": np.logspace(-4, 5, 28), "gamma": np.logspace(-3, 3, 19)}  # three to a decade
 _GRID = 20  # places along each side of the plot at which f is compared
 _LEAST_CHANGE = 0.02  # of f over the whole ladder, below which the setting does not matter
+_UNNOTICED = 0.08  # A step this small beside the largest is not seen, however many there are.
 _SWEEP_TAIL = 0.05  # the share of all change that a sweep leaves out at each end
 _PANE_TAIL = 0.1  # Compare leaves out more, as the very ends are blank pictures.
 
@@ -36,7 +37,8 @@ class _Trials:
     def changing(self, tail: float) -> range:
         """The places on the ladder between which all change happens, but for a tail at each end."""
         steps = [self.distance(k, k + 1) for k in range(len(self.values) - 1)]
-        change = np.cumsum([0.0, *steps])
+        least_step = _UNNOTICED * max(steps, default=0.0)
+        change = np.cumsum([0.0, *(step if step > least_step else 0.0 for step in steps)])
         if change[-1] < _LEAST_CHANGE:
             return range(0)
         first = int(change.searchsorted(tail * change[-1], "right")) - 1
