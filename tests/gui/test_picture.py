@@ -28,7 +28,6 @@ from svmviz.scene.styles import channels
 
 pytestmark = pytest.mark.usefixtures("qapp")
 SIDE = 600
-BLUE, ORANGE = (np.array(channels(hue)) for hue in LIGHT.hues[:2])
 
 
 def pictured(scene, *overlays, region=None):
@@ -57,22 +56,30 @@ def two_squares(count, minority=0.25):
     return configure.with_settings(scene, kernel="linear")
 
 
-def orange_share(colours):
-    """Of the colour in those pixels, leaving aside grey and brightness."""
-    mean = colours.reshape(-1, 3).mean(axis=0)
-    blue, orange, _ = np.linalg.solve(np.column_stack([BLUE, ORANGE, np.ones(3)]), mean)
-    return orange / (blue + orange)
+def warmth(colours):
+    """Red less blue, which rises in step with the share of orange."""
+    return colours[..., 0] - colours[..., 2]
+
+
+def all_of_class(picture, key):
+    """The same model and stars, with every point in one class's colour."""
+    points = picture.scene.points.relabelled(slice(None), key)
+    return replace(picture, scene=replace(picture.scene, points=points), layer=PointLayer())
 
 
 @pytest.mark.parametrize("exact", [False, True])
 @pytest.mark.parametrize("count", [3000, 40_000])
 def test_colour_shows_each_class_share_where_points_overlap(count, exact):
     picture, viewport = pictured(two_squares(count))
-    colours = painted(picture, viewport, exact)
+    mixed, blue, orange = (
+        warmth(painted(each, viewport, exact))
+        for each in (picture, all_of_class(picture, 0), all_of_class(picture, 1))
+    )
     for left, share in ((0, 0.25), (3, 0.75)):
         corners = viewport.pixels(np.array([[left + 0.05, 0.95], [left + 0.95, 0.05]]))
         (x0, y0), (x1, y1) = corners.astype(int)
-        assert orange_share(colours[y0:y1, x0:x1]) == pytest.approx(share, abs=0.06)
+        shown = (mixed - blue)[y0:y1, x0:x1].sum() / (orange - blue)[y0:y1, x0:x1].sum()
+        assert shown == pytest.approx(share, abs=0.05)
 
 
 def test_support_vectors_darken_a_crowd_and_keep_its_hue():
@@ -81,9 +88,8 @@ def test_support_vectors_darken_a_crowd_and_keep_its_hue():
     without = painted(replace(picture, overlays=picture.overlays | {"no-stars"}), viewport)
     darker = with_stars.sum(axis=2) < 0.9 * without.sum(axis=2)
     assert darker.sum() > 1000
-    assert orange_share(with_stars[darker]) == pytest.approx(
-        orange_share(without[darker]), abs=0.03
-    )
+    hues = [warmth(each[darker]) / each[darker].sum(axis=1) for each in (with_stars, without)]
+    assert np.median(np.abs(hues[0] - hues[1])) < 0.02
 
 
 def test_an_edited_crowd_looks_as_if_it_were_drawn_afresh():

@@ -23,7 +23,8 @@ REACH = 14  # the radius of the largest mark at size 1, in pixels
 BODY_RADIUS, STAR_RADIUS = 4.4, 10.0  # at size 1, in pixels
 _CORE_RADIUS = 2.2  # of the class's shape inside a star
 PLAIN_REACH = 7  # pixels that cover any mark but a star or a ring, at size 1
-AS_PLAIN = 0.64  # the factor at which a star has the area of a plain mark
+AS_PLAIN = 0.54  # the factor at which a star shows as much colour as a plain mark
+_DARKER_EDGE = 170  # percent, for QColor.darker
 RING_REACH = 12  # the same for a star, or a ring around one
 _LEAST_EDGED = 0.4  # A smaller mark has no edge, which would leave little of its colour.
 
@@ -160,7 +161,9 @@ def paint_mark(
     painter.translate(at)
     painter.scale(size, size)
     if variety == Role.BOUND:
-        _draw(painter, outline, colour, look.ink, 1.5 * star**2)
+        # In a crowd, outlines of ink would add up to a colour of their own.
+        rim = look.ink if star > AS_PLAIN else QColor(colour).darker(_DARKER_EDGE).name()
+        _draw(painter, outline, colour, rim, 1.5 * star**2)
         _draw(painter, core, "#ffffff", None)
     elif variety == Role.FREE:
         _draw(painter, outline, colour, look.paper, star)
