@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 COMMANDS = {
     "fit": "train, and print the result",
     "render": "draw the picture to a .png, .svg, .pdf or .gif file",
-    "explain": "print the worked solution, as Markdown",
+    "explain": "print the worked solution as Markdown, or write it to a .md, .tex or .pdf file",
     "tune": "search C and γ by cross-validation",
     "export": "write the points as .csv or .libsvm, or the model as a scikit-learn .py script",
 }
@@ -139,6 +139,7 @@ def build_parser(command: str | None) -> argparse.ArgumentParser:
         parser.add_argument("--save", type=Path, metavar="SCENE", help="also save the scene")
     if command == "explain":
         parser.add_argument("--latex", action="store_true", help="print a LaTeX document")
+        parser.add_argument("-o", "--output", type=Path, metavar="FILE", help=".md, .tex or .pdf")
     if command == "tune":
         parser.add_argument("--folds", type=_whole, default=5, help="default: 5")
     if command in ("render", "export"):
@@ -250,6 +251,33 @@ def _export(scene: "Scene", source: Path, output: Path) -> int:
     return _exit_status(fit)
 
 
+def _explain(scene: "Scene", arguments: argparse.Namespace) -> int:
+    from svmviz.analysis.explain.worked import worked_solution
+    from svmviz.formats.exports.typeset import as_latex, as_markdown
+
+    output = arguments.output
+    suffix = ".tex" if arguments.latex else ".md"
+    if output:
+        suffix = output.suffix.lower()
+    if suffix not in (".md", ".tex", ".pdf"):
+        raise InputError(f"The output must end in .md, .tex or .pdf, not {suffix or output.name}.")
+    if arguments.latex and suffix != ".tex":
+        raise InputError(f"--latex writes LaTeX, so the output must end in .tex, not {suffix}.")
+    fit = _trained(scene)
+    blocks = worked_solution(fit)
+    if suffix == ".pdf":
+        from svmviz.gui.launch import typeset_pdf
+
+        _write_files({output: typeset_pdf(blocks)}, Path(arguments.source))
+        return _exit_status(fit)
+    text = as_latex(blocks) if suffix == ".tex" else as_markdown(blocks)
+    if output:
+        _write_files({output: f"{text}\n".encode()}, Path(arguments.source))
+    else:
+        console.write(text)
+    return _exit_status(fit)
+
+
 def _exit_status(fit: "Fit") -> int:
     assert fit.model
     return 0 if fit.model.verdict.solved else 1
@@ -281,24 +309,18 @@ def _run(command: str, arguments: argparse.Namespace) -> int:
         return _export(saved.scene, Path(arguments.source), arguments.output)
     if command == "render":
         return _render(saved, arguments)
+    if command == "explain":
+        return _explain(saved.scene, arguments)
     fit = _trained(saved.scene)
-    if command == "fit":
-        from svmviz.analysis.scoring import report
+    from svmviz.analysis.scoring import report
 
-        if arguments.save:
-            from svmviz.formats.scenes import scene_file
+    if arguments.save:
+        from svmviz.formats.scenes import scene_file
 
-            scene_file.save(arguments.save, saved)
-        console.write(
-            json.dumps(report.as_json(fit), allow_nan=False)
-            if arguments.json
-            else report.as_text(fit)
-        )
-    else:
-        from svmviz.analysis.explain.worked import worked_solution
-        from svmviz.formats.exports.typeset import as_latex, as_markdown
-
-        console.write((as_latex if arguments.latex else as_markdown)(worked_solution(fit)))
+        scene_file.save(arguments.save, saved)
+    console.write(
+        json.dumps(report.as_json(fit), allow_nan=False) if arguments.json else report.as_text(fit)
+    )
     return _exit_status(fit)
 
 

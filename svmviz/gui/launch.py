@@ -17,6 +17,7 @@ from svmviz.scene.view_state import ViewState
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication
 
+    from svmviz.analysis.explain.prose import Block
     from svmviz.analysis.fit import Fit
 
 
@@ -77,6 +78,14 @@ def complain(text: str) -> None:
     from svmviz.gui.common.dialogs import tell
 
     tell(text)
+
+
+def typeset_pdf(blocks: "list[Block]") -> bytes:
+    # Windows always has a desktop, and its offscreen platform has no fonts.
+    start_qt(None if sys.platform == "win32" else "offscreen")
+    from svmviz.gui.typesetting.pdf import as_pdf
+
+    return as_pdf(blocks)
 
 
 def open_window(source: str | None, options: Options) -> int:

@@ -20,7 +20,7 @@ from svmviz.analysis.fit import fit_scene
 from svmviz.analysis.scoring.report import as_json
 from svmviz.analysis.scoring.summary import linear_form
 from svmviz.cli import main
-from svmviz.formats.exports.tex_html import math_html
+from svmviz.formats.exports.formulas import outline
 from svmviz.formats.exports.typeset import as_markdown
 from svmviz.scene.settings import configure
 from svmviz.svm.exact.dual import Dual
@@ -48,10 +48,10 @@ def printed_alphas(fit):
 
 
 def printed_intercept(fit):
-    last = formulas(fit)[-1]
-    if last.startswith("w"):
-        return number(re.search(r"b = (.*?)(,|$)", last)[1])
-    sign, size = re.search(r"([+-]) (\S+)$", last).groups()
+    answer = formulas(fit)[0]
+    if answer.startswith("w"):
+        return number(re.search(r"b = (.*?)(,|$)", answer)[1])
+    sign, size = re.search(r"([+-]) (\S+)$", answer).groups()
     return number(size) if sign == "+" else -number(size)
 
 
@@ -93,12 +93,12 @@ def test_the_printed_solution_meets_the_kkt_conditions_exactly(seed):
         assert margin <= 1 or alpha == 0
         assert [number(cell) for cell in row[1:4]] == [alpha, margin, max(0, 1 - margin)]
     if degree == 1:
-        w = re.match(r"w = \((.*?)\)", formulas(fit)[-1])[1].split(", ")
+        w = re.match(r"w = \((.*?)\)", formulas(fit)[0])[1].split(", ")
         assert [number(each) for each in w] == np.dot(beta, x).tolist()
     assert fit.alphas.tolist() == [float(alpha) for alpha in alphas]
     assert as_json(fit)["alpha"] == [float(alpha) for alpha in alphas if alpha]
     assert fit.decide(scene.xy) == approx(fit.values, abs=1e-8)
-    assert all(math_html(each) for each in formulas(fit))
+    assert all(outline(each, True).width for each in formulas(fit))
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -126,7 +126,7 @@ def test_the_other_types_are_exact_and_agree_with_floats(kind, monkeypatch):
     scene = scene_of(*points, type=kind, nu=0.5)
     fit = fit_scene(scene)
     assert isinstance(fit.machine, ExactMachine)
-    assert printed_alphas(fit) == approx(fit.alphas) and r"\approx" not in formulas(fit)[-1]
+    assert printed_alphas(fit) == approx(fit.alphas) and r"\approx" not in formulas(fit)[0]
     monkeypatch.setattr("svmviz.analysis.fit.with_exact_solutions", lambda model, *_: model)
     rough = fit_scene(scene)
     assert fit.values == approx(rough.values, abs=1e-9)
@@ -178,9 +178,9 @@ def test_rounded_alphas_are_marked_and_still_meet_the_constraint(seed, solver):
     assert any(each.startswith(r"\alpha \approx") for each in formulas(fit))
 
 
-def test_a_standardized_solution_names_its_units_and_ends_in_the_datas(capsys):
+def test_a_standardized_solution_names_its_units_and_answers_in_the_datas(capsys):
     text = run(capsys, "explain", INPUTS / "margin-units.csv", "--kernel", "linear", "-C", "inf")
-    *earlier, last = [line for line in text.splitlines() if line.startswith("## ")]
-    assert all("standardized units" in line for line in earlier) and "data's own units" in last
-    result = text.split(last)[1]
+    first, *later = [line for line in text.splitlines() if line.startswith("## ")]
+    assert all("standardized units" in line for line in later) and "data's own units" in first
+    result = text.split(first)[1].split("## ")[0]
     assert r"w \approx (1.25, -0.025)" in result and r"\approx 1.5997" in result

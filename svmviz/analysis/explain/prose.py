@@ -1,13 +1,14 @@
-"""A small document with mathematics, which the window, Markdown and LaTeX all set from.
+"""A small document with mathematics, which the window, Markdown, LaTeX and PDF all set from.
 
 Mathematics is written once, in a little of LaTeX. In a paragraph it stands between dollar signs.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
+from functools import partial
 from typing import TypeAlias
 
 from svmviz.arrays import Floats
@@ -17,6 +18,12 @@ from svmviz.numerals import show
 @dataclass(frozen=True)
 class Heading:
     text: str
+    folded: bool = False  # in the window, until the reader opens it
+
+    @property
+    def section(self) -> str:
+        """The title without any remark after a comma, which may change with the scene."""
+        return self.text.partition(",")[0]
 
 
 @dataclass(frozen=True)
@@ -28,6 +35,7 @@ class Paragraph:
 @dataclass(frozen=True)
 class Formula:
     latex: str
+    highlighted: bool = False
 
 
 @dataclass(frozen=True)
@@ -39,6 +47,14 @@ class Matrices:
 class MatrixImage:
     name: str
     values: Floats
+
+    @property
+    def caption(self) -> str:
+        low, high = (
+            rounded_tex(self.values.min(), digits=3),
+            rounded_tex(self.values.max(), digits=3),
+        )
+        return f"${self.name}$ runs from ${low}$ to ${high}$. Orange is positive and blue negative."
 
 
 @dataclass(frozen=True)
@@ -104,8 +120,22 @@ def bracketed(text: str) -> str:
     return f"({text})" if text.startswith("-") else text
 
 
-def factor(value: float, noise: float = 0.0) -> str:
-    return bracketed(tex(value, noise))
+def common_writer(values: Iterable[float], noise: float) -> tuple[Callable[[float], str], bool]:
+    """One way to write all these numbers, and whether it is exact.
+
+    They are fractions if each is a simple one, and otherwise they are all rounded decimals.
+    """
+
+    def as_fraction(value: float) -> str:
+        fraction = simple_fraction(0.0 if abs(value) <= noise else float(value))
+        if fraction is None or fraction.denominator == 1:
+            return tex(value, noise)
+        sign = "-" if fraction < 0 else ""
+        return rf"{sign}\frac{{{abs(fraction.numerator)}}}{{{fraction.denominator}}}"
+
+    if all(abs(value) <= noise or math.isinf(value) or simple_fraction(value) for value in values):
+        return as_fraction, True
+    return partial(rounded_tex, noise=noise), False
 
 
 def vector(values: Floats, noise: float = 0.0) -> str:

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from svmviz.analysis.explain.prose import Block, Formula, Paragraph, factor, tex
+from svmviz.analysis.explain.prose import Block, Formula, Paragraph, bracketed, common_writer
 from svmviz.numerals import counted
 
 if TYPE_CHECKING:
@@ -41,18 +41,30 @@ def describe_step(report: "StepReport") -> list[Block]:
     e_i, e_j = update.errors
     k_ii, k_jj, k_ij = update.kernel
     eta = update.eta or k_ii + k_jj - 2 * k_ij
-    errors = rf"E_{{{i}}} = f(x_{{{i}}}) - y_{{{i}}} = {tex(e_i, _NOISE)}, \quad "
-    terms = rf"{tex(k_ii, _NOISE)} + {factor(k_jj, _NOISE)} - 2 \cdot {factor(k_ij, _NOISE)}"
+    pull = update.signs[1] * (e_i - e_j)
+    numbers = [*update.errors, *update.kernel, eta, *update.limits, *update.old, *update.new]
+    numbers += [*update.offsets, update.b]
+    if update.eta:
+        numbers += [pull, update.unclipped]
+    midway = variant != "simplified" and update.interval[0] != update.interval[1]
+    if midway:
+        numbers += update.interval
+    tex, exact = common_writer(numbers, _NOISE)
+    equals = "=" if exact else r"\approx"
+    errors = rf"E_{{{i}}} = f(x_{{{i}}}) - y_{{{i}}} {equals} {tex(e_i)}, \quad "
+    terms = rf"{tex(k_ii)} + {bracketed(tex(k_jj))} - 2 \cdot {bracketed(tex(k_ij))}"
+    curvature = rf"\eta = K_{{ii}} + K_{{jj}} - 2 K_{{ij}} {equals} {terms} {equals} {tex(eta)}"
     blocks: list[Block] = [
         Paragraph(_why(update, variant, i, j)),
-        Formula(rf"{errors}E_{{{j}}} = {tex(e_j, _NOISE)}"),
-        Formula(rf"\eta = K_{{ii}} + K_{{jj}} - 2 K_{{ij}} = {terms} = {tex(eta, _NOISE)}"),
+        Formula(rf"{errors}E_{{{j}}} {equals} {tex(e_j)}"),
+        Formula(curvature),
     ]
-    limits = rf"[L, H] = [{tex(update.limits[0])}, {tex(update.limits[1])}]"
+    limits = rf"[L, H] {equals} [{tex(update.limits[0])}, {tex(update.limits[1])}]"
     if update.eta:
-        pull = factor(update.signs[1] * (e_i - e_j), _NOISE)
-        step = rf"{aj} + y_{{{j}}} (E_i - E_j) / \eta = {tex(update.old[1])} + {pull} / {tex(eta)}"
-        blocks.append(Formula(f"{step} = {tex(update.unclipped, _NOISE)}"))
+        in_symbols = rf"{aj} + \frac{{y_{{{j}}} (E_i - E_j)}}{{\eta}}"
+        in_numbers = rf"{tex(update.old[1])} + \frac{{{tex(pull)}}}{{{tex(eta)}}}"
+        peak = tex(update.unclipped)
+        blocks.append(Formula(f"{in_symbols} {equals} {in_numbers} {equals} {peak}"))
     else:
         outcome = "is skipped" if update.new == update.old else f"moves to an end of ${limits}$"
         blocks.append(
@@ -70,8 +82,8 @@ def describe_step(report: "StepReport") -> list[Block]:
     rule = "the mean of what all the free points ask for"
     if variant == "simplified":
         rule = "that of a free one of the pair, or else their mean"
-    elif update.interval[0] != update.interval[1]:
-        low, high = (tex(each, _NOISE) for each in sorted(update.interval))
+    elif midway:
+        low, high = (tex(each) for each in sorted(update.interval))
         rule = (
             f"midway between ${low}$ and ${high}$, the limits that the points set, as none is free"
         )
@@ -79,11 +91,11 @@ def describe_step(report: "StepReport") -> list[Block]:
         blocks.append(
             Paragraph("Nothing moves: this pair is already as good as the box lets it be.")
         )
-    b1, b2 = (tex(each, _NOISE) for each in update.offsets)
+    b1, b2 = (tex(each) for each in update.offsets)
     blocks.append(
         Paragraph(
-            f"Point {i} asks for the intercept $b_1 = {b1}$, and point {j} for "
-            f"$b_2 = {b2}$. $b = {tex(update.b, _NOISE)}$ is {rule}. {left.text}"
+            f"Point {i} asks for the intercept $b_1 {equals} {b1}$, and point {j} for "
+            f"$b_2 {equals} {b2}$. $b {equals} {tex(update.b)}$ is {rule}. {left.text}"
         )
     )
     return blocks

@@ -13,9 +13,9 @@ from svmviz.analysis.explain.prose import (
     Matrices,
     MatrixImage,
     Paragraph,
+    common_writer,
     fraction_tex,
     rounded_tex,
-    simple_fraction,
     tex,
     vector,
 )
@@ -79,7 +79,7 @@ def _problem(fit: Fit, numbers: Numbers) -> list[Block]:
         text += " The solution is exact, and was checked in fractions."
     else:
         text += " Decimals are rounded."
-    blocks: list[Block] = [heading(fit, "The dual problem"), Paragraph(text, names)]
+    blocks: list[Block] = [heading(fit, "The dual problem", folded=False), Paragraph(text, names)]
     if len(x) <= SMALL:
         if solution:
             points = [numbers.vector(point) for point in solution.dual.x]
@@ -127,9 +127,8 @@ def _cells(values: Floats) -> list[list[str]]:
         return [[fraction_tex(value) for value in row] for row in values]
     noise = 1e-13 * float(np.abs(values).max())
     # One matrix is all fractions or all decimals, so that its entries can be compared.
-    simple = all(abs(value) <= noise or simple_fraction(value) for value in values.flat)
-    write = tex if simple else rounded_tex
-    return [[write(value, noise) for value in row] for row in np.atleast_2d(values)]
+    write, _ = common_writer(values.flat, noise)
+    return [[write(value) for value in row] for row in np.atleast_2d(values)]
 
 
 def _matrices(fit: Fit, numbers: Numbers) -> list[Block]:
@@ -229,13 +228,14 @@ def _log(fit: Fit, numbers: Numbers) -> list[Block]:
 
 def _one_machine(fit: Fit, machine: Machine) -> list[Block]:
     numbers = Numbers.of(machine)
-    blocks = _problem(fit, numbers) + _matrices(fit, numbers)
+    problem = _problem(fit, numbers) + _matrices(fit, numbers)
+    message = Paragraph(_with_symbols(machine.verdict.message))
     if machine.verdict.usable:
-        return blocks + _log(fit, numbers) + worked_answer.answer(fit, numbers)
-    blocks += [
-        Heading("There is no solution"),
-        Paragraph(_with_symbols(machine.verdict.message)),
-    ]
+        answer = worked_answer.answer(fit, numbers)
+        if machine.verdict.status != "optimal" and message.text:
+            answer.append(message)
+        return answer + problem + _log(fit, numbers) + worked_answer.from_alpha(fit, numbers)
+    blocks: list[Block] = [Heading("There is no solution"), message]
     if len(fit.conflict):
         points = ", ".join(str(row + 1) for row in fit.conflict[:SMALL])
         blocks.append(
@@ -244,7 +244,7 @@ def _one_machine(fit: Fit, machine: Machine) -> list[Block]:
                 "in feature space, so the dual grows without bound."
             )
         )
-    return blocks
+    return blocks + problem
 
 
 def _without_alpha(fit: Fit) -> list[Block]:

@@ -1,4 +1,4 @@
-"""The second half of the worked solution: from α to the boundary, and the KKT check."""
+"""The worked solution's answer, the way from α to it, and the KKT check."""
 
 import math
 from fractions import Fraction
@@ -25,6 +25,7 @@ from svmviz.arrays import Ints
 from svmviz.svm.dual.machine import Machine
 from svmviz.svm.dual.uniqueness import alpha_is_unique
 from svmviz.svm.exact.machine import MOST_POINTS
+from svmviz.svm.kernels.catalog import KERNELS
 
 SMALL = MOST_POINTS  # points, up to which everything is written out
 _TERMS = 6  # of a longer sum
@@ -37,9 +38,9 @@ def numbered(fit: Fit, machine: Machine) -> Ints:
     return fit.rows_of(machine) + 1
 
 
-def heading(fit: Fit, title: str) -> Heading:
+def heading(fit: Fit, title: str, folded: bool = True) -> Heading:
     """The heading of a section whose figures are in the units that the solver sees."""
-    return Heading(f"{title}, in standardized units" if fit.scene.scaling else title)
+    return Heading(f"{title}, in standardized units" if fit.scene.scaling else title, folded)
 
 
 def _shortened(terms: list[str], count: int) -> str:
@@ -55,7 +56,7 @@ def _multipliers(fit: Fit, numbers: Numbers) -> list[Block]:
     machine = numbers.machine
     regression, count = machine.settings.regresses, np.count_nonzero(machine.coefficients)
     symbol = r"\alpha - \alpha^{*}" if regression else r"\alpha"
-    blocks: list[Block] = [heading(fit, "The multipliers")]
+    blocks: list[Block] = [heading(fit, "The multipliers", folded=False)]
     if len(machine.rows) <= SMALL:
         alphas = ", ".join(numbers.alphas(range(len(machine.rows))))
         blocks.append(Formula(f"{symbol} {numbers.equals} ({alphas})"))
@@ -154,18 +155,24 @@ def _width(norm_squared: Fraction | float) -> str:
     return rf"= \sqrt{{{fraction_tex(squared)}}} {rounded}"
 
 
-def _margin(fit: Fit, numbers: Numbers) -> list[Block]:
-    width, title = numbers.machine.margin_width, heading(fit, "The margin")
+def _norm_squared(numbers: Numbers) -> Fraction | float | None:
+    width = numbers.machine.margin_width
     if width is None:
+        return None
+    return numbers.solution.norm_squared if numbers.solution else 4 / width**2
+
+
+def _margin(fit: Fit, numbers: Numbers) -> list[Block]:
+    norm_squared, title = _norm_squared(numbers), heading(fit, "The margin")
+    if norm_squared is None:
         return []
-    norm_squared = numbers.solution.norm_squared if numbers.solution else 4 / width**2
     if norm_squared == 0:
         return [title, Paragraph("$w = 0$, so $f$ is constant and there is no boundary.")]
     return [
         title,
         Formula(
             rf"\| w \|^2 {numbers.equals} {numbers.write(norm_squared)}, "
-            rf"\quad \text{{width}} = 2 / \| w \| {_width(norm_squared)}"
+            rf"\quad \text{{width}} = \frac{{2}}{{\| w \|}} {_width(norm_squared)}"
         ),
     ]
 
@@ -252,10 +259,18 @@ def _kernel_sum(fit: Fit, numbers: Numbers) -> list[Block]:
         for k, coefficient in zip(places, numbers.coefficients(places), strict=True)
     ]
     terms = [_shortened(terms, len(machine.function.weights)), _written_intercept(numbers)]
-    return [heading(fit, "The result"), Formula(f"f(x) {numbers.equals} {signed_sum(terms)}")]
+    blocks: list[Block] = [
+        heading(fit, "The answer", folded=False),
+        Formula(f"f(x) {numbers.equals} {signed_sum(terms)}", highlighted=True),
+    ]
+    facts = [rf"K(x, z) = {KERNELS[machine.settings.kernel].latex}"]
+    norm_squared = _norm_squared(numbers)
+    if machine.settings.classifies and norm_squared:
+        facts.append(rf"\text{{width}} {_width(norm_squared)}")
+    return [*blocks, Formula(r", \quad ".join(facts))]
 
 
-def _result(fit: Fit, numbers: Numbers) -> list[Block]:
+def answer(fit: Fit, numbers: Numbers) -> list[Block]:
     settings = numbers.machine.settings
     rough_w, rough_b = linear_form(fit)
     if rough_w is None or settings.finds_outliers:
@@ -269,19 +284,17 @@ def _result(fit: Fit, numbers: Numbers) -> list[Block]:
         # A regression line y = w·x + b is the boundary whose normal is (w, −1).
         line_normal = np.append(w, -1) if settings.regresses else w
         parts.append(line_equation(line_normal, b, write=numbers.write).replace("=", equals))
-    formula = Formula(r", \quad ".join(parts))
-    if not fit.scene.scaling:
-        return [Heading("The result"), formula]
-    blocks: list[Block] = [Heading("The result, in the data's own units"), formula]
-    if settings.classifies and w.any():
-        blocks.append(Formula(rf"\text{{width}} = 2 / \| w \| {_width(float(w @ w))}"))
-    return blocks
+    norm_squared = float(w @ w) if fit.scene.scaling else _norm_squared(numbers)
+    if settings.classifies and norm_squared:
+        parts.append(rf"\text{{width}} {_width(norm_squared)}")
+    title = "The answer, in the data's own units" if fit.scene.scaling else "The answer"
+    return [Heading(title), Formula(r", \quad ".join(parts), highlighted=True)]
 
 
-def answer(fit: Fit, numbers: Numbers) -> list[Block]:
+def from_alpha(fit: Fit, numbers: Numbers) -> list[Block]:
     settings = numbers.machine.settings
     blocks = _multipliers(fit, numbers)
     if settings.classifies:
         blocks += _weights(fit, numbers) if settings.kernel_function.linear else []
         blocks += _intercept(fit, numbers) + _margin(fit, numbers)
-    return blocks + _kkt(fit, numbers) + _result(fit, numbers)
+    return blocks + _kkt(fit, numbers)

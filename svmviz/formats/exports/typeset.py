@@ -1,4 +1,4 @@
-"""A document with mathematics as Markdown or as LaTeX."""
+"""A document with mathematics as Markdown, as LaTeX or as plain text."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -21,6 +21,7 @@ from svmviz.formats.exports.escaping import (
     markdown_name,
     markdown_prose,
 )
+from svmviz.formats.exports.formulas import plain_formula
 from svmviz.numerals import show
 
 _SHADES = " ░▒▓█"
@@ -149,3 +150,32 @@ def as_markdown(blocks: Sequence[Block]) -> str:
 
 def as_latex(blocks: Sequence[Block]) -> str:
     return _LATEX.replace("BODY", "\n\n".join(map(_latex, blocks)))
+
+
+def _plain_line(text: str) -> str:
+    parts = enumerate(text.split("$"))
+    return "".join(plain_formula(part) if place % 2 == 1 else part for place, part in parts)
+
+
+def _plain(block: Block) -> str:
+    match block:
+        case Heading(text):
+            return _plain_line(text)
+        case Paragraph(text, names):
+            return with_names(_plain_line(text), names, str)
+        case Formula(latex):
+            return plain_formula(latex)
+        case Matrices(named):
+            lines = []
+            for name, cells in named:
+                lines.append(f"{name} =")
+                lines += ["\t".join(map(plain_formula, row)) for row in cells]
+            return "\n".join(lines)
+        case MatrixImage():
+            return _plain_line(block.caption)
+        case Grid(header, rows):
+            return "\n".join("\t".join(map(_plain_line, row)) for row in (header, *rows))
+
+
+def as_text(blocks: Sequence[Block]) -> str:
+    return "\n".join(map(_plain, blocks))

@@ -9,11 +9,11 @@ from svmviz.analysis.explain.prose import Block, Grid, Paragraph
 from svmviz.analysis.requests import Result
 from svmviz.gui.common.chart import Chart, Series
 from svmviz.gui.common.jobs import JobRunner
-from svmviz.gui.common.math_view import MathView
 from svmviz.gui.common.widgets import STRETCH, button, column, row
 from svmviz.gui.plot_area import PlotArea
 from svmviz.gui.tabs.heat_map import HeatMap
 from svmviz.gui.tabs.tab import Tab
+from svmviz.gui.typesetting.math_view import MathView
 from svmviz.scene.datasets.catalog import MAX_SEED
 from svmviz.scene.scene import Split
 from svmviz.scene.settings.configure import with_split
@@ -37,7 +37,7 @@ class ScoresTab(Tab):
 
     def __init__(self, area: PlotArea) -> None:
         super().__init__(area)
-        self.table = MathView("Scores", 13, 2)
+        self.table = MathView("Scores", 13)
         self.split = button("Hold out 30%", "Draw a new test set", self._resplit, "small")
         self.confusion = HeatMap(
             area.theme,
@@ -70,6 +70,7 @@ class ScoresTab(Tab):
 
     def shut_down(self) -> None:
         self._runner.close()
+        self.table.shut_down()
 
     def leave(self) -> None:
         self.area.want("quality", None)

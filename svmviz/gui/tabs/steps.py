@@ -12,7 +12,6 @@ from svmviz.analysis.explain.step_text import describe_step
 from svmviz.analysis.records import Cursor
 from svmviz.analysis.requests import Result
 from svmviz.gui.common.chart import Chart, Series
-from svmviz.gui.common.math_view import MathView
 from svmviz.gui.common.theme import icon
 from svmviz.gui.common.widgets import (
     STRETCH,
@@ -29,6 +28,7 @@ from svmviz.gui.document import NO_IDS
 from svmviz.gui.plot_area import PlotArea
 from svmviz.gui.tabs.box_picture import BoxPicture
 from svmviz.gui.tabs.tab import Tab
+from svmviz.gui.typesetting.math_view import MathView
 from svmviz.scene.settings.configure import with_settings
 from svmviz.scene.styles import STYLES
 
@@ -94,7 +94,7 @@ class StepsTab(Tab):
                 gap=4,
             )
         )
-        self.text, self.box = MathView("The update", 13, 2), BoxPicture(area.theme)
+        self.text, self.box = MathView("The update", 13), BoxPicture(area.theme)
         self.chart = Chart("Best primal (dashed) and dual", log_x=True)
         top = row(self.variant, self.controls, STRETCH)
         top.setStretch(1, 100)
@@ -123,6 +123,9 @@ class StepsTab(Tab):
         self._move(None)
         self._set_picking(False)
         self._pause()
+
+    def shut_down(self) -> None:
+        self.text.shut_down()
 
     def choose(self, variant: str) -> None:
         self.variant.display(variant)
