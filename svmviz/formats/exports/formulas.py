@@ -40,6 +40,9 @@ def _mathml(latex: str, display: bool) -> ElementTree.Element:
         element.tag = element.tag.rpartition("}")[2]
     for row in root.iter("mrow"):
         _mark_signs(row)
+    for operator in root.iter("mo"):
+        if operator.text == ",":  # TeX's thin space, also where the comma ends a piece
+            operator.set("rspace", "0.2em")
     return root
 
 
@@ -49,20 +52,19 @@ def _mark_signs(row: ElementTree.Element) -> None:
     for element in row:
         if element.text in ("+", "−") and not after_value:
             element.attrib.update(form="prefix", lspace="0", rspace="0")
-        if element.tag == "mo":
-            after_value = element.text in _CLOSING
-        else:
-            after_value = element.tag != "mspace"
+        is_operator = element.tag == "mo" and element.text not in _CLOSING
+        after_value = not is_operator and element.tag != "mspace"
 
 
 @lru_cache(maxsize=_CACHED)
 def outline(latex: str, display: bool) -> Outline:
     """In display style, fractions are full size and a sum has its limits above and below."""
     with _LOCK:
-        import ziamath
+        from ziamath.config import config
+        from ziamath.zmath import Math
 
-        ziamath.config.svg2 = False  # Qt cannot read SVG 2's symbols.
-        formula = ziamath.Math(_mathml(latex, display), size=_EM)
+        config.svg2 = False  # Qt cannot read SVG 2's symbols.
+        formula = Math(_mathml(latex, display), size=_EM)
         svg = formula.svgxml()
     left, top, width, height = (float(each) / _EM for each in svg.attrib["viewBox"].split())
     return Outline(

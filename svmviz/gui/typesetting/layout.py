@@ -163,7 +163,7 @@ def _matrix(name: str, entries: list[list[str]], size: int) -> Box:
     parts = [Placed(body, inset, top + serif / 2)]
     parts += [Placed(upright, x, top) for x in (0, width - stroke)]
     parts += [Placed(tick, x, y) for x in (0, width - serif) for y in (top, top + height - stroke)]
-    return beside([math_box(name + " = {}", size), group(parts)])
+    return beside([math_box(name + " = {}", size), group(parts)], size / 8)
 
 
 def _grid(grid: Grid, style: Style) -> Box:

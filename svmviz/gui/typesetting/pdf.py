@@ -13,6 +13,7 @@ from svmviz.gui.typesetting.layout import Style, block_box
 _DPI = 144  # A font's size is a whole number of dots, so this allows half points.
 _TEXT_SIZE = 22  # dots, which is 11 points
 _TITLE_SIZE = 32
+_BLOCK_GAP = 18  # Paper has more room than a pane.
 _MARGIN_MM = 20
 _FOOTER = 2 * _TEXT_SIZE  # room for the page number
 
@@ -55,7 +56,7 @@ def as_pdf(blocks: Sequence[Block], title: str = "Worked solution") -> bytes:
     boxes += [block_box(block, style) for block in blocks]
     tallest = page_height - 3 * _TITLE_SIZE  # It leaves room for the headings above a block.
     scales = [_scale_to_fit(box, style.width, tallest) for box in boxes]
-    heights = [box.height * s + style.block_gap for box, s in zip(boxes, scales, strict=True)]
+    heights = [box.height * s + _BLOCK_GAP for box, s in zip(boxes, scales, strict=True)]
 
     with QPainter(writer) as painter:
         for page_number, page in enumerate(
