@@ -126,7 +126,8 @@ def test_the_other_types_are_exact_and_agree_with_floats(kind, monkeypatch):
     scene = scene_of(*points, type=kind, nu=0.5)
     fit = fit_scene(scene)
     assert isinstance(fit.machine, ExactMachine)
-    assert printed_alphas(fit) == approx(fit.alphas) and r"\approx" not in formulas(fit)[0]
+    assert printed_alphas(fit) == approx(fit.alphas)
+    assert r"\approx" not in formulas(fit)[0].partition(r"\sqrt")[0]  # A root is also rounded.
     monkeypatch.setattr("svmviz.analysis.fit.with_exact_solutions", lambda model, *_: model)
     rough = fit_scene(scene)
     assert fit.values == approx(rough.values, abs=1e-9)

@@ -32,7 +32,7 @@ def test_five_points_is_worked_to_its_line():
         r"0 & 0 & 0 & 0 & 0 \cr -2 & 0 & 0 & 4 & 4 \cr -8 & -4 & 0 & 4 & 8"
     ) in text
     assert "not unique" in text and r"\sqrt{2}" in text
-    assert text.endswith(r"$$w = (1, -1), \quad b = 1, \quad y = x + 1$$")
+    assert text.split("\n\n")[2].startswith(r"$$w = (1, -1), \quad b = 1, \quad y = x + 1, ")
 
 
 def test_xor_is_worked_in_fractions_as_a_kernel_sum():

@@ -42,7 +42,8 @@ def opened(user):
 def test_fractions_stack_and_sums_have_limits_below():
     assert outline(r"\frac{10}{20}", True).width < outline("1020", True).width
     assert outline(r"\frac{10}{20}", True).descent > 0.5
-    assert outline(r"\sum_{i,j}", True).width < 1.3 * outline(r"\sum", True).width
+    below, beside = outline(r"\sum_{i,j}", True), outline(r"\sum_{i,j}", False)
+    assert below.descent > beside.descent + 0.5 and below.width < beside.width
 
 
 def test_a_negative_number_is_not_spaced_as_a_difference():
@@ -129,10 +130,10 @@ def test_typesetting_is_off_the_gui_thread_and_skips_folded_sections(user, monke
 
     monkeypatch.setattr(boxes, "outline", recorded)
     tab = opened(user)
-    assert not any("xi" in latex for latex, _ in calls)
+    assert not any(r"\xi" in latex for latex, _ in calls)
     user.press(tab.fold)
     user.wait(lambda: "They hold" in tab.view.toPlainText())
-    assert any("xi" in latex for latex, _ in calls)
+    assert any(r"\xi" in latex for latex, _ in calls)
     assert threading.main_thread() not in {thread for _, thread in calls}
 
 

@@ -198,7 +198,7 @@ class MathView(QScrollArea):
                     partial(self._choose, block.section)
                 )
             button = self.fold_buttons[block.section]
-            button.setText(block.text)
+            button.setAccessibleName(block.text)
             button.setChecked(self._is_open(block))
             area = QRectF(placed.x, placed.y, layout.style.width, placed.box.height)
             button.setGeometry(area.toRect())
