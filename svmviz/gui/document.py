@@ -188,7 +188,7 @@ class Document(QObject):
         """Open other data, as a step that can be undone."""
         self.opening.emit()
         self._prepare_to_leave(restoring=saved.view is not None)
-        before, view = self.scene, saved.view or self.view.for_other_data()
+        before, view = self.scene, saved.view_after(self.view)
         self.work.open(self.drafts.create(saved, path, recovered))
         self._announce_other_data(before, view)
 

@@ -1,4 +1,4 @@
-"""Playing a lesson: its caption above the plot, and the user's own work set safely aside."""
+"""Playing a lesson: its caption, and the user's own work set safely aside."""
 
 import tomllib
 from dataclasses import replace
@@ -12,7 +12,6 @@ from PySide6.QtWidgets import QBoxLayout, QFrame, QMenu
 from svmviz.gui.common import dialogs
 from svmviz.gui.common.jobs import JobRunner, LatestJob
 from svmviz.gui.common.widgets import (
-    STRETCH,
     button,
     column,
     enable,
@@ -30,7 +29,6 @@ if TYPE_CHECKING:
     from svmviz.formats.lesson_file import Lesson, LessonStep
 
 BUILT_IN = sorted((Path(__file__).parents[1] / "scene" / "lessons").glob("*.toml"))
-_ANY_WIDTH = 2**24 - 1  # Qt's value for no maximum
 
 
 def _load(path: Path) -> "Lesson":
@@ -51,6 +49,7 @@ class LessonBar(QFrame):
         self.place = 0
         self._own_work: Work | None = None  # the user's, which waits until the lesson ends
         self.title = shrinkable(label(role="title"))
+        self.count = label(role="muted")
         self.caption = label(role="caption", wrap=True)
         self.task = label(role="muted", wrap=True)
         self.back = button(
@@ -64,27 +63,24 @@ class LessonBar(QFrame):
             "flat",
             "close",
         )
-        self._words = column(self.title, self.caption, self.task, STRETCH, gap=2)
-        self._body = row(
-            self._words,
-            column(row(self.back, self.next, self.end), STRETCH),
-            gap=14,
-            margins=(14, 7, 8, 8),
-            grow=0,
-        )
+        self._words = column(self.caption, self.task, gap=2)
+        self._buttons = row(self.back, self.count, self.next, self.end)
+        self._controls = column(self.title, self._buttons, gap=2)
+        self._body = row(self._words, self._controls, gap=12, margins=(14, 5, 8, 6), grow=0)
         self.setLayout(self._body)
         self.hide()
         self._document.opening.connect(self.finish)
         self.menu = QMenu("&Lessons", self)
         self.menu.aboutToShow.connect(self._fill_menu)
 
-    def stand(self, width: int | None) -> None:
-        """As a column of that width, or with None as a strip."""
+    def set_narrow(self, narrow: bool) -> None:
+        """The buttons stand above a narrow caption, and beside a wide one."""
         way = QBoxLayout.Direction
-        self._body.setDirection(way.TopToBottom if width else way.LeftToRight)
-        self._words.setSpacing(6 if width else 2)
-        self.setMinimumWidth(width or 0)
-        self.setMaximumWidth(width or _ANY_WIDTH)
+        self._body.setDirection(way.BottomToTop if narrow else way.LeftToRight)
+        self._body.setSpacing(2 if narrow else 12)
+        self._controls.setDirection(way.LeftToRight if narrow else way.TopToBottom)
+        self._controls.setStretchFactor(self.title, 1 if narrow else 0)
+        self.title.setVisible(narrow)
 
     def _fill_menu(self) -> None:
         if self.menu.isEmpty():
@@ -136,7 +132,8 @@ class LessonBar(QFrame):
         assert self.lesson
         steps, step = self.lesson.steps, self.lesson.steps[place]
         self.place = place
-        self.title.setText(f"{self.lesson.title}   ·   {place + 1} of {len(steps)}")
+        self.title.setText(self.lesson.title)
+        self.count.setText(f"{place + 1} of {len(steps)}")
         self.caption.setText(step.caption)
         self.task.setText(f"Try: {step.task}")
         self.task.setVisible(bool(step.task))

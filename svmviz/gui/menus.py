@@ -39,6 +39,7 @@ _GESTURES = {
 }
 
 
+EQUAL_AXES = "Equal axes"
 _OVERLAY_KEYS = {"line": ["Y"], "band": ["B"], "no-model": ["H"]}
 _CLASS_KEYS = 9  # the digits 1 to 9
 _ZOOM_STEP = 1.3
@@ -65,6 +66,7 @@ class Menus:
     def __init__(self, window: QMainWindow, targets: MenuTargets) -> None:
         self._window, self._targets = window, targets
         self.actions: dict[str, QAction] = {}
+        self._ticks: dict[str, Callable[[], bool]] = {}
         bar = window.menuBar()
         self._file(bar.addMenu("&File"))
         self._edit(bar.addMenu("&Edit"))
@@ -111,8 +113,16 @@ class Menus:
             menu.addAction(action)
             self.actions[text] = action
             if ticked:
+                self._ticks[text] = ticked
                 action.setCheckable(True)
                 menu.aboutToShow.connect(lambda: action.setChecked(ticked()))
+
+    def lend(self, menu: QMenu, *texts: str) -> None:
+        """Add these actions to another menu, which is about to open."""
+        for text in texts:
+            if text in self._ticks:
+                self.actions[text].setChecked(self._ticks[text]())
+            menu.addAction(self.actions[text])
 
     def _file(self, menu: QMenu) -> None:
         window, targets, add = self._window, self._targets, self._add
@@ -206,10 +216,16 @@ class Menus:
                 f"Ctrl+{k + 1}",
                 ticked=partial(lambda mode: area.mode == mode, mode),
             )
-        tab_pane = menu.addMenu("Drawer")
+        self.tabs = menu.addMenu("Tabs")
+        add(
+            self.tabs,
+            "Model",
+            partial(targets.tab_pane.open, None),
+            ticked=lambda: targets.tab_pane.name is None,
+        )
         for k, (name, entry) in enumerate(TABS.items()):
             add(
-                tab_pane,
+                self.tabs,
                 entry.title,
                 partial(targets.tab_pane.toggle_by_key, name),
                 f"Ctrl+{len(MODES) + k + 1}",
@@ -225,6 +241,12 @@ class Menus:
                 ticked=partial(lambda name: name in document.view.overlays, name),
             )
         menu.addSeparator()
+        add(
+            menu,
+            EQUAL_AXES,
+            lambda: document.change_view(equal_axes=not document.view.equal_axes),
+            ticked=lambda: document.view.equal_axes,
+        )
         add(menu, "Fit to data", partial(document.show_region, None), "F")
         add(menu, "Zoom in", lambda: area.active.canvas.zoom(_ZOOM_STEP), Standard.ZoomIn, "+", "=")
         add(

@@ -4,17 +4,22 @@ It only shows the document's view state. To change what is shown, change that st
 """
 
 from collections.abc import Callable
+from dataclasses import replace
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QGridLayout, QSplitter, QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QFrame, QSplitter, QWidget
 
 from svmviz.analysis.requests import Result
 from svmviz.gui.common.jobs import start_thread
 from svmviz.gui.common.theme import Theme
-from svmviz.gui.common.widgets import column, holder, set_faded
+from svmviz.gui.common.widgets import column, set_faded
 from svmviz.gui.document import Document
+from svmviz.gui.plot import arrangement, legend
+from svmviz.gui.plot.footer import Footer
 from svmviz.gui.plot.pane import Pane, PaneRequest
 from svmviz.gui.plot.tools import TOOLS
 from svmviz.gui.view3d.view import View3D, maker
@@ -30,15 +35,26 @@ MODES = {
     "Compare": "Two to four models on the same points",
     "3-D": "f as a height, or the points lifted by a feature map",
 }
-_MIN_HEIGHT = 180
+_MIN_SIDE = 180
 _MIN_RADIUS, _MAX_RADIUS = 6.0, 200.0  # of Spray and Erase, in pixels
 _SHARES_BESIDE_3D = (4, 6)  # of the width, for the plane and the 3-D view
+_WAITING = "Preparing the solver. The very first start compiles it, which takes a few seconds."
 
 
 def _warm_up() -> None:
     from svmviz.analysis.warm_up import warm_up
 
+    import_module("pyqtgraph")  # The first chart would stall the window while it did this.
     warm_up()
+
+
+class _PaneHolder(QFrame):
+    """It has no layout, as Qt's grid would make the panes differ by a pixel."""
+
+    resized = Signal()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.resized.emit()
 
 
 class PlotArea(QWidget):
@@ -57,17 +73,22 @@ class PlotArea(QWidget):
         self.request = PaneRequest()
         self.panes: list[Pane] = []
         self.view3d = View3D(document, theme.look)
-        self._grid = QGridLayout()
-        self._grid.setContentsMargins(0, 0, 0, 0)
-        self._grid.setSpacing(4)
+        self.footer = Footer(document, theme)
+        self.footer.banner.remedy_wanted.connect(self._apply_remedy)
+        self._holder = _PaneHolder()
+        self._holder.setObjectName("sheet")
+        self._holder.setMinimumWidth(_MIN_SIDE)
+        self._holder.resized.connect(self._place_panes)
+        self._order: tuple[int, ...] = ()
         self._split = QSplitter(Qt.Orientation.Horizontal, childrenCollapsible=False, handleWidth=1)
-        self._split.addWidget(holder(self._grid))
+        self._split.addWidget(self._holder)
         self._split.addWidget(self.view3d)
-        self.setLayout(column(self._split))
-        self.setMinimumHeight(_MIN_HEIGHT)
+        self.setLayout(column(self._split, self.footer, gap=0, grow=0))
+        self.setMinimumHeight(_MIN_SIDE)
         self._started = False
         self._shown: ViewState | None = None
         document.view_changed.connect(self._follow_view)
+        document.reframed.connect(self._place_panes)
         theme.changed.connect(self._apply_look)
         self._follow_view()
 
@@ -145,6 +166,10 @@ class PlotArea(QWidget):
         if changed("region") and view.region is not None:
             for pane in self.panes:
                 pane.canvas.show_region(view.region)
+        if changed("equal_axes"):
+            for pane in self.panes:
+                pane.canvas.set_equal_axes(view.equal_axes)
+            self._place_panes()
         if changed("line", "pane_order"):
             for pane in self.panes:
                 pane.picture.line = None if view.line is None else np.array(view.line)
@@ -152,6 +177,8 @@ class PlotArea(QWidget):
         if changed("view", "pane", "pane_order", "overlays", "tab", "pair"):
             self._equip_panes()
             self.answered.emit()
+        if changed("line", "overlays", "pane", "pane_order"):
+            self._refresh_footer()
         if "line" in view.overlays and view.line is None:
             self.document.change_view(line=line_across(self.active.canvas.region))
 
@@ -182,6 +209,7 @@ class PlotArea(QWidget):
 
     def _add_pane(self) -> None:
         pane = Pane(self.document, len(self.panes), self.theme.look)
+        pane.setParent(self._holder)
         if self.panes:
             first = self.panes[0].canvas
             pane.canvas.show_region(first.region)
@@ -203,17 +231,41 @@ class PlotArea(QWidget):
             self.panes.pop().retire()
         while len(self.panes) < count:
             self._add_pane()
-        columns = panes.columns_for(count)
-        for place, index in enumerate(order):
-            pane = self.panes[index]
-            self._grid.removeWidget(pane)
-            self._grid.addWidget(pane, place // columns, place % columns)
+        self._order = order
+        for pane in self.panes:
             pane.title.setVisible(count > 1)
-        for k in range(panes.MAX_PANES):
-            self._grid.setColumnStretch(k, 1 if k < columns else 0)
-            self._grid.setRowStretch(k, 1 if k * columns < count else 0)
+        self._place_panes()
+        for pane in self.panes:
+            pane.show()
+
+    def _place_panes(self) -> None:
+        count, view = len(self._order), self.document.view
+        shape = arrangement.data_shape(self.document.scene, view.equal_axes) if count > 1 else 1.0
+        boxes = arrangement.pane_boxes(self._holder.rect(), count, shape, self.theme.look.scale)
+        for index, box in zip(self._order, boxes, strict=True):
+            self.panes[index].setGeometry(box)
+
+    def _troubled_pane(self) -> Pane | None:
+        return next((pane for pane in (self.active, *self.panes) if pane.problem), None)
+
+    def _apply_remedy(self) -> None:
+        pane = self._troubled_pane()
+        if pane:
+            pane.apply_remedy()
+
+    def _refresh_footer(self) -> None:
+        entries = legend.entries(*(pane.picture for pane in self.panes))
+        if self.active.waiting:
+            entries = (legend.Entry(legend.NO_MARK, _WAITING),)
+        pane = self._troubled_pane()
+        problem = pane.problem if pane else None
+        if pane and problem and len(self.panes) > 1:
+            place = self._order.index(pane.index) + 1
+            problem = replace(problem, text=f"Pane {place}: {problem.text}")
+        self.footer.display(entries, problem)
 
     def _relay(self, pane: Pane) -> None:
+        self._refresh_footer()
         if pane is not self.active:
             return
         result = pane.result

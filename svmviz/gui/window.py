@@ -7,43 +7,39 @@ from PySide6.QtGui import (
     QCloseEvent,
     QDragEnterEvent,
     QDropEvent,
-    QResizeEvent,
     QWindowStateChangeEvent,
 )
-from PySide6.QtWidgets import QApplication, QBoxLayout, QMainWindow, QScrollArea, QSplitter
+from PySide6.QtWidgets import QApplication, QMainWindow
 
 from svmviz.gui.common import focus_ring, folders
 from svmviz.gui.common.jobs import JobRunner
 from svmviz.gui.common.messages import Kind, Message
 from svmviz.gui.common.theme import Theme, icon
-from svmviz.gui.common.widgets import STRETCH, column, holder, row, rule
+from svmviz.gui.common.widgets import STRETCH, column, holder, rule
 from svmviz.gui.document import NO_IDS, Document
 from svmviz.gui.export.exporter import Exporter
 from svmviz.gui.files.actions import Files
 from svmviz.gui.files.clipboard import Clipboard
 from svmviz.gui.files.recovery import Recovery
 from svmviz.gui.lesson_bar import LessonBar
+from svmviz.gui.line_menus import LineMenus
 from svmviz.gui.menus import Menus, MenuTargets
 from svmviz.gui.panels.data_bar import DataBar
 from svmviz.gui.panels.gallery import Gallery
 from svmviz.gui.panels.message_bar import MessageBar
+from svmviz.gui.panels.model_line import ModelLine
 from svmviz.gui.panels.model_panel import ModelPanel
 from svmviz.gui.panels.result_panel import ResultPanel
 from svmviz.gui.panels.status_bar import StatusBar
 from svmviz.gui.panels.toolbar import Toolbar
 from svmviz.gui.plot_area import PlotArea
 from svmviz.gui.tabs.tab_pane import TabPane
+from svmviz.gui.window_body import WindowBody
 from svmviz.scene.scene import Saved
 
-_SIDE = 304  # the side panel's width
-_DRAWER = 265  # an open tab's height
-_LESSON = 340  # a lesson's width, where it stands beside the plot
 _SCREEN_SHARE = 0.88  # The rest of the screen is for the window's frame.
 _SHORT_SCREEN = 720  # On a screen with less room, the window starts maximized.
-_SHORT_WINDOW = 850  # A shorter one has no room for a lesson, the plot and a tab in one column.
-_PRESENTING_SIDE = 1.36  # how much wider the side panel's large type makes it
 _FIRST_SIZE = QSize(1360, 860)
-_PRESENTING_SCALE = 1.5
 
 
 class Window(QMainWindow):
@@ -57,7 +53,9 @@ class Window(QMainWindow):
         self.runner = JobRunner(self)
         self.message_bar, self.offer = MessageBar(), MessageBar()
         self.status = StatusBar(self.area)
-        self.tab_pane = TabPane(self.area)
+        self.model, self.result = ModelPanel(self.document), ResultPanel(self.area)
+        page = column(self.model, rule(), self.result, STRETCH, gap=10, margins=(16, 12, 16, 6))
+        self.tab_pane = TabPane(self.area, holder(page, "side"))
         self.files = Files(self, self.area, self.runner)
         self.exporter = Exporter(self, self.area, self.runner)
         self.clipboard = Clipboard(self.area, self.tab_pane, self.files)
@@ -67,36 +65,35 @@ class Window(QMainWindow):
             self.area, self.open_gallery, self.lessons.menu, self.toggle_presenting
         )
         self.data_bar = DataBar(self.area, self.runner)
-        self.model, self.result = ModelPanel(self.document), ResultPanel(self.area)
         self.gallery: Gallery | None = None
-        self.menus = Menus(
-            self,
-            MenuTargets(
-                area=self.area,
-                tab_pane=self.tab_pane,
-                chips=self.toolbar.chips,
-                files=self.files,
-                exporter=self.exporter,
-                clipboard=self.clipboard,
-                lessons=self.lessons,
-                open_gallery=self.open_gallery,
-                toggle_presenting=self.toggle_presenting,
-                escape=self.escape,
-            ),
+        targets = MenuTargets(
+            area=self.area,
+            tab_pane=self.tab_pane,
+            chips=self.toolbar.chips,
+            files=self.files,
+            exporter=self.exporter,
+            clipboard=self.clipboard,
+            lessons=self.lessons,
+            open_gallery=self.open_gallery,
+            toggle_presenting=self.toggle_presenting,
+            escape=self.escape,
         )
-        self._lay_out()
+        self.menus = Menus(self, targets)
+        self.line_menus = line_menus = LineMenus(self.menus, targets, self.model, self.result)
+        self.line = ModelLine(
+            self.area,
+            before=(line_menus.dataset, line_menus.tool),
+            after=(line_menus.overlays, line_menus.more, line_menus.leave),
+        )
+        self.body = WindowBody(self.area, self.tab_pane, self.lessons, self.data_bar, self.line)
+        whole = column(self.toolbar, self.body, self.offer, self.message_bar, gap=0, grow=1)
+        self.setCentralWidget(holder(whole))
+        self.setStatusBar(self.status)
 
         self.document.settled.connect(self._retitle)
         self.document.messages.posted.connect(self.message_bar.display)
         self.document.changed.connect(self.message_bar.drop_refusal)
         self.area.rearranged.connect(self.model.refresh)
-        self.area.rearranged.connect(self._place_lesson)
-        self.theme.changed.connect(self._place_lesson)
-        self.tab_pane.opened.connect(
-            lambda: self._split.setSizes(
-                [max(self._split.height() - _DRAWER, _DRAWER // 2), _DRAWER]
-            )
-        )
         QApplication.setWindowIcon(icon("app"))
         self.setAcceptDrops(True)
         geometry = preferences.value("geometry")
@@ -113,50 +110,10 @@ class Window(QMainWindow):
         if room.height() < _SHORT_SCREEN:
             self.setWindowState(Qt.WindowState.WindowMaximized)
 
-    def _lay_out(self) -> None:
-        self._split = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
-        self._top = column(self.lessons, self.area, gap=0, grow=1)
-        self._split.addWidget(holder(self._top))
-        self._split.addWidget(self.tab_pane)
-        self._split.setStretchFactor(0, 1)
-        self._side = QScrollArea(widgetResizable=True)
-        self._side.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._side.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._side.setWidget(
-            holder(
-                column(self.model, rule(), self.result, STRETCH, gap=10, margins=(16, 10, 16, 6)),
-                "side",
-            )
-        )
-        self._side.setFixedWidth(_SIDE)
-        middle = column(self.data_bar, rule(), self._split, rule(), self.tab_pane.bar, gap=0)
-        middle.setStretchFactor(self._split, 1)
-        whole = column(
-            self.toolbar,
-            row(middle, rule(vertical=True), self._side, gap=0),
-            self.offer,
-            self.message_bar,
-            gap=0,
-        )
-        whole.setStretch(1, 1)
-        self.setCentralWidget(holder(whole))
-        self.setStatusBar(self.status)
-
-    def _place_lesson(self) -> None:
-        """Above a drawer on a short screen the plot has width to spare, but no height."""
-        scale = self.theme.look.scale**0.5
-        beside = self.document.view.tab is not None and self.height() < _SHORT_WINDOW * scale
-        way = QBoxLayout.Direction
-        self._top.setDirection(way.LeftToRight if beside else way.TopToBottom)
-        self.lessons.stand(round(_LESSON * scale) if beside else None)
-
     def focusNextPrevChild(self, forward: bool) -> bool:
         moved = super().focusNextPrevChild(forward)
         focus_ring.ring(self.focusWidget())
         return moved
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._place_lesson()
 
     def _retitle(self) -> None:
         draft = self.document.work.draft
@@ -174,20 +131,19 @@ class Window(QMainWindow):
     def open_gallery(self) -> None:
         others = {"Empty plot": self.files.new, "Open a file…": self.files.ask_to_open}
         self.gallery = self.gallery or Gallery(self, self.runner, self.files.open_dataset, others)
-        self.gallery.drop_from(self.toolbar.dataset, self.theme.look)
+        opener = self.line_menus.dataset if self.presenting else self.toolbar.dataset
+        self.gallery.drop_from(opener, self.theme.look)
 
     def toggle_presenting(self) -> None:
         on = self.presenting = not self.presenting
         if not on:  # Large type together with every control would widen the window.
-            self.theme.enlarge(1.0)
-        self._side.setFixedWidth(round(_SIDE * (_PRESENTING_SIDE if on else 1)))
-        for part in (self.menuBar(), self.data_bar):
+            self.theme.present(False)
+        for part in (self.menuBar(), self.toolbar):
             part.setVisible(not on)
-        self.toolbar.set_presenting(on)
-        self.model.present(on)
-        self.result.statistics.brief = on
+        self.line_menus.set_presenting(on)
+        self.body.set_presenting(on)
         if on:
-            self.theme.enlarge(_PRESENTING_SCALE)
+            self.theme.present(True)
         full, state = Qt.WindowState.WindowFullScreen, self.windowState()
         self.setWindowState(state | full if on else state & ~full)
 

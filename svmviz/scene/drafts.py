@@ -65,7 +65,7 @@ class Drafts:
         clean = None if recovered else saved.scene
         if path and clean:
             self._on_disk[path] = clean
-        return Draft(saved.scene, saved.view or ViewState(), clean, path, saved.digest)
+        return Draft(saved.scene, saved.view_after(ViewState()), clean, path, saved.digest)
 
     def turn_to(self, draft: Draft) -> None:
         last = self.current

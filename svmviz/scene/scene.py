@@ -1,6 +1,6 @@
 """The scene: one immutable record of everything that decides the model."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -132,3 +132,8 @@ class Saved:
     scene: Scene
     view: ViewState | None = None  # None, as for a table, leaves the window as it is
     digest: str | None = field(default=None, compare=False)  # of the file that it was read from
+
+    def view_after(self, before: ViewState) -> ViewState:
+        """Its own view, or else the one before. A table's columns seldom share a unit."""
+        is_table = self.scene.recipe is None and len(self.scene.points) > 0
+        return self.view or replace(before.for_other_data(), equal_axes=not is_table)

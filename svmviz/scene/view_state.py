@@ -39,12 +39,10 @@ class TabEntry(NamedTuple):
 
 # Each tab, by the name of its module in gui/tabs.
 TABS = {
-    "points": TabEntry(
-        "Points", "Type exact coordinates, and see each point's α, f and slack", True
-    ),
-    "steps": TabEntry("Solver steps", "Follow SMO one pair at a time", True),
+    "points": TabEntry("Data", "Type exact coordinates, and see each point's α, f and slack", True),
+    "steps": TabEntry("Steps", "Follow SMO one pair at a time", True),
     "worked": TabEntry("Worked solution", "The whole calculation, as in a textbook", True),
-    "scores": TabEntry("Train and test", "Scores, the confusion matrix and the ROC curve"),
+    "scores": TabEntry("Scores", "Scores, the confusion matrix and the ROC curve"),
     "tune": TabEntry("Tune", "Search C and γ by cross-validation"),
 }
 
@@ -88,9 +86,10 @@ class ViewState:
     pane_order: tuple[int, ...] = ()  # Compare's panes as they stand; empty sorts them by setting
     overlays: frozenset[str] = frozenset()
     pair: tuple[int, int] | None = None  # the keys of the two classes whose machine is shown
-    tab: str | None = None
-    solver_step: int = 0  # the step that the Solver steps tab shows
+    tab: str | None = None  # None is the Model tab
+    solver_step: int = 0  # the step that the Steps tab shows
     region: Region | None = None  # None fits the data
+    equal_axes: bool = True  # one scale across and up, so that distances and angles are true
     line: Line | None = None  # the learner's line; None lays it across the region
     camera: Camera | None = None  # None takes the angle that shows the separation
     feature_map: str = "bowl"
@@ -125,12 +124,10 @@ class ViewState:
         )
 
     def overlays_in(self, pane: int) -> frozenset[str]:
-        """What a pane draws: the chosen overlays, and those that the tab and the layout imply."""
+        """What a pane draws: the chosen overlays, and those that the tab implies."""
         overlays = self.overlays
         if self.tab is not None and TABS[self.tab].numbers_points:
             overlays |= {"numbers"}
-        if pane > 0:  # The first pane's legend serves them all.
-            overlays |= {"no-legend"}
         return overlays
 
 

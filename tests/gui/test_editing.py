@@ -107,7 +107,7 @@ def test_deleting_the_last_of_a_class_leaves_a_hint_and_no_surface(user):
 def test_a_failed_hard_margin_offers_a_soft_one(user):
     user.load(built("xor", kernel="linear"))
     user.press(user.window.model.hard)
-    banner = user.area.active.banner
+    banner = user.area.footer.banner
     assert len(user.fit.conflict) and banner.isVisible()
     user.press(banner.remedy)
     assert user.fit.model.verdict.status == "optimal" and not banner.isVisible()
@@ -217,6 +217,7 @@ def test_the_y_axis_widens_only_for_long_labels_and_then_comes_to_rest(qtbot):
 
 def test_the_surface_fills_the_view_after_pan_and_zoom(user):
     user.load(scene_of([(20, 20000)], [(60, 140000)]))
+    user.document.change_view(equal_axes=True)
     user.drag((30000, 50000), (60000, 90000))
     user.canvas.zoom(0.01)
     surface, frame = user.settle().surface, user.canvas.port.frame
@@ -249,7 +250,7 @@ def test_a_slow_fit_shows_progress_is_veiled_and_can_be_stopped(user):
     assert user.area.result.phase == "training" and user.area.result.surface
     user.press(status.stop)
     assert user.fit.model.verdict.status == "stopped" and not status.busy.isVisible()
-    user.press(user.area.active.banner.remedy)
+    user.press(user.area.footer.banner.remedy)
     assert user.fit.model.verdict.status == "optimal"
 
 

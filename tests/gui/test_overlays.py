@@ -15,6 +15,10 @@ def switch_on(user, name):
     return Drawing.of(user.canvas)
 
 
+def legend_of(user):
+    return [entry.text for entry in user.area.footer.entries]
+
+
 @pytest.fixture
 def five(user):
     """The boundary is y = x + 1, and the margins are y = x and y = x + 2."""
@@ -61,14 +65,16 @@ def test_an_rbf_term_is_drawn_as_circles_around_its_support_vector(user):
 
 
 def test_the_legend_names_the_rings_on_misclassified_points(overlapping):
-    assert "Misclassified" not in Drawing.of(overlapping.canvas).texts
-    assert "Misclassified" in switch_on(overlapping, "wrong").texts
+    assert "Misclassified" not in legend_of(overlapping)
+    switch_on(overlapping, "wrong")
+    assert "Misclassified" in legend_of(overlapping)
 
 
 def test_your_line_is_scored_beside_the_widest_margin(five):
-    texts = switch_on(five, "line").texts
-    assert "The widest margin there is: 1.41" in texts
-    assert any(text.startswith("Your line: ") for text in texts)
+    switch_on(five, "line")
+    verdict = legend_of(five)[-1]
+    assert verdict.startswith("Your line: ")
+    assert verdict.endswith("The widest margin there is: 1.41")
 
 
 def test_the_points_are_numbered_from_one(five):
@@ -83,5 +89,6 @@ def test_a_hidden_answer_has_no_boundary_and_no_tint(five):
 
 
 def test_a_hidden_legend_leaves_no_text(five):
-    assert Drawing.of(five.canvas).texts
-    assert not switch_on(five, "no-legend").texts
+    assert legend_of(five)
+    switch_on(five, "no-legend")
+    assert not legend_of(five)

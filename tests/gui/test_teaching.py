@@ -124,14 +124,6 @@ def test_four_panes_line_up_and_narrow_ones_shorten_their_titles(user):
     assert max(map(pane.title.fontMetrics().horizontalAdvance, lines)) <= 150
 
 
-def test_the_legend_makes_way_for_new_points(user):
-    assert user.canvas.picture.corner == 0
-    for x in (240, 215, 190):
-        user.click(user.canvas.port.units(np.array([x, 100.0])))
-    user.settle()
-    assert user.canvas.picture.corner != 0
-
-
 def test_news_of_an_export_leaves_the_plot_in_place(user):
     frame = user.canvas.port.frame
     user.window.exporter.copy_figure()

@@ -8,7 +8,7 @@ import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from svmviz.gui.common.theme import Look
 from svmviz.gui.common.widgets import column, label, shrinkable
@@ -25,12 +25,16 @@ class Series(NamedTuple):
 
 
 class _Axis(pg.AxisItem):  # type: ignore[misc]
+    def _label_room(self) -> float:
+        """The pixels along the axis that one label needs."""
+        font = self.style["tickFont"]
+        size = font.pixelSize() if font else 10
+        return float(size * (4.4 if self.orientation == "bottom" else 2.4))
+
     def logTickValues(
         self, low: float, high: float, size: float, _ticks: object
     ) -> list[tuple[float, list[float]]]:
-        stride = max(
-            1, math.ceil((high - low) * (44 if self.orientation == "bottom" else 24) / max(size, 1))
-        )
+        stride = max(1, math.ceil((high - low) * self._label_room() / max(size, 1)))
         return [
             (
                 1.0,
@@ -48,7 +52,7 @@ class _Axis(pg.AxisItem):  # type: ignore[misc]
 class Chart(QWidget):
     def __init__(self, title: str, log_x: bool = False, log_y: bool = False) -> None:
         super().__init__()
-        self.title = shrinkable(label(title, "hint"))
+        self.title = shrinkable(label(title, "hint", wrap=True))
         self.key = shrinkable(label(role="hint", wrap=True))
         self.key.setTextFormat(Qt.TextFormat.RichText)
         self.plot = pg.PlotWidget(
@@ -60,7 +64,8 @@ class Chart(QWidget):
         self.plot.setBackground(None)
         self.plot.setLogMode(log_x, log_y)
         self.plot.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.plot.setMinimumSize(120, 60)
+        self.plot.setMinimumSize(120, 120)
+        self.plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.plot.setAccessibleName(title)
         self._lines: list[pg.PlotDataItem] = []
         self._mark = pg.InfiniteLine()

@@ -13,6 +13,9 @@ from svmviz.gui.common import folders
 from svmviz.scene.styles import STYLES, channels
 
 _HERE = Path(__file__).parent
+_PRESENTING_SCALE = 1.5
+_PRESENTING_FONT = 18  # pixels; the least that can be read from the back of a room
+_TAB_SCALE = 1.4  # the most by which a tab grows, which brings its text to that size
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,7 @@ class Look:
     bad: str
     glow: float = 0.0  # the share of white in a class's marks, which a dark tint would swallow
     scale: float = 1.0  # larger when presenting
+    least_font: int = 1  # in pixels
 
     @cached_property
     def hues(self) -> list[str]:
@@ -43,7 +47,7 @@ class Look:
 
     def font(self, size: float = 12, bold: bool = False) -> QFont:
         font = QFont(QApplication.font())
-        font.setPixelSize(round(size * self.scale))
+        font.setPixelSize(max(round(size * self.scale), self.least_font))
         font.setBold(bold)
         return font
 
@@ -124,8 +128,8 @@ class Theme(QObject):
 
     @property
     def tab_look(self) -> Look:
-        """The drawer is dense, so it grows less than the plot when presenting."""
-        return replace(self.look, scale=self.look.scale**0.3)
+        """A tab is dense, so it grows less than the plot when presenting."""
+        return replace(self.look, scale=min(self.look.scale, _TAB_SCALE))
 
     def choose(self, choice: str) -> None:
         self.choice = choice
@@ -133,8 +137,9 @@ class Theme(QObject):
         self._tell_system()
         self._apply()
 
-    def enlarge(self, scale: float) -> None:
-        self.look = replace(self.look, scale=scale)
+    def present(self, on: bool) -> None:
+        scale, least_font = (_PRESENTING_SCALE, _PRESENTING_FONT) if on else (1.0, 1)
+        self.look = replace(self.look, scale=scale, least_font=least_font)
         self._apply()
 
     def _tell_system(self) -> None:
@@ -147,14 +152,12 @@ class Theme(QObject):
     def _apply(self) -> None:
         system_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         dark = self.choice == "Dark" or (self.choice != "Light" and system_dark)
-        look = self.look = replace(DARK if dark else LIGHT, scale=self.look.scale)
+        colours = DARK if dark else LIGHT
+        look = self.look = replace(colours, scale=self.look.scale, least_font=self.look.least_font)
         sizes = {
-            name: f"{round(size * look.scale**0.75)}px"
+            name: f"{self.tab_look.font(size).pixelSize()}px"
             for name, size in (("small", 11), ("body", 13), ("large", 15))
         }
-        sizes["pane"] = f"{round(12 * look.scale**0.4)}px"
-        for name, size in (("drawer_small", 11), ("drawer_body", 13)):
-            sizes[name] = f"{round(size * self.tab_look.scale)}px"
         sheet = Template((_HERE / "style.qss").read_text(encoding="utf-8"))
         QApplication.setPalette(_palette(look))
         self._window.setStyleSheet(

@@ -37,6 +37,8 @@ from svmviz.numerals import parse, show
 
 Control = TypeVar("Control", bound=QWidget)
 STRETCH = 0  # in a row or a column; any other number is a gap of that many pixels
+_FIELD_PADDING = 20  # a field's frame, and room for its cursor
+_CHOICE_PADDING = 36  # a drop-down list's frame and arrow
 ARROWS = {  # across and down
     Qt.Key.Key_Left: (-1, 0),
     Qt.Key.Key_Right: (1, 0),
@@ -206,7 +208,24 @@ class Choice(QComboBox):
         self.setMaxVisibleItems(16)
         self._entries: dict[Any, str] = {}
         self.offer(entries or {})
+        self.currentIndexChanged.connect(self.updateGeometry)
         self.activated.connect(lambda: self.chosen.emit(self.value))
+
+    def sizeHint(self) -> QSize:
+        """A compact list is only as wide as its chosen entry."""
+        size = super().sizeHint()
+        if self.property("role") == "compact":
+            size.setWidth(
+                self.fontMetrics().horizontalAdvance(self.currentText()) + _CHOICE_PADDING
+            )
+        return size
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(super().sizeHint().width())
+        super().showPopup()
 
     def offer(self, entries: Mapping[Any, str]) -> None:
         if list(entries.items()) != list(self._entries.items()):
@@ -282,15 +301,15 @@ class NumberField(QLineEdit):
         super().__init__(alignment=Qt.AlignmentFlag.AlignRight)
         described(self, name, tip).setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self._digits = digits
+        self._widest = ""  # It only grows, so that a slider beside it keeps its length.
         self._accept, self._complaint, self._whole, self._shown = accept, complaint, whole, ""
         complaint.hide()
         self.editingFinished.connect(self._commit)
 
     def sizeHint(self) -> QSize:
-        return QSize(
-            self.fontMetrics().horizontalAdvance("0" * self._digits) + 20,
-            super().sizeHint().height(),
-        )
+        width_of = self.fontMetrics().horizontalAdvance
+        text_width = max(width_of("0" * self._digits), width_of(self._widest))
+        return QSize(text_width + _FIELD_PADDING, super().sizeHint().height())
 
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint()
@@ -299,6 +318,9 @@ class NumberField(QLineEdit):
         text = f"{value:.0f}" if self._whole else show(value)
         if text != self._shown:
             self._shown = text
+            if len(text) >= len(self._widest):
+                self._widest = text
+                self.updateGeometry()
             self._reset()
 
     def _reset(self) -> None:

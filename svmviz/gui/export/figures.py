@@ -71,7 +71,14 @@ def _paint_plane(
     scene, region = fit.scene, content.view.region or view_around(fit.scene)
     titled = content.view.view == "compare"
     top = round(_CAPTION_ROW * look.scale) if titled else _MARGIN
-    layout = axes.lay_out(area.adjusted(_MARGIN, top, -_MARGIN, -2).toRect(), region, scene, look)
+    foot = 2 * _TITLE_ROW * look.scale  # for the legend
+    layout = axes.lay_out(
+        area.adjusted(_MARGIN, top, -_MARGIN, -foot).toRect(),
+        region,
+        scene,
+        look,
+        content.view.equal_axes,
+    )
     port = layout.port
     fine = replace(
         port.frame, width=round(port.frame.width * ratio), height=round(port.frame.height * ratio)
@@ -86,14 +93,12 @@ def _paint_plane(
         extras=overlays.needs(active, port.frame, content.selection),
     )
     result = finished(fit, request, steps=content.steps if pane == 0 else None)
-    corner = int(legend.points_hidden(port.rect, port.pixels(scene.xy), look).argmin())
     picture = Picture(
         scene,
         look,
         result,
         active,
         line=np.array(content.view.line or line_across(region)),
-        corner=corner,
     )
     painter.save()
     painter.translate(layout.corner)
@@ -117,6 +122,9 @@ def _paint_plane(
     painter.restore()
     painter.restore()
     axes.paint_axes(painter, layout, scene, look)
+    legend.paint(
+        painter, area.adjusted(0, area.height() - foot, 0, 0), legend.entries(picture), look
+    )
 
 
 def paint(device: QPaintDevice, size: QSizeF, content: FigureContent, vector: bool) -> None:

@@ -1,11 +1,11 @@
-"""The strip above the plot: where the points come from, and how many are held out."""
+"""The strip above the plot, or in the Data tab: the points' source, and the test share."""
 
 from dataclasses import replace
 
 from PySide6.QtWidgets import QWidget
 
 from svmviz.gui.common.jobs import JobRunner
-from svmviz.gui.common.widgets import Choice, button, label, row, shrinkable
+from svmviz.gui.common.widgets import Choice, button, column, label, row, shrinkable
 from svmviz.gui.panels.column_picker import ColumnPicker
 from svmviz.gui.panels.generator_strip import GeneratorStrip
 from svmviz.gui.panels.pane_menu import PaneMenu
@@ -31,7 +31,7 @@ def _note(scene: Scene) -> str:
 
 
 class DataBar(QWidget):
-    def __init__(self, area: PlotArea, runner: JobRunner) -> None:
+    def __init__(self, area: PlotArea, runner: JobRunner, stacked: bool = False) -> None:
         super().__init__()
         self.area, self.document = area, area.document
         self._shown: object = None
@@ -49,19 +49,13 @@ class DataBar(QWidget):
         self.clear = button(
             "Clear", "Remove every point", lambda: self.document.edit("Clear", edits.clear), "small"
         )
-        self.setLayout(
-            row(
-                self.generator,
-                self.picker,
-                self.note,
-                self.presets,
-                self.share,
-                self.clear,
-                gap=8,
-                margins=(12, 0, 8, 6),
-                grow=2,
-            )
-        )
+        source = row(self.generator, self.picker, gap=8)
+        rest = row(self.note, self.presets, self.share, self.clear, gap=8, grow=0)
+        if stacked:
+            source.addStretch(1)
+            self.setLayout(column(source, rest, margins=(12, 8, 12, 6)))
+        else:
+            self.setLayout(row(source, rest, gap=8, margins=(12, 0, 8, 6), grow=1))
         self.document.changed.connect(self.refresh)
         area.rearranged.connect(self.refresh)
         self.refresh()

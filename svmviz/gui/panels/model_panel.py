@@ -78,10 +78,8 @@ class ModelPanel(QWidget):
         )
         self.unfold.setStyleSheet("text-align: left; padding-left: 0")
         self.more = self._more()
-        self.title = label("MODEL", "title")
         self.setLayout(
             column(
-                self.title,
                 self.type,
                 self.kernel,
                 self.formula,
@@ -209,8 +207,3 @@ class ModelPanel(QWidget):
         self.balanced.setVisible(weighable)
         self._weights.setVisible(weighable and not scene.balanced)
         self._refresh_weights(scene)
-
-    def present(self, on: bool) -> None:
-        self.unfold.setVisible(not on)
-        if on and not self.more.isHidden():
-            self._toggle_more()

@@ -12,7 +12,7 @@ from svmviz.svm.settings import Settings
 
 class PaneMenu(QMenu):
     def __init__(self, area: PlotArea, parent: QWidget) -> None:
-        super().__init__(parent)
+        super().__init__("Panes", parent)
         self._area, self._document = area, area.document
         self.job = LatestJob(JobRunner(self))
         for name in panes.PRESETS:

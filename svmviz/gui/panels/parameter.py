@@ -15,19 +15,29 @@ from svmviz.scene.settings.scales import Scale, scale_for
 from svmviz.svm.parameters import PARAMETERS
 
 _NOTCHES = 900
+_DIGITS, _INLINE_DIGITS = 8, 4  # A field has room for this many, and grows for more.
+_INLINE_SLIDER = 56, 220  # its least and greatest length, in pixels
 _SWEEP_SECONDS = 7.0
 
 
 class ParameterControl(QWidget):
-    def __init__(self, document: Document, name: str, extra: QWidget | None = None) -> None:
+    def __init__(
+        self, document: Document, name: str, extra: QWidget | None = None, inline: bool = False
+    ) -> None:
         super().__init__()
         self.document, self.name = document, name
         wording = PARAMETERS[name]
         self._title = f"Change {wording.symbol}"
         self._scale, self._scaled_for = scale_for(name, document.shown), self._scale_key()
         self.complaint = label(role="error", wrap=True)
+        digits = _INLINE_DIGITS if inline else _DIGITS
         self.field = NumberField(
-            wording.symbol, wording.meaning, self._typed, self.complaint, whole=self._scale.whole
+            wording.symbol,
+            wording.meaning,
+            self._typed,
+            self.complaint,
+            digits,
+            whole=self._scale.whole,
         )
         self.slider = Slider(f"{wording.symbol} slider", wording.meaning)
         self.slider.setRange(0, _NOTCHES)
@@ -49,15 +59,17 @@ class ParameterControl(QWidget):
         self._sweep.timeout.connect(self._sweep_on)
         document.settled.connect(self._end_sweep)
         self.low, self.high = label(role="hint"), label(role="hint")
-        ends = [row(self.low, STRETCH, self.high)] if any(wording.ends) else []
-        top = row(
-            label(wording.symbol, "symbol"),
-            self.play,
-            STRETCH,
-            *([extra] if extra else []),
-            self.field,
-        )
-        self.setLayout(column(top, self.complaint, self.slider, *ends, gap=1))
+        symbol = label(wording.symbol, "symbol")
+        if inline:
+            self.slider.setMinimumWidth(_INLINE_SLIDER[0])
+            self.slider.setMaximumWidth(_INLINE_SLIDER[1])
+            line = row(symbol, self.play, self.slider, 4, self.field, STRETCH, gap=1)
+            line.setStretchFactor(self.slider, 100)
+            self.setLayout(column(line, self.complaint, gap=1))
+        else:
+            ends = [row(self.low, STRETCH, self.high)] if any(wording.ends) else []
+            top = row(symbol, self.play, STRETCH, *([extra] if extra else []), self.field)
+            self.setLayout(column(top, self.complaint, self.slider, *ends, gap=1))
         self.play.setVisible(wording.logarithmic)
 
     def _scale_key(self) -> object:

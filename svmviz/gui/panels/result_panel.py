@@ -3,7 +3,7 @@
 from itertools import combinations
 
 from PySide6.QtCore import QEvent, QRectF, Qt
-from PySide6.QtGui import QColor, QHelpEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QHelpEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from svmviz.analysis.records import Statistic, Summary
@@ -13,6 +13,15 @@ from svmviz.gui.plot_area import PlotArea
 from svmviz.numerals import class_label
 
 _HEAD, _LINE = 58, 23  # pixels
+_CLEARANCE = 14  # pixels between two headline figures
+
+
+def _fitted(font: QFont, text: str, room: float) -> QFont:
+    """The font, made smaller if the text would not fit."""
+    share = room / max(QFontMetricsF(font).horizontalAdvance(text), room)
+    fitted = QFont(font)
+    fitted.setPixelSize(int(share * font.pixelSize()))
+    return fitted
 
 
 class Statistics(QWidget):
@@ -21,11 +30,10 @@ class Statistics(QWidget):
     def __init__(self, area: PlotArea) -> None:
         super().__init__()
         self._theme = area.theme
-        self.summary, self.stale, self.brief = Summary(), False, False
+        self.summary, self.stale = Summary(), False
         self.setAccessibleName("Result")
 
     def display(self, summary: Summary, stale: bool) -> None:
-        summary = Summary(summary.headline) if self.brief else summary
         if (summary, stale) != (self.summary, self.stale):
             self.summary, self.stale = summary, stale
             self.setMinimumHeight(
@@ -65,9 +73,7 @@ class Statistics(QWidget):
                     box.adjusted(0, 30 * look.scale * head, 0, 0), where, statistic.label
                 )
                 painter.setFont(
-                    (large if len(statistic.value) < 7 else look.font(16, bold=True))
-                    if head
-                    else body
+                    _fitted(large, statistic.value, box.width() - _CLEARANCE) if head else body
                 )
                 painter.setPen(ink)
                 painter.drawText(
@@ -96,6 +102,7 @@ class ResultPanel(QWidget):
             "All the classes' regions, or one pair's machine with its margins",
             role="small",
         )
+        self.pairs: dict[tuple[int, int] | None, str] = {}  # what Show offers
         self.pair.setMaximumWidth(190)
         self.pair.chosen.connect(area.focus_pair)
         self._hidden = label("Hidden. Press H to show the answer.", "muted", wrap=True)
@@ -123,13 +130,11 @@ class ResultPanel(QWidget):
         model, classes = result.fit.model, result.fit.scene.classes
         several = model is not None and len(model.predictors) > 1
         self._pair_row.setVisible(several)
+        self.pairs = {}
         if model and several:
             pairs = combinations((classes[place] for place in model.classes), 2)
-            self.pair.offer(
-                {None: "All classes"}
-                | {
-                    (a.key, b.key): f"{class_label(a.name)} vs {class_label(b.name)}"
-                    for a, b in pairs
-                }
-            )
+            self.pairs[None] = "All classes"
+            for a, b in pairs:
+                self.pairs[a.key, b.key] = f"{class_label(a.name)} vs {class_label(b.name)}"
+            self.pair.offer(self.pairs)
             self.pair.display(result.fit.pair if result.fit.predictor else None)

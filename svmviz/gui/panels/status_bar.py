@@ -1,9 +1,13 @@
-"""The solver's status, the progress of a slow fit, and what the pointer can do."""
+"""The solver's status, the progress of a slow fit, and what the pointer can do.
+
+While the Model tab is out of sight, the headline figures take the place of the hints.
+"""
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QProgressBar, QStatusBar, QWidget
 
+from svmviz.analysis.records import Summary
 from svmviz.gui.common.messages import Kind, Message
 from svmviz.gui.common.widgets import button, described, holder, label, row, shrinkable
 from svmviz.gui.plot.tools import TOOLS
@@ -13,7 +17,8 @@ from svmviz.numerals import class_label
 _GAP = "     "  # between two hints
 _SLOW_MS = 300  # A quicker fit would only make the progress bar flicker.
 _NEWS_MS = 5000
-_OTHER_PARTS = 330  # pixels taken by the status, the count and the gaps
+_OTHER_PARTS = 80  # pixels taken by the dot, the margins and the gaps
+_LINE_FIGURES = {"w": "w = {}", "Intercept b": "b = {}", "Line": "{}"}  # by their labels
 _STARTING, _TRAINING = ("Starting…", "muted"), ("Training…", "muted")
 _WORDS = {
     "optimal": ("Optimal", "good"),
@@ -22,6 +27,14 @@ _WORDS = {
     "not-separable": ("Not separable", "bad"),
     "beyond-precision": ("Beyond precision", "bad"),
 }
+
+
+def _figures(summary: Summary, line_first: bool) -> str:
+    """The most wanted come first, as the last are dropped for lack of room."""
+    details = {each.label: each.value for each in summary.details}
+    line = [form.format(details[name]) for name, form in _LINE_FIGURES.items() if name in details]
+    headline = [f"{each.label} {each.value}" for each in summary.headline]
+    return _GAP.join(line + headline if line_first and "w" in details else headline + line)
 
 
 class _Dot(QWidget):
@@ -87,7 +100,7 @@ class StatusBar(QStatusBar):
     def _size(self) -> None:
         """Fixed sizes keep a changing text from laying the window out again."""
         scale = self.area.theme.look.scale**0.75
-        self.status.setFixedSize(round(118 * scale), round(20 * scale))
+        self.status.setFixedSize(round(118 * scale), round(18 * scale))
         self.refresh()
 
     def _display(self, message: Message) -> None:
@@ -110,12 +123,13 @@ class StatusBar(QStatusBar):
 
     def _fit_hints(self, text: str) -> None:
         """As many whole hints as there is room for."""
-        wanted = text, self.width(), self.place.text()
+        wanted = text, self.width(), self.place.text(), self.count.text()
         if self._fitted == wanted:
             return
         self._fitted = wanted
         hints, width_of = text.split(_GAP), self.fontMetrics().horizontalAdvance
-        room = self.width() - _OTHER_PARTS - width_of(self.place.text()) * 1.1
+        taken = self.status.width() + width_of(self.place.text() + self.count.text())
+        room = self.width() - _OTHER_PARTS - taken
         while hints and width_of(_GAP.join(hints)) > room:
             hints.pop()
         self.help.setText(_GAP.join(hints))
@@ -177,8 +191,18 @@ class StatusBar(QStatusBar):
             class_label(scene.category(key).name)[:16] if scene.settings.classifies else "a point"
             for key in (document.brush, document.other_brush())
         ]
-        presenting = self.area.theme.look.scale != 1  # An audience needs no hints.
-        if not self._news:
-            self._fit_hints("" if presenting else TOOLS[self.area.tool].help.format(*names))
         count = "1 point" if len(scene.points) == 1 else f"{len(scene.points):,} points"
         self.count.setText(f"{selected:,} of {count} selected" if selected else count)
+        if self._news:
+            return
+        presenting, picture = self.area.theme.look.scale != 1, self.area.active.picture
+        if not presenting and document.view.tab is None:
+            self._fit_hints(TOOLS[self.area.tool].help.format(*names))
+        elif picture.summary and not picture.stale:
+            self._fit_hints(_figures(picture.summary, line_first=presenting))
+        else:
+            self._fit_hints("")
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.refresh()

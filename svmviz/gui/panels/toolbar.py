@@ -79,13 +79,3 @@ class Toolbar(QWidget):
         ):
             described(control, verb, f"{verb}: {steps[-1].name}" if steps else verb)
             enable(control, bool(steps))
-
-    def set_presenting(self, on: bool) -> None:
-        for control in (
-            self.dataset,
-            self.tools.buttons["Spray"],
-            self.tools.buttons["Select"],
-            self.tools.buttons["Lasso"],
-        ):
-            control.setVisible(not on)
-        self.present.setText("Leave" if on else "Present")

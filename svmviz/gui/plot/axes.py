@@ -17,8 +17,8 @@ from svmviz.scene.scene import Scene
 from svmviz.scene.view_state import Region
 
 _TICK_FONT, _TITLE_FONT = 11, 12
-_TICK_ROW = 22  # the height of the row of labels under the plot
-_TITLE_ROW = 18  # the room that an axis's title takes
+_TICK_ROW = 19  # the height of the row of labels under the plot
+_TITLE_ROW = 16  # the room that an axis's title takes
 _GAP = 5  # on each side of the y axis's labels
 _LEAST_LABEL = "−0.0"  # Room for this is always kept, so that most pans do not move the axis.
 _LEAST_SIDE = 8
@@ -52,7 +52,9 @@ def _y_ticks(frame: Frame, look: Look) -> list[tuple[float, str]]:
     return ticks(frame.bottom, frame.top, frame.height / look.scale)
 
 
-def lay_out(area: QRect, region: Region, scene: Scene, look: Look) -> Layout:
+def lay_out(
+    area: QRect, region: Region, scene: Scene, look: Look, equal_axes: bool = True
+) -> Layout:
     """Divide an area between the axes and the picture inside them."""
     x_title, y_title = scene.axes
     bottom = round((_TICK_ROW + (_TITLE_ROW if x_title else 0)) * look.scale)
@@ -63,7 +65,8 @@ def lay_out(area: QRect, region: Region, scene: Scene, look: Look) -> Layout:
         left = math.ceil(label_width + beside_labels)
         inside = area.marginsRemoved(QMargins(left, 0, 0, bottom))
         width, height = max(inside.width(), _LEAST_SIDE), max(inside.height(), _LEAST_SIDE)
-        return Layout(inside.topLeft(), Viewport(frame_around(region, scene, width, height)), left)
+        frame = frame_around(region, scene, width, height, equal_axes)
+        return Layout(inside.topLeft(), Viewport(frame), left)
 
     # The labels depend on the frame, and the frame a little on their width. One more try is enough.
     least = width_of(_LEAST_LABEL)

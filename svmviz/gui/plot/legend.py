@@ -1,31 +1,43 @@
-"""The legend, which lists only what the plot shows."""
+"""The legend, which lists only what the plot shows. It is a row outside the axes.
 
-from dataclasses import dataclass, replace
+Sizes are in pixels at a `Look.scale` of 1.
+"""
+
+import math
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPixmap
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
+from svmviz.analysis.picture.geometry import judge_line
 from svmviz.analysis.records import Role
-from svmviz.arrays import Floats, Ints
-from svmviz.gui.common.theme import Look, faded
+from svmviz.analysis.scoring.summary import standardized_note
+from svmviz.gui.common.theme import Look
+from svmviz.gui.common.widgets import elided
 from svmviz.gui.plot import markers
-from svmviz.gui.plot.surface_layer import contour_pen
-from svmviz.numerals import class_label
-from svmviz.scene.scene import Scene
+from svmviz.gui.plot.overlays import LINE_COLOUR
+from svmviz.gui.plot.picture import Picture
+from svmviz.gui.plot.surface_layer import contour_pen, stroke
+from svmviz.numerals import class_label, show
 from svmviz.scene.styles import MAX_CLASSES
 
 if TYPE_CHECKING:
     from svmviz.analysis.fit import Fit
 
-BOUNDARY, MARGIN = -1, -2
+BOUNDARY, MARGIN, YOUR_LINE, NO_MARK = -1, -2, -3, -4
+_FONT = 12
+_ROW = 19
+_MARK_ROOM = 22  # from an entry's left edge to its text
+_GAP = 14  # between two entries
+_LONGEST_NAME = 170
+_ANY_CLASS = "#7a8496"  # the colour of a mark that stands for every class
 
 
 @dataclass(frozen=True)
 class Entry:
-    mark: int  # a mark's code, or one of the two lines
+    mark: int  # a mark's code, or one of the four constants above
     text: str
 
     @property
@@ -39,7 +51,7 @@ def _line_entries(fit: "Fit") -> list[Entry]:
     if fit.scene.settings.regresses:
         line, margins = "Prediction f(x)", "Tube  f ± ε"
     else:
-        line, margins = "Boundary  f = 0", "Margins  f = ±1"
+        line, margins = "f = 0", "f = ±1"
     return [Entry(BOUNDARY, line), *([Entry(MARGIN, margins)] if fit.predictor.margins else [])]
 
 
@@ -52,123 +64,123 @@ def _star_entries(fit: "Fit") -> list[Entry]:
     else:
         texts = {
             Role.FREE: f"Support vector, 0 < α < {top}",
-            Role.BOUND: f"Support vector, α = {top}",
+            Role.BOUND: f"α = {top}",
         }
     if (fit.roles == Role.TOUCHING).any():
         texts[Role.TOUCHING] = "On the margin, but α = 0"
     return [Entry(int(markers.code(0, role)), text) for role, text in texts.items()]
 
 
-def entries(scene: Scene, fit: "Fit | None", rings: list[tuple[int, str]]) -> tuple[Entry, ...]:
-    settings, found = scene.settings, []
-    if settings.classifies and len(scene.points):
+def _marks(picture: Picture) -> list[Entry]:
+    scene, found = picture.scene, []
+    fit = picture.answer.fit if picture.answer else None
+    if scene.settings.classifies and len(scene.points):
         found += [Entry(c.key, class_label(c.name)) for c in scene.classes]
     if fit and fit.drawable:
         found += _line_entries(fit)
-    if fit and fit.drawable and fit.shown_machines:
+    if fit and fit.drawable and fit.shown_machines and "no-stars" not in picture.overlays:
         found += _star_entries(fit)
     if scene.split.share:
         found.append(Entry(int(markers.code(0, markers.TEST)), "Test point"))
-    return (*found, *(Entry(int(markers.code(0, variety)), text) for variety, text in rings))
+    return found + [Entry(int(markers.code(0, ring[0])), ring[1]) for ring in picture.rings()]
+
+
+def _verdict(picture: Picture) -> str:
+    """How the learner's line does, beside the best line there is."""
+    assert picture.line is not None
+    verdict = judge_line(picture.scene, picture.line)
+    if not verdict:
+        return "A line needs two classes to part."
+    units = standardized_note(picture.scene)
+    text = "Your line: 1 error" if verdict.errors == 1 else f"Your line: {verdict.errors} errors"
+    if not verdict.errors:
+        text += f", margin {show(verdict.width, 3)}{units}"
+    best = picture.result.extras.get("line") if picture.result else None
+    if best is None:
+        return text
+    if best:
+        return f"{text}. The widest margin there is: {show(best, 3)}{units}"
+    return f"{text}. No line is free of errors here."
+
+
+def entries(*pictures: Picture) -> tuple[Entry, ...]:
+    """One legend for all these panes. The first gives the hint and the verdict on Your line."""
+    first, found = pictures[0], []
+    if "no-legend" not in first.overlays:
+        found = list(dict.fromkeys(entry for picture in pictures for entry in _marks(picture)))
+    notice = first.result.notice if first.result else None
+    if notice and notice.hint:
+        found.append(Entry(NO_MARK, notice.text))
+    if first.line is not None and "line" in first.overlays:
+        found.append(Entry(YOUR_LINE, _verdict(first)))
+    return tuple(found)
+
+
+class _Cell(NamedTuple):
+    mark: int
+    text: str
+    width: float
 
 
 @lru_cache(maxsize=16)
-def _layout(shown: tuple[Entry, ...], look: Look) -> tuple[QSizeF, list[tuple[QPointF, int, str]]]:
-    """Classes flow side by side, and the rest take a line each."""
-    metrics, k = QFontMetricsF(look.font(11.5)), look.scale
-    texts = [
-        metrics.elidedText(
-            " ".join(entry.text.split()),
-            Qt.TextElideMode.ElideRight,
-            (170 if entry.is_class else 400) * k,
+def _rows(shown: tuple[Entry, ...], width: float, look: Look) -> list[list[_Cell]]:
+    """The verdict changes during a drag, so it has a row to itself."""
+    font, mark_room, gap = look.font(_FONT), _MARK_ROOM * look.scale, _GAP * look.scale
+    rows: list[list[_Cell]] = []
+    free = 0.0
+    for entry in shown:
+        room = _LONGEST_NAME * look.scale if entry.is_class else width - mark_room - gap
+        text = elided(" ".join(entry.text.split()), font, room)
+        cell = _Cell(
+            entry.mark, text, mark_room + QFontMetricsF(font).horizontalAdvance(text) + gap
         )
-        for entry in shown
-    ]
-    width = max(metrics.horizontalAdvance(text) for text in texts) + 44 * k
-    width = max(width, 190 * k) if len(shown) > 8 else width
-    placed, x, y = [], width, -6 * k
-    for entry, text in zip(shown, texts, strict=True):
-        room = metrics.horizontalAdvance(text) + 40 * k if entry.is_class else width
-        if x + room > width:
-            x, y = 0.0, y + 20 * k
-        placed.append((QPointF(x + 18 * k, y), entry.mark, text))
-        x += room
-    return QSizeF(width, y + 14 * k), placed
+        if cell.width > free or entry.mark == YOUR_LINE:
+            rows.append([])
+            free = width
+        rows[-1].append(cell)
+        free -= cell.width
+    return rows
 
 
-def _paint(painter: QPainter, shown: tuple[Entry, ...], look: Look) -> None:
-    (size, placed), k = _layout(shown, look), look.scale
-    painter.setPen(QColor(look.line))
-    painter.setBrush(faded(look.card, 0.92))
-    painter.drawRoundedRect(QRectF(QPointF(), size).adjusted(0.5, 0.5, -0.5, -0.5), 6, 6)
-    painter.setFont(look.font(11.5))
-    for at, mark, text in placed:
-        if mark < 0:
+def height(shown: tuple[Entry, ...], width: float, look: Look) -> int:
+    """The room that the legend needs at this width."""
+    return math.ceil(len(_rows(shown, width, look)) * _ROW * look.scale)
+
+
+def _paint_mark(painter: QPainter, at: QPointF, mark: int, look: Look) -> None:
+    if mark >= 0:
+        is_class = mark < MAX_CLASSES
+        is_plain = is_class or markers.variety_of(mark) == markers.TEST
+        size = look.scale * (1.1 if is_plain else 0.75)
+        markers.paint_mark(painter, at, mark, size, look, None if is_class else _ANY_CLASS)
+    elif mark != NO_MARK:
+        if mark == YOUR_LINE:
+            pen = stroke(LINE_COLOUR, 2.2 * look.scale)
+        else:
             pen = contour_pen(None if mark == BOUNDARY else 0, look)
             pen.setColor(QColor(look.ink if mark == BOUNDARY else look.muted))
-            painter.setPen(pen)
-            painter.drawLine(QLineF(at - QPointF(10 * k, 0), at + QPointF(10 * k, 0)))
-        else:
-            is_class = mark < MAX_CLASSES
-            markers.paint_mark(
-                painter,
-                at,
-                mark,
-                k * (1.1 if is_class or markers.variety_of(mark) == markers.TEST else 0.75),
-                look,
-                None if is_class else "#7a8496",
-            )
-        painter.setPen(QColor(look.ink))
-        painter.drawText(at + QPointF(17 * k, 4 * k), text)
+        reach = QPointF(8 * look.scale, 0)
+        painter.setPen(pen)
+        painter.drawLine(QLineF(at - reach, at + reach))
 
 
-@lru_cache(maxsize=8)
-def _rendered(shown: tuple[Entry, ...], look: Look, ratio: float) -> QPixmap:
-    pixmap = QPixmap((_layout(shown, look)[0] * ratio).toSize())
-    pixmap.setDevicePixelRatio(ratio)
-    pixmap.fill(Qt.GlobalColor.transparent)
-    painter = QPainter(pixmap)
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    _paint(painter, shown, look)
-    painter.end()
-    return pixmap
-
-
-def _corners(area: QRectF, size: QSizeF) -> list[QPointF]:
-    right, bottom = round(area.width() - size.width() - 8), round(area.height() - size.height() - 8)
-    return [QPointF(8, 8), QPointF(right, bottom), QPointF(right, 8), QPointF(8, bottom)]
-
-
-def _modest(look: Look) -> Look:
-    """When presenting, a legend that grew with the marks would cover much of the data."""
-    return replace(look, scale=look.scale**0.5)
-
-
-def points_hidden(area: QRectF, pixels: Floats, look: Look) -> Ints:
-    """How many points a legend would cover, in each corner."""
-    size = QSizeF(225, 140) * _modest(look).scale
-    half = np.array([size.width(), size.height()]) / 2
-    return np.array(
-        [
-            (np.abs(pixels - (c.x(), c.y()) - half) < half + 8).all(axis=1).sum()
-            for c in _corners(area, size)
-        ]
-    )
-
-
-def paint_legend(
-    painter: QPainter, area: QRectF, corner: int, shown: tuple[Entry, ...], look: Look, exact: bool
-) -> None:
-    if not shown:
-        return
-    look = _modest(look)
-    size = _layout(shown, look)[0]
-    if size.width() * size.height() > 0.16 * area.width() * area.height():
-        return  # It would hide more than it explains.
+def paint(painter: QPainter, area: QRectF, shown: tuple[Entry, ...], look: Look) -> None:
+    """Centred in the area, which should be as high as `height` says."""
+    rows, mark_room = _rows(shown, area.width(), look), _MARK_ROOM * look.scale
+    row_height = _ROW * look.scale
+    y = area.center().y() - (len(rows) - 1) * row_height / 2
     painter.save()
-    painter.translate(_corners(area, size)[corner])
-    if exact:
-        _paint(painter, shown, look)
-    else:
-        painter.drawPixmap(0, 0, _rendered(shown, look, painter.device().devicePixelRatioF()))
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setFont(look.font(_FONT))
+    for cells in rows:
+        x = area.center().x() - (sum(cell.width for cell in cells) - _GAP * look.scale) / 2
+        for cell in cells:
+            _paint_mark(painter, QPointF(x + 0.4 * mark_room, y), cell.mark, look)
+            painter.setPen(QColor(look.ink))
+            box = QRectF(x + mark_room, y, 0, 0)
+            painter.drawText(
+                box, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip, cell.text
+            )
+            x += cell.width
+        y += row_height
     painter.restore()

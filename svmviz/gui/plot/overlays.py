@@ -123,7 +123,6 @@ def paint_your_line(
     viewport: Viewport,
     scene: Scene,
     ends: Floats,
-    best: float | None,
     look: Look,
 ) -> None:
     start, end = viewport.pixels(ends)
@@ -145,21 +144,6 @@ def paint_your_line(
     painter.setBrush(QColor(look.card))
     for handle in (start, end):
         painter.drawEllipse(point(handle), 7 * look.scale, 7 * look.scale)
-
-    text = "A line needs two classes to part."
-    if verdict:
-        errors = f"{verdict.errors} error{'s' * (verdict.errors != 1)}"
-        units = standardized_note(scene)
-        text = f"Your line: {errors}"
-        if not verdict.errors:
-            text += f", margin {show(verdict.width, 3)}{units}"
-        if best is not None:
-            text += (
-                f"\nThe widest margin there is: {show(best, 3)}{units}"
-                if best
-                else "\nNo line is free of errors here."
-            )
-    paint_tag(painter, QPointF(viewport.frame.width / 2, 0), text, look, LINE_COLOUR, viewport.rect)
 
 
 def paint_grid(painter: QPainter, viewport: Viewport, look: Look) -> None:

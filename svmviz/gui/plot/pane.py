@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PySide6.QtCore import QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import QWidget
 
 from svmviz.analysis.records import Cursor, Notice
 from svmviz.analysis.requests import Request, Result
 from svmviz.analysis.scoring.captions import caption
 from svmviz.gui.common.theme import Look
-from svmviz.gui.common.widgets import button, column, elided, label, row, shrinkable
+from svmviz.gui.common.widgets import button, column, elided, shrinkable
 from svmviz.gui.document import Document
 from svmviz.gui.plot import markers, overlays
 from svmviz.gui.plot.canvas import Canvas
@@ -29,11 +29,7 @@ _STALE_MS = 250  # A result that lags for this long is faded, so that it cannot 
 _REST_MS = 120  # A pan or a zoom has ended once the frame has stood still for this long.
 _MOST_PATCHED = 200  # With more points added or removed, finding their area saves no time.
 _MARK_ROOM = 1.3  # times a mark's reach, which covers its ring
-_BANNER_PADDING = 50  # pixels beside the text and the button
-_BANNER_MARGIN = 30  # pixels to either side, and for the y axis
-_BANNER_MAX_WIDTH = 720
 _HEAD_START_MS = 8  # Most results come sooner, and painting an edit first would only delay them.
-_WAITING = "Preparing the solver. The very first start compiles it, which takes a few seconds."
 
 
 @dataclass
@@ -42,47 +38,6 @@ class PaneRequest:
 
     cursor: Cursor | None = None
     extras: dict[str, Callable[["Fit"], object]] = field(default_factory=dict)
-
-
-class Banner(QFrame):
-    """A problem, over the plot that it is about, with its remedy."""
-
-    def __init__(self, parent: QWidget, apply_remedy: Callable[[], None]) -> None:
-        super().__init__(parent)
-        self.setObjectName("banner")
-        self.notice: Notice | None = None
-        self.text = label(wrap=True)
-        self.remedy = button("Remedy", "Apply this remedy", apply_remedy, "primary")
-        self.setLayout(row(self.text, self.remedy, gap=12, margins=(12, 7, 8, 7), grow=0))
-        self.hide()
-
-    def tell(self, notice: Notice | None) -> None:
-        notice = None if notice and notice.hint else notice
-        if notice != self.notice:
-            self.notice = notice
-            self.setVisible(notice is not None)
-            if notice:
-                self.text.setText(notice.text)
-                self.remedy.setVisible(notice.remedy is not None)
-                self.remedy.setText(REMEDIES[notice.remedy].title if notice.remedy else "")
-                self.place()
-
-    def place(self) -> None:
-        parent = self.parentWidget()
-        assert parent
-        wanted = (
-            self.text.fontMetrics().horizontalAdvance(self.text.text())
-            + self.remedy.sizeHint().width()
-            + _BANNER_PADDING
-        )
-        width = min(wanted, parent.width() - 2 * _BANNER_MARGIN, _BANNER_MAX_WIDTH)
-        height = self.heightForWidth(width)
-        self.setGeometry(
-            (parent.width() + _BANNER_MARGIN - width) // 2,
-            parent.height() - height - 3,
-            width,
-            height,
-        )
 
 
 class Pane(QWidget):
@@ -102,8 +57,8 @@ class Pane(QWidget):
         self.title.setObjectName("pane")
         self.title.setCheckable(True)
         self.title.hide()
-        self.banner = Banner(self.canvas, self._apply_remedy)
         self.setLayout(column(self.title, self.canvas, gap=0, grow=1))
+        self.waiting = False  # for its first result, and for long enough to say so
         self._fresh_gesture = True
         self._lag = QTimer(self, singleShot=True, interval=_STALE_MS)
         self._rest = QTimer(self, singleShot=True, interval=_REST_MS)
@@ -126,10 +81,16 @@ class Pane(QWidget):
             document.scene, document.view, index
         )  # whose points are on the screen
         self.canvas.set_scene(self._drawn)
+        self.canvas.set_equal_axes(document.view.equal_axes)
 
     @property
     def result(self) -> Result | None:
         return self.picture.result
+
+    @property
+    def problem(self) -> Notice | None:
+        notice = self.result.notice if self.result else None
+        return None if notice and notice.hint else notice
 
     @property
     def current(self) -> bool:
@@ -221,15 +182,13 @@ class Pane(QWidget):
 
     def _reframe(self) -> None:
         self.canvas.show_region(self.document.view.region)
-        self.canvas.place_legend()
         self._come_to_rest()
         self.canvas.redraw()
 
     def _show(self, result: Result) -> None:
         sharp = result.surface is None or result.surface.sharp
-        if self.result is None or (sharp and not (self.document.in_gesture or self.picture.moving)):
-            self.canvas.place_legend(reluctant=self.result is not None)
         self._edited.stop()
+        self.waiting = False
         self.picture.result, self._drawn = result, self.picture.scene
         self.picture.stale = (
             self.picture.stale and result.fit.scene.numbering is not self.picture.scene.numbering
@@ -237,7 +196,6 @@ class Pane(QWidget):
         self._lag.stop()
         if not self.current:
             self._lag.start()
-        self.banner.tell(result.notice)
         self.retitle()
         self.canvas.redraw()
         if self.canvas.pointer is not None and not self.canvas.drag and sharp:
@@ -253,18 +211,18 @@ class Pane(QWidget):
             self.title.setText("\n".join(elided(line, font, room) for line in lines))
 
     def _go_stale(self) -> None:
-        self.picture.stale, self.picture.waiting = self.result is not None, _WAITING
+        self.picture.stale = self.result is not None
+        self.waiting = self.result is None
         self.canvas.redraw()
         self.answered.emit()
 
-    def _apply_remedy(self) -> None:
+    def apply_remedy(self) -> None:
         self.canvas.touched.emit()
-        remedy = self.banner.notice.remedy if self.banner.notice else None
+        remedy = self.problem.remedy if self.problem else None
         if remedy:
             self.document.edit(REMEDIES[remedy].title, REMEDIES[remedy].apply)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.banner.place()
         self.retitle()
 
     def retire(self) -> None:

@@ -5,14 +5,13 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
-from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor, QPainter
 
 from svmviz.analysis.records import Summary, Surface
 from svmviz.analysis.requests import Result
 from svmviz.arrays import Floats, Ints, at_most
 from svmviz.gui.common.theme import Look, faded
-from svmviz.gui.plot import legend, markers, overlays, surface_layer
+from svmviz.gui.plot import markers, overlays, surface_layer
 from svmviz.gui.plot.layers.labels import Labels
 from svmviz.gui.plot.layers.points import PointLayer, paint_for_figure, paint_raised_stars
 from svmviz.gui.plot.viewport import Viewport
@@ -43,8 +42,6 @@ class Picture:
     stale: bool = False  # the result has lagged behind the scene for long enough to see
     moving: bool = False
     grid: bool = False
-    waiting: str = ""  # said until there is a result
-    corner: int = 0
     layer: PointLayer = field(default_factory=PointLayer)
     _marks: tuple[tuple[object, ...], Points] | None = None
 
@@ -92,7 +89,7 @@ class Picture:
             count = max(_ALWAYS_COUNTED, stride * int(np.count_nonzero(inside)))
         return markers.Crowding.of(count, self.look, viewport.rect)
 
-    def _rings(self) -> list[tuple[int, str, Ints]]:
+    def rings(self) -> list[tuple[int, str, Ints]]:
         """Each kind of ring in use, its legend and its ids."""
         result = self.answer
         if result is None or result.fit.scene.numbering is not self.scene.numbering:
@@ -121,7 +118,6 @@ class Picture:
             overlays.paint_grid(painter, viewport, look)
         if self.ghost and "ghost" in self.overlays:
             surface_layer.paint_ghost(painter, viewport, self.ghost, look)
-        rings = self._rings()
         crowding = self.crowding(viewport)
         self._paint_model_and_points(painter, viewport, crowding, exact)
         self._paint_rings(painter, viewport, crowding, exact)
@@ -132,22 +128,7 @@ class Picture:
         if labels:
             labels.paint(painter)
         if self.line is not None and "line" in self.overlays:
-            overlays.paint_your_line(
-                painter,
-                viewport,
-                self.scene,
-                self.line,
-                self.result.extras.get("line") if self.result else None,
-                look,
-            )
-        if "no-legend" not in self.overlays:
-            entries = legend.entries(
-                self.scene,
-                result.fit if result else None,
-                [ring[:2] for ring in rings],
-            )
-            legend.paint_legend(painter, viewport.rect, self.corner, entries, look, exact)
-        self._paint_hint(painter, viewport)
+            overlays.paint_your_line(painter, viewport, self.scene, self.line, look)
 
     def _paint_model_and_points(
         self, painter: QPainter, viewport: Viewport, crowding: markers.Crowding, exact: bool
@@ -189,7 +170,7 @@ class Picture:
         self, painter: QPainter, viewport: Viewport, crowding: markers.Crowding, exact: bool
     ) -> None:
         look = self.look
-        for variety, _, ids in [*self._rings(), (markers.SELECTED, "", self.selection)]:
+        for variety, _, ids in [*self.rings(), (markers.SELECTED, "", self.selection)]:
             if not len(ids):
                 continue
             rows = self.scene.points.rows_of(at_most(ids, _MOST_RINGS))
@@ -213,7 +194,7 @@ class Picture:
         # In a crowd no spot is free, and the letters need only avoid each other's points.
         rows = np.array(pair) if crowding.overlapping and not numbered else np.arange(len(points))
         wide = markers.is_star(self.marked().labels[rows])
-        for _, _, ids in self._rings():
+        for _, _, ids in self.rings():
             wide |= np.isin(points.ids[rows], ids)
         radii = crowding.size * np.where(wide, markers.RING_REACH, markers.PLAIN_REACH)
         labels = Labels(viewport.pixels(self.scene.xy[rows]), radii, viewport.rect, self.look)
@@ -222,20 +203,3 @@ class Picture:
         if numbered:
             labels.add_numbers()
         return labels
-
-    def _paint_hint(self, painter: QPainter, viewport: Viewport) -> None:
-        notice = self.result.notice if self.result else None
-        text = notice.text if notice and notice.hint else "" if self.result else self.waiting
-        if text:
-            at = (
-                viewport.rect.center()
-                if not len(self.scene.points)
-                else QPointF(viewport.frame.width / 2, viewport.frame.height - 34)
-            )
-            overlays.paint_tag(
-                painter,
-                at,
-                text,
-                replace(self.look, scale=1.15 * self.look.scale),
-                within=viewport.rect,
-            )

@@ -1,21 +1,21 @@
 """A picture between two axes, with pan and zoom."""
 
 import numpy as np
-from PySide6.QtCore import QPoint, QRect, QRectF, Qt, Signal
+from PySide6.QtCore import QMargins, QPoint, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QRegion, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from svmviz.arrays import Floats, at_most
+from svmviz.arrays import Floats
 from svmviz.gui.common.theme import Look
-from svmviz.gui.plot import axes, legend
+from svmviz.gui.plot import axes
 from svmviz.gui.plot.picture import Picture
 from svmviz.gui.plot.viewport import Viewport, view_around
 from svmviz.scene.points import MAX_COORDINATE
 from svmviz.scene.scene import Scene
 from svmviz.scene.view_state import Region
 
+_MARGINS = QMargins(2, 4, 6, 0)
 _LEAST_SIZE = 70  # pixels, which leave room for the axes
-_LEGEND_SAMPLE = 2000  # points, enough to tell which corner is the emptiest
 # In a smaller region, beside its distance from the origin or in all, doubles run out of digits.
 _LEAST_SHARE, _LEAST_EXTENT = 1e-11, 1e-100
 _FURTHEST_EDGE = 10 * MAX_COORDINATE
@@ -41,6 +41,7 @@ class Plot(QWidget):
         super().__init__(parent)
         self.picture = picture
         self.region: Region = view_around(picture.scene)
+        self.equal_axes = True
         self.fitted = True  # The user has not panned or zoomed since the last fit to the data.
         self._layout = axes.lay_out(self.rect(), self.region, picture.scene, picture.look)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
@@ -84,6 +85,10 @@ class Plot(QWidget):
         self._lay_out()
         self.update()
 
+    def set_equal_axes(self, on: bool) -> None:
+        self.equal_axes = on
+        self._lay_out()
+
     def set_scene(self, scene: Scene) -> None:
         before, self.picture.scene = self.picture.scene, scene
         same_axes = (
@@ -114,18 +119,11 @@ class Plot(QWidget):
                 max(ours[3], needed[3]),
             )
         self._lay_out()
-        self.place_legend()
-
-    def place_legend(self, reluctant: bool = False) -> None:
-        """A reluctant legend moves only to a corner where it hides under half as many points."""
-        picture = self.picture
-        pixels = self.port.pixels(at_most(picture.scene.xy, _LEGEND_SAMPLE))
-        hidden = legend.points_hidden(self.port.rect, pixels, picture.look)
-        if not reluctant or 2 * hidden.min() < hidden[picture.corner]:
-            picture.corner = int(hidden.argmin())
 
     def _lay_out(self) -> None:
-        layout = axes.lay_out(self.rect(), self.region, self.picture.scene, self.picture.look)
+        scene, look = self.picture.scene, self.picture.look
+        area = self.rect().marginsRemoved(_MARGINS)
+        layout = axes.lay_out(area, self.region, scene, look, self.equal_axes)
         if layout != self._layout:
             self._layout = layout
             self.update()

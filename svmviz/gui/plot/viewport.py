@@ -44,14 +44,16 @@ def round_up(least: float, digits: tuple[float, ...]) -> float:
     return decade * next((digit for digit in digits if digit * decade >= least), 10)
 
 
-def frame_around(region: Region, scene: Scene, width: int, height: int) -> Frame:
-    """The whole region, widened so that both axes have one scale. Regression has free axes."""
+def frame_around(
+    region: Region, scene: Scene, width: int, height: int, equal_axes: bool = True
+) -> Frame:
+    """The whole region, widened if the axes are to have one scale. Regression has free axes."""
     left, right, bottom, top = region
     x = (left + right) / 2
     y = (bottom + top) / 2
     across = (right - left) / 2
     down = (top - bottom) / 2
-    if not scene.settings.regresses:
+    if equal_axes and not scene.settings.regresses:
         slope = float(scene.spread[1] / scene.spread[0]) * height / width
         across = max(across, down / slope)
         down = across * slope

@@ -31,8 +31,9 @@ class BoxPicture(QWidget):
         step = self.step
         if not step:
             return
-        look, side = self._theme.tab_look, min(self.width(), self.height()) - 48
-        box = QRectF(28, (self.height() - side) / 2 - 6, side, side)
+        look = self._theme.tab_look
+        side = min(self.width(), self.height()) - 48 * look.scale
+        box = QRectF(30 * look.scale, (self.height() - side) / 2 - 6, side, side)
         is_open = math.isinf(step.bounds[0])
         reach = (1.4 * max(*step.old, *step.new) or 1.0,) * 2 if is_open else step.bounds
 
@@ -61,11 +62,11 @@ class BoxPicture(QWidget):
             top, subscripts = "→ ∞" if is_open else "C", str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
             name_i, name_j = (f"α{row + 1}".translate(subscripts) for row in step.rows)
             for x, y, text in (
-                (-8, side + 9, "0"),
-                (side, side + 9, top),
+                (-8, side + 10 * look.scale, "0"),
+                (side, side + 10 * look.scale, top),
                 (-10, 2, top[-1]),
-                (side / 2, side + 10, name_i),
-                (-15, side / 2, name_j),
+                (side / 2, side + 10 * look.scale, name_i),
+                (-15 * look.scale, side / 2, name_j),
             ):
                 place = box.topLeft() + QPointF(x, y)
                 painter.drawText(

@@ -1,5 +1,6 @@
 """A labelled grid of shaded cells, which can be chosen with the pointer or the keys."""
 
+import math
 from collections.abc import Iterable, Sequence
 from itertools import chain
 
@@ -13,6 +14,10 @@ from svmviz.gui.common.theme import Theme, faded
 from svmviz.gui.common.widgets import ARROWS, described, elided
 from svmviz.gui.plot.surface_layer import stroke
 
+_LEAST_FONT = 9
+_LINE = 17  # the height of a line of text, in pixels at a scale of 1
+_CLEARANCE = 5  # pixels between the figures of two cells
+
 
 class HeatMap(QWidget):
     chosen = Signal(int, int)  # row and column
@@ -24,6 +29,8 @@ class HeatMap(QWidget):
         self.best: tuple[int, int] | None = None
         self.current: tuple[int, int] | None = None
         self.stale = False
+        self.short_texts: list[list[str]] = []  # for cells that are too narrow for the others
+        self.ordered = False  # The columns are a scale, so some may go without a label.
         self.clear()
 
     def clear(self) -> None:
@@ -43,12 +50,17 @@ class HeatMap(QWidget):
         self._columns = columns
         self._shades = shades
         self.texts = texts
+        lines = len(rows) + 2  # with the title, and the columns' labels
+        self.setMinimumHeight(round(lines * _LINE * self._theme.tab_look.scale))
         self.update()
 
     def cell(self, row: int, column: int) -> QRectF:
         look = self._theme.tab_look
         metrics = QFontMetricsF(look.font(10))
-        left, line = min(90.0, max(map(metrics.horizontalAdvance, self._rows))) + 8, 16 * look.scale
+        left, line = (
+            min(90.0, max(map(metrics.horizontalAdvance, self._rows))) + 8,
+            _LINE * look.scale,
+        )
         width = (self.width() - left) / len(self._columns)
         height = min(70.0, (self.height() - 2 * line) / len(self._rows))
         return QRectF(left + column * width, line + row * height, width, height)
@@ -65,22 +77,25 @@ class HeatMap(QWidget):
                 painter.setPen(QColor(colour))
                 painter.drawText(box, align, elided(text, painter.font(), box.width()))
 
-            def fit_font(size: int, texts: Iterable[str], width: float) -> None:
-                """Smaller type comes before a number that is cut short."""
+            def fit_font(size: int, texts: Iterable[str], width: float) -> int:
+                """Smaller type comes first. It returns how many cells the longest text spans."""
                 longest = max(texts, key=len)
-                while size > 8 and elided(longest, look.font(size), width - 2) != longest:
+                while True:
+                    needed = QFontMetricsF(look.font(size)).horizontalAdvance(longest) + _CLEARANCE
+                    if needed <= width or size <= _LEAST_FONT:
+                        painter.setFont(look.font(size))
+                        return math.ceil(needed / width)
                     size -= 1
-                painter.setFont(look.font(size))
 
             painter.setFont(look.font(11))
             write(
-                QRectF(0, 0, self.width(), 14 * look.scale),
+                QRectF(0, 0, self.width(), _LINE * look.scale),
                 self._title,
                 look.muted,
                 Qt.AlignmentFlag.AlignLeft,
             )
             first = self.cell(0, 0)
-            fit_font(10 if first.height() < 30 else 12, chain(*self.texts), first.width())
+            span = fit_font(12, chain(*self.texts), first.width())
             painter.setOpacity(0.35 if self.stale else 1.0)
             for (row, column), shade in np.ndenumerate(self._shades):
                 box = first.translated(column * first.width(), row * first.height())
@@ -90,8 +105,9 @@ class HeatMap(QWidget):
                     if np.isnan(shade)
                     else faded(look.accent, 0.06 + 0.9 * shade),
                 )
-                if first.height() > 9:
-                    write(box, self.texts[row][column], "#ffffff" if shade > 0.6 else look.ink)
+                if span == 1 or self.short_texts:
+                    text = (self.texts if span == 1 else self.short_texts)[row][column]
+                    write(box, text, "#ffffff" if shade > 0.6 else look.ink)
             painter.setFont(look.font(10))
             for row, text in enumerate(self._rows):
                 box = QRectF(
@@ -100,10 +116,13 @@ class HeatMap(QWidget):
                 right = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
                 write(box, text, look.muted, right)
             foot = self.cell(len(self._rows), 0)
-            foot.setHeight(15 * look.scale)
-            fit_font(10, self._columns, foot.width())
+            foot.setHeight(_LINE * look.scale)
+            span = fit_font(10, self._columns, foot.width())
+            spill = (span - 1) * foot.width() / 2 if self.ordered else 0
             for column, text in enumerate(self._columns):
-                write(foot.translated(column * foot.width(), 0), text, look.muted)
+                if not self.ordered or column % span == span // 2:
+                    box = foot.translated(column * foot.width(), 0)
+                    write(box.adjusted(-spill, 0, spill, 0), text, look.muted)
             for place, colour, inset in ((self.best, "#e07b12", 0), (self.current, look.ink, 2)):
                 if place:
                     painter.setPen(stroke(colour, 2.5 - inset / 2))

@@ -1,4 +1,4 @@
-"""The Points tab."""
+"""The Data tab."""
 
 import numpy as np
 from PySide6.QtCore import QEvent, QModelIndex, Qt
@@ -13,10 +13,14 @@ from PySide6.QtWidgets import (
 
 from svmviz.analysis.requests import Result
 from svmviz.formats.tables.pasting import split_cells
+from svmviz.gui.common.jobs import JobRunner
 from svmviz.gui.common.widgets import column
+from svmviz.gui.panels.data_bar import DataBar
 from svmviz.gui.plot_area import PlotArea
 from svmviz.gui.tabs.points_model import CLASS, NUMBER, PointsModel, X, model_values_of
 from svmviz.gui.tabs.tab import Tab
+
+_ROW_HEIGHT = 24
 
 
 class _Sheet(QTableView):
@@ -99,15 +103,26 @@ class PointsTab(Tab):
         view.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
         view.setWordWrap(False)
         view.verticalHeader().hide()
-        view.verticalHeader().setDefaultSectionSize(24)
         view.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         view.horizontalHeader().setSortIndicator(NUMBER, Qt.SortOrder.AscendingOrder)
         view.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         view.setSortingEnabled(True)
         view.selectionModel().currentRowChanged.connect(self._choose)
-        self.setLayout(column(view))
+        self._runner = JobRunner(self)
+        self.data_bar = DataBar(area, self._runner, stacked=True)
+        self.setLayout(column(self.data_bar, view, gap=0, grow=1))
+        self.apply_look()
         self.document.changed.connect(self._follow_scene)
         self.document.selected.connect(self._follow_selection)
+
+    def apply_look(self) -> None:
+        super().apply_look()
+        look = self.area.theme.tab_look
+        self.view.verticalHeader().setDefaultSectionSize(round(_ROW_HEIGHT * look.scale))
+        self.data_bar.setVisible(look.scale == 1)  # An audience is to see the rows.
+
+    def shut_down(self) -> None:
+        self._runner.close()
 
     def enter(self) -> None:
         self._open = True

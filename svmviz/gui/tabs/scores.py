@@ -1,4 +1,4 @@
-"""The Train and test tab."""
+"""The Scores tab."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from svmviz.analysis.fit import Fit
     from svmviz.analysis.scoring.quality import Quality
 
+_TABLE_HEIGHT = 170  # pixels, for the scores of a classifier
 _COLOURS = {"Train": STYLES[2].colour, "Test": STYLES[4].colour}
 
 
@@ -45,15 +46,14 @@ class ScoresTab(Tab):
             "Each row is a true class, and each column a predicted one",
         )
         self.chart = Chart("ROC curve")
-        body = row(
-            column(self.table, row(8, self.split, STRETCH)),
-            self.confusion,
-            self.chart,
-            gap=14,
-            margins=(8, 6, 12, 8),
+        pictures = row(self.confusion, self.chart, gap=14)
+        pictures.setStretch(0, 1)
+        pictures.setStretch(1, 1)
+        body = column(
+            self.table, row(self.split, STRETCH), pictures, gap=10, margins=(12, 8, 12, 8)
         )
-        for k in range(3):
-            body.setStretch(k, 1)
+        body.setStretchFactor(self.table, 1)
+        body.setStretchFactor(pictures, 1)
         self.setLayout(body)
         self.chart.hide()
         self.split.hide()
@@ -87,7 +87,7 @@ class ScoresTab(Tab):
         look, parts, scene = self.area.theme.tab_look, quality.parts, result.fit.scene
         self.split.setText("Another test set" if scene.split.share else "Hold out 30%")
         self.split.show()
-        self.table.setMinimumWidth(round(275 * look.scale))
+        self.table.setMinimumHeight(round(_TABLE_HEIGHT * look.scale))
         blocks: list[Block] = [Paragraph("There is no model to score.")]
         if parts:
             rows = [
@@ -109,7 +109,7 @@ class ScoresTab(Tab):
         if last and last.confusion is not None:
             shares = last.confusion / np.maximum(last.confusion.sum(axis=1, keepdims=True), 1)
             self.confusion.display(
-                f"{name}: true class down, predicted across",
+                f"{name}: true ↓, predicted →",
                 quality.names,
                 quality.names,
                 shares,

@@ -1,11 +1,11 @@
-"""The Solver steps tab: SMO under the learner's control, and the QP solver's log."""
+"""The Steps tab: SMO under the learner's control, and the QP solver's log."""
 
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
+from PySide6.QtGui import QKeySequence, QShortcut
 
 from svmviz.analysis.explain.prose import Block, Grid, Paragraph, tex
 from svmviz.analysis.explain.step_text import describe_step
@@ -35,6 +35,7 @@ from svmviz.scene.styles import STYLES
 if TYPE_CHECKING:
     from svmviz.svm.dual.state import Iteration
 
+_LEAST_TEXT_HEIGHT = 200  # pixels. With less room than this, the tab scrolls.
 _END = 10**9
 _SPEEDS = {speed: f"{speed:,} / s" for speed in (1, 3, 10, 30, 300, 3000)}
 _COLOURS = {"smo": STYLES[4].colour, "simplified": STYLES[2].colour, "qp": STYLES[4].colour}
@@ -79,28 +80,21 @@ class StepsTab(Tab):
             "small",
         )
         self.pick.setCheckable(True)
+        buttons = row(self.restart, self.back, self.step, self.play, self.finish, self.speed, gap=4)
         self.controls = holder(
-            row(
-                self.restart,
-                self.back,
-                self.step,
-                self.play,
-                self.finish,
-                self.speed,
-                6,
-                self.timeline,
-                self.place,
-                self.pick,
-                gap=4,
-            )
+            column(row(buttons, STRETCH, self.pick), row(self.timeline, self.place))
         )
         self.text, self.box = MathView("The update", 13), BoxPicture(area.theme)
         self.chart = Chart("Best primal (dashed) and dual", log_x=True)
-        top = row(self.variant, self.controls, STRETCH)
-        top.setStretch(1, 100)
-        self.setLayout(
-            column(top, row(self.text, self.box, self.chart), gap=2, margins=(8, 6, 8, 4))
-        )
+        pictures = row(self.box, self.chart, gap=10)
+        pictures.setStretch(0, 2)
+        pictures.setStretch(1, 3)
+        top = row(self.variant, STRETCH)
+        body = column(top, self.controls, self.text, pictures, margins=(12, 8, 12, 6))
+        body.setStretchFactor(self.text, 3)
+        body.setStretchFactor(pictures, 2)
+        self.text.setMinimumHeight(_LEAST_TEXT_HEIGHT)
+        self.setLayout(body)
         self._player = QTimer(self)
         self._player.timeout.connect(self._play_on)
         self._keys = [
@@ -219,13 +213,6 @@ class StepsTab(Tab):
             self._set_picking(False)
             if cursor and (cursor.step or cursor.chosen):
                 self._move(Cursor(cursor.variant), restarted=True)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        """Where room is short, the update matters more than the chart."""
-        room = self.width() / self.area.theme.tab_look.scale
-        self.chart.setVisible(room > 700)
-        self.chart.setFixedWidth(250 if room > 900 else 190)
-        self.box.setFixedWidth(170 if room > 900 else 130)
 
     def apply_look(self) -> None:
         super().apply_look()

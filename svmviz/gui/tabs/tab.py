@@ -1,4 +1,4 @@
-"""What every tab of the drawer has in common."""
+"""What every tab but Model has in common."""
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QWidget

@@ -1,46 +1,51 @@
-"""The row of tabs under the plot. A tab is built when first opened, and is idle while closed."""
+"""The pane of tabs beside the plot. A tab is built when first opened, and is idle while closed."""
 
 from functools import partial
 from importlib import import_module
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QFrame, QPushButton, QScrollArea, QStackedWidget, QWidget
 
-from svmviz.gui.common.theme import icon
-from svmviz.gui.common.widgets import STRETCH, button, holder, row, set_faded
+from svmviz.gui.common.widgets import button, column, holder, row, rule, set_faded
 from svmviz.gui.plot_area import PlotArea
 from svmviz.gui.tabs.tab import Tab
 from svmviz.scene.view_state import TABS
 
 
-class TabPane(QStackedWidget):
-    opened = Signal()
+def _scrolling(page: QWidget) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setWidget(page)
+    return area
 
-    def __init__(self, area: PlotArea) -> None:
+
+class TabPane(QFrame):
+    """The Model tab shows whenever no other is open, so its name is None."""
+
+    switched = Signal()
+
+    def __init__(self, area: PlotArea, model_page: QWidget) -> None:
         super().__init__()
-        self.setObjectName("drawer")
+        self.setObjectName("sheet")
         self.area = area
         self.tabs: dict[str, Tab] = {}
         self.name: str | None = None  # of the tab on show
-        self._last = next(iter(TABS))
-        self.buttons = {
-            name: button(entry.title, entry.tip, partial(self.toggle, name), "tab")
-            for name, entry in TABS.items()
+        self.buttons: dict[str | None, QPushButton] = {
+            None: button(
+                "Model", "The model's settings and result", partial(self.open, None), "tab"
+            ),
         }
+        for name, entry in TABS.items():
+            self.buttons[name] = button(entry.title, entry.tip, partial(self.toggle, name), "tab")
         for each in self.buttons.values():
             each.setCheckable(True)
-        self._fold = button(
-            "Open or close the drawer",
-            "Open or close the drawer",
-            lambda: self.toggle(self._last),
-            "flat",
-            "up",
-        )
-        self.bar: QWidget = holder(
-            row(*self.buttons.values(), STRETCH, self._fold, gap=0, margins=(6, 0, 8, 0))
-        )
-        self.setMinimumHeight(150)
-        self.hide()
+            each.clicked.connect(self._check_buttons)
+        self._pages: dict[str | None, QScrollArea] = {None: _scrolling(model_page)}
+        self._stack = QStackedWidget()
+        self._stack.addWidget(self._pages[None])
+        bar = holder(row(*self.buttons.values(), gap=0, margins=(6, 0, 6, 0)), "tabs")
+        self.setLayout(column(bar, rule(), self._stack, gap=0, grow=2))
+        self._check_buttons()
         area.answered.connect(self._pass_on)
         area.document.view_changed.connect(self.follow_view)
         area.document.restoring.connect(partial(self._show, None))  # Its tab is to start afresh.
@@ -68,30 +73,25 @@ class TabPane(QStackedWidget):
         self._check_buttons()
         if before:
             self.tabs[before].leave()
-        if name is None:
-            self.hide()
-            return
-        self._last = name
-        if name not in self.tabs:
+        if name and name not in self.tabs:
             self.tabs[name] = import_module(f"svmviz.gui.tabs.{name}").make(self.area)
-            self.addWidget(self.tabs[name])
-        self.show()
-        self.setCurrentWidget(self.tabs[name])
-        self.tabs[name].enter()
-        self._pass_on()
-        if before is None:
-            self.opened.emit()
+            self._pages[name] = _scrolling(self.tabs[name])
+            self._stack.addWidget(self._pages[name])
+        self._stack.setCurrentWidget(self._pages[name])
+        self.switched.emit()
+        if name:
+            self.tabs[name].enter()
+            self._pass_on()
 
     def _check_buttons(self) -> None:
         for name, each in self.buttons.items():
             each.setChecked(name == self.name)
-        self._fold.setIcon(icon("down" if self.name else "up"))
 
     def _pass_on(self) -> None:
         result = self.area.result
         if self.name in self.tabs and result:
             self.tabs[self.name].offer(result)
-            set_faded(self, self.area.active.picture.stale)
+            set_faded(self.tabs[self.name], self.area.active.picture.stale)
 
     def shut_down(self) -> None:
         for tab in self.tabs.values():

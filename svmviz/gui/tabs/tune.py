@@ -10,7 +10,7 @@ from PySide6.QtCore import Qt, QTimer
 from svmviz.arrays import Floats
 from svmviz.errors import InputError
 from svmviz.gui.common.jobs import JobRunner, LatestJob
-from svmviz.gui.common.widgets import Choice, button, column, label, row, shrinkable
+from svmviz.gui.common.widgets import STRETCH, Choice, button, column, label, row
 from svmviz.gui.plot_area import PlotArea
 from svmviz.gui.tabs.heat_map import HeatMap
 from svmviz.gui.tabs.tab import Tab
@@ -34,9 +34,11 @@ def _shades(scores: Floats) -> Floats:
     return np.where(known, np.clip((scores - low) / (high - low or 1.0), 0, 1) ** 3, np.nan)
 
 
-def _cell_text(score: float, regression: bool) -> str:
+def _cell_text(score: float, regression: bool, short: bool = False) -> str:
     if not np.isfinite(score):
         return "" if np.isnan(score) else "–"
+    if short:
+        return f"{max(score, -9):.1f}" if regression else f"{100 * score:.0f}"
     return f"{max(score, -9):.2f}" if regression else f"{100 * score:.1f}".replace("100.0", "100")
 
 
@@ -66,21 +68,22 @@ class TuneTab(Tab):
         self.use_best = button(
             "Use the best", "Apply the best setting found", self._apply_best, "small"
         )
-        self.message = shrinkable(label(role="muted"))
+        self.message = label(role="muted", wrap=True)
         self.map = HeatMap(
             area.theme,
             "Cross-validation map",
             "Click a cell, or use the arrow keys, to apply it. The best has an orange frame",
         )
         self.map.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.map.ordered = True
         self.map.chosen.connect(self.apply)
         self.curves = TuneCurves(area.theme)
         self.curves.built.connect(lambda: self.start() if self.running else None)
-        body = row(self.map, self.curves, gap=10)
-        body.setStretch(0, 14)
-        body.setStretch(1, 15)
-        top = row(self.go, self.folds, self.use_best, self.message, grow=3)
-        self.setLayout(column(top, body, margins=(10, 6, 10, 4), grow=1))
+        top = row(self.go, self.folds, self.use_best, STRETCH)
+        body = column(top, self.message, self.map, self.curves, STRETCH, margins=(12, 8, 12, 6))
+        body.setStretchFactor(self.map, 300)
+        body.setStretchFactor(self.curves, 200)
+        self.setLayout(body)
         self._ticker = QTimer(self, interval=140)
         self._ticker.timeout.connect(self._draw)
         self._resume = QTimer(self, singleShot=True, interval=300)
@@ -205,12 +208,15 @@ class TuneTab(Tab):
             _shades(scores),
             [[_cell_text(score, regression) for score in line] for line in scores],
         )
+        self.map.short_texts = [
+            [_cell_text(score, regression, short=True) for score in line] for line in scores
+        ]
         self.map.best = search.best and (len(search.gammas) - 1 - search.best[0], search.best[1])
 
     def _mark(self) -> None:
         """Show where the scene's own setting lies, and whether the map still belongs to it."""
         search = self.search
-        if not search or self.isHidden():
+        if not search or not self.isVisible():
             return
         settings, done = self.document.shown.settings, np.count_nonzero(~np.isnan(search.scores))
         value, self.map.stale = getattr(settings, search.parameter), self.stale

@@ -1,4 +1,4 @@
-"""The three charts against C beside the tuning map."""
+"""The three charts against C under the tuning map."""
 
 from functools import partial
 from typing import TYPE_CHECKING
