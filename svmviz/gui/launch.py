@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from svmviz.errors import InputError
 from svmviz.formats.source import ChoiceNeededError, Options, open_source
+from svmviz.scene.scene import Saved
 from svmviz.scene.settings import panes
 from svmviz.scene.view_state import ViewState
 
@@ -112,7 +113,7 @@ def render(
     from svmviz.gui.export import figure_files, figures
 
     look = theme.DARK if arguments.dark else theme.LIGHT
-    view = view or ViewState()
+    view = Saved(fit.scene, view).view_after(ViewState())
     if arguments.view:
         view = replace(view, view=arguments.view)
     view = panes.view_for(fit.scene, view)

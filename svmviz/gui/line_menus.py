@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QPushButton
 
-from svmviz.gui.common.widgets import button, literal
+from svmviz.gui.common.widgets import button, elided, literal, menu_text
 from svmviz.gui.menus import EQUAL_AXES, Menus, MenuTargets
 from svmviz.gui.panels.model_panel import ModelPanel
 from svmviz.gui.panels.pane_menu import PaneMenu
@@ -14,6 +14,8 @@ from svmviz.gui.plot.tools import TOOLS
 from svmviz.gui.plot_area import MODES
 from svmviz.numerals import class_label
 from svmviz.scene.view_state import OVERLAYS
+
+_LONGEST_TITLE = 130  # pixels
 
 
 def _menu_button(text: str, tip: str, fill: Callable[[QMenu], None]) -> QPushButton:
@@ -48,12 +50,21 @@ class LineMenus:
         self.more = _menu_button("More", "Views, tabs, panes and other settings", self._more)
         self.leave = button("Leave", "Leave Present (Esc)", targets.toggle_presenting)
         self._panes = PaneMenu(self._area, self.more)
+        self._document.settled.connect(self._name_buttons)
+        self._area.rearranged.connect(self._name_buttons)
         self.set_presenting(False)
 
     def set_presenting(self, on: bool) -> None:
         self._presenting = on
         for control in (self.dataset, self.tool, self.leave):
             control.setVisible(on)
+        self._name_buttons()
+
+    def _name_buttons(self) -> None:
+        if self._presenting:
+            title = elided(self._document.scene.title, self.dataset.font(), _LONGEST_TITLE)
+            self.dataset.setText(menu_text(literal(title)))
+            self.tool.setText(menu_text(self._area.tool))
 
     def _tools(self, menu: QMenu) -> None:
         document, chips = self._document, self._targets.chips

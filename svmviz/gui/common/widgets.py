@@ -81,6 +81,11 @@ def shrinkable(control: Control) -> Control:
     return control
 
 
+def menu_text(text: str) -> str:
+    """With room for the arrow, and for the padding that Qt drops beside a menu."""
+    return f"  {text}    "
+
+
 def button(
     text: str, tip: str, act: Callable[[], object] | None = None, role: str = "", picture: str = ""
 ) -> QPushButton:
@@ -92,8 +97,8 @@ def button(
     if picture:
         made.setIcon(icon(picture))
         made.setIconSize(QSize(16, 16))
-    if role == "menu":  # Room for the arrow, and for the padding that Qt drops beside a menu.
-        made.setText(f"  {text}    ")
+    if role == "menu":
+        made.setText(menu_text(text))
     if act:
         made.clicked.connect(lambda: act())
     return made

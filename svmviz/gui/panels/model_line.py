@@ -57,6 +57,7 @@ class ModelLine(QWidget):
         document.changed.connect(self.refresh)
         document.settled.connect(self._wrap)
         area.rearranged.connect(self.refresh)
+        area.rearranged.connect(self._wrap)
 
     def setVisible(self, visible: bool) -> None:
         super().setVisible(visible)

@@ -16,7 +16,7 @@ from svmviz.gui.plot.surface_layer import stroke
 
 _LEAST_FONT = 9
 _LINE = 17  # the height of a line of text, in pixels at a scale of 1
-_CLEARANCE = 5  # pixels between the figures of two cells
+_CLEARANCE = 8  # pixels between the figures of two cells
 
 
 class HeatMap(QWidget):
@@ -58,7 +58,7 @@ class HeatMap(QWidget):
         look = self._theme.tab_look
         metrics = QFontMetricsF(look.font(10))
         left, line = (
-            min(90.0, max(map(metrics.horizontalAdvance, self._rows))) + 8,
+            min(90 * look.scale, max(map(metrics.horizontalAdvance, self._rows))) + 8,
             _LINE * look.scale,
         )
         width = (self.width() - left) / len(self._columns)
@@ -81,7 +81,10 @@ class HeatMap(QWidget):
                 """Smaller type comes first. It returns how many cells the longest text spans."""
                 longest = max(texts, key=len)
                 while True:
-                    needed = QFontMetricsF(look.font(size)).horizontalAdvance(longest) + _CLEARANCE
+                    needed = (
+                        QFontMetricsF(look.font(size)).horizontalAdvance(longest)
+                        + _CLEARANCE * look.scale
+                    )
                     if needed <= width or size <= _LEAST_FONT:
                         painter.setFont(look.font(size))
                         return math.ceil(needed / width)

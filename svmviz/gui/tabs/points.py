@@ -110,7 +110,7 @@ class PointsTab(Tab):
         view.selectionModel().currentRowChanged.connect(self._choose)
         self._runner = JobRunner(self)
         self.data_bar = DataBar(area, self._runner, stacked=True)
-        self.setLayout(column(self.data_bar, view, gap=0, grow=1))
+        self.setLayout(column(self.data_bar, view, gap=0, margins=(0, 0, 8, 0), grow=1))
         self.apply_look()
         self.document.changed.connect(self._follow_scene)
         self.document.selected.connect(self._follow_selection)

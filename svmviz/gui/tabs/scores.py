@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from svmviz.analysis.fit import Fit
     from svmviz.analysis.scoring.quality import Quality
 
-_TABLE_HEIGHT = 170  # pixels, for the scores of a classifier
+_TABLE_HEIGHT = 190  # pixels, for the scores of a classifier
 _COLOURS = {"Train": STYLES[2].colour, "Test": STYLES[4].colour}
 
 
@@ -52,8 +52,8 @@ class ScoresTab(Tab):
         body = column(
             self.table, row(self.split, STRETCH), pictures, gap=10, margins=(12, 8, 12, 8)
         )
-        body.setStretchFactor(self.table, 1)
-        body.setStretchFactor(pictures, 1)
+        body.setStretchFactor(pictures, 100)
+        body.addStretch(1)
         self.setLayout(body)
         self.chart.hide()
         self.split.hide()
@@ -87,7 +87,7 @@ class ScoresTab(Tab):
         look, parts, scene = self.area.theme.tab_look, quality.parts, result.fit.scene
         self.split.setText("Another test set" if scene.split.share else "Hold out 30%")
         self.split.show()
-        self.table.setMinimumHeight(round(_TABLE_HEIGHT * look.scale))
+        self.table.setFixedHeight(round(_TABLE_HEIGHT * look.scale))
         blocks: list[Block] = [Paragraph("There is no model to score.")]
         if parts:
             rows = [
@@ -132,7 +132,7 @@ class ScoresTab(Tab):
             self.chart.title.setText(
                 "Prediction against y"
                 if scene.settings.regresses
-                else "ROC: true against false positive rate"
+                else "ROC: true against false positives"
             )
             self.chart.draw([*series, Series(ends, ends, look.line, dashed=True)], look)
 

@@ -86,6 +86,7 @@ class StepsTab(Tab):
         )
         self.text, self.box = MathView("The update", 13), BoxPicture(area.theme)
         self.chart = Chart("Best primal (dashed) and dual", log_x=True)
+        self.chart.draw([], area.theme.tab_look)
         pictures = row(self.box, self.chart, gap=10)
         pictures.setStretch(0, 2)
         pictures.setStretch(1, 3)
