@@ -69,7 +69,7 @@ def test_a_slider_retrains_while_it_moves(user):
     slider = user.window.model.parameters["C"].slider
     QTest.mousePress(slider, LEFT, pos=QPoint(20, 10))
     few = user.fit
-    QTest.mouseMove(slider, QPoint(200, 10))
+    QTest.mouseMove(slider, QPoint(slider.width() * 3 // 4, 10))
     assert few.scene.settings.C < 0.01 and user.fit.scene.settings.C > 1000
     assert len(few.model.support) > len(user.fit.model.support)
     QTest.mouseRelease(slider, LEFT)

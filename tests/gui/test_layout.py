@@ -134,7 +134,7 @@ def test_a_problem_does_not_move_the_plot_during_a_drag(user):
 )
 def test_compare_takes_the_grid_that_makes_the_data_largest(size, shape, columns):
     boxes = pane_boxes(QRect(0, 0, *size), 3, shape)
-    assert len({box.left() for box in boxes}) == columns
+    assert sum(box.top() == 0 for box in boxes) == columns
     assert len({box.size().toTuple() for box in boxes}) == 1
 
 

@@ -165,7 +165,7 @@ def test_tuning_applies_a_cell_and_goes_stale(user):
         == tab.search.curves.settings.gamma
     )
     assert tab.map.current == tab.map.best and not tab.map.stale
-    user.click((3, 0), keys=SHIFT)
+    user.click((1, 0), keys=SHIFT)
     assert tab.map.stale and "Stale" in tab.message.text()
     user.load(built("five-points"))
     user.press(tab.go)

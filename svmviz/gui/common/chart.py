@@ -14,6 +14,8 @@ from svmviz.gui.common.theme import Look
 from svmviz.gui.common.widgets import column, label, shrinkable
 from svmviz.numerals import show
 
+_LEAST_HEIGHT = 150  # pixels at a scale of 1, with the title and the key
+
 
 class Series(NamedTuple):
     x: ArrayLike
@@ -64,7 +66,7 @@ class Chart(QWidget):
         self.plot.setBackground(None)
         self.plot.setLogMode(log_x, log_y)
         self.plot.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.plot.setMinimumSize(120, 120)
+        self.plot.setMinimumSize(120, 60)
         self.plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.plot.setAccessibleName(title)
         self._lines: list[pg.PlotDataItem] = []
@@ -76,6 +78,7 @@ class Chart(QWidget):
     def draw(self, series: Sequence[Series], look: Look) -> None:
         if look != self._look:
             self._look = look
+            self.setMinimumHeight(round(_LEAST_HEIGHT * look.scale))
             self.plot.setBackground(look.card)
             self._mark.setPen(pg.mkPen(look.muted, width=1.2 * self.devicePixelRatioF()))
             for side in ("left", "bottom"):

@@ -33,8 +33,10 @@ def pane_boxes(area: QRect, count: int, shape: float, scale: float = 1.0) -> lis
 
     columns = max(range(count, 0, -1), key=data_height)
     width, height = box_size(columns)
-    places = (divmod(place, columns) for place in range(count))
-    return [
-        QRect(area.left() + column * width, area.top() + row * height, width, height)
-        for row, column in places
-    ]
+    boxes = []
+    for place in range(count):
+        row, column = divmod(place, columns)
+        gaps = max(0, (row + 1) * columns - count)  # A last row that is not full is centred.
+        left = area.left() + column * width + gaps * width // 2
+        boxes.append(QRect(left, area.top() + row * height, width, height))
+    return boxes

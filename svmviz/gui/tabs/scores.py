@@ -23,7 +23,9 @@ if TYPE_CHECKING:
     from svmviz.analysis.fit import Fit
     from svmviz.analysis.scoring.quality import Quality
 
-_TABLE_HEIGHT = 190  # pixels, for the scores of a classifier
+_LINE = 24  # pixels for a row of the table
+_OTHER_LINES = 2  # its heading and its margins
+_ADVICE_LINES = 2
 _COLOURS = {"Train": STYLES[2].colour, "Test": STYLES[4].colour}
 
 
@@ -87,21 +89,24 @@ class ScoresTab(Tab):
         look, parts, scene = self.area.theme.tab_look, quality.parts, result.fit.scene
         self.split.setText("Another test set" if scene.split.share else "Hold out 30%")
         self.split.show()
-        self.table.setFixedHeight(round(_TABLE_HEIGHT * look.scale))
         blocks: list[Block] = [Paragraph("There is no model to score.")]
+        lines = _OTHER_LINES
         if parts:
             rows = [
                 (name, *(part.scores.get(name, "–") for part in parts.values()))
                 for name in parts["Train"].scores
             ]
             blocks = [Grid(("", *parts), rows)]
+            lines += len(rows)
             if "Test" not in parts:
+                lines += _ADVICE_LINES
                 blocks.append(
                     Paragraph(
                         "Scores on the training points flatter a model. "
                         "Hold some points out to see how it does on new ones."
                     )
                 )
+        self.table.setFixedHeight(round(lines * _LINE * look.scale))
         self.table.display(blocks, look)
 
         name, last = next(reversed(parts.items()), ("", None))

@@ -65,6 +65,9 @@ class WorkedTab(Tab):
         buttons = row(self.fold, STRETCH, self.copy, self.save, margins=(0, 0, 12, 0))
         self.setLayout(column(buttons, self.view, gap=0, margins=(8, 6, 0, 0)))
 
+    def take_focus(self) -> None:
+        self.view.setFocus()
+
     def display(self, result: Result) -> None:
         if self.document.in_gesture:
             self._working_out.drop()
