@@ -10,6 +10,7 @@ os.environ |= {"QT_QPA_PLATFORM": "offscreen", "SVMVIZ_HOME": tempfile.mkdtemp()
 import numpy as np
 from PySide6.QtCore import QCoreApplication
 
+from svmviz.formats.exports.figure_options import FigureOptions, Size
 from svmviz.gui.common import jobs, theme
 from svmviz.gui.export import figure_files, figures
 from svmviz.gui.launch import start_qt
@@ -47,4 +48,5 @@ contents = (
     )
     for each in scenes
 )
-(ASSETS / "drag.gif").write_bytes(figure_files.gif(contents, (760, 380), pause=False))
+page = FigureOptions().page(Size(760, 380))
+(ASSETS / "drag.gif").write_bytes(figure_files.gif(contents, page, pause=False))

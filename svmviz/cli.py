@@ -5,13 +5,14 @@ import json
 import os
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
-from svmviz import __version__, console
+from svmviz import __version__, console, render_arguments
 from svmviz.errors import InputError
 from svmviz.numerals import parse
-from svmviz.scene.view_state import VIEWS
+from svmviz.scene.view_state import ViewState
 from svmviz.svm.kernels.catalog import KERNELS
 from svmviz.svm.parameters import PARAMETERS
 from svmviz.svm.settings import SOLVERS
@@ -55,13 +56,6 @@ def _whole(text: str) -> int:
 
 def _gamma(text: str) -> float | str:
     return text if text == "auto" else _number(text)
-
-
-def _size(text: str) -> tuple[int, int]:
-    width, _, height = text.lower().replace("×", "x").partition("x")
-    if not (width.isdecimal() and height.isdecimal()):
-        raise argparse.ArgumentTypeError("give it as WIDTHxHEIGHT, such as 1600x1200")
-    return int(width), int(height)
 
 
 def _add_shared(parser: argparse.ArgumentParser) -> None:
@@ -145,16 +139,7 @@ def build_parser(command: str | None) -> argparse.ArgumentParser:
     if command in ("render", "export"):
         parser.add_argument("-o", "--output", type=Path, required=True, metavar="FILE")
     if command == "render":
-        parser.add_argument("--size", type=_size, metavar="WxH", help="in pixels")
-        parser.add_argument(
-            "--view",
-            choices=VIEWS,
-            help="height and lift are the 3-D views; default: a scene's own, or plane",
-        )
-        parser.add_argument(
-            "--sweep", choices=("C", "gamma"), help="a .gif of this sweep, not of the solver"
-        )
-        parser.add_argument("--dark", action="store_true", help="on a dark background")
+        render_arguments.add_to(parser)
     _add_shared(parser)
     return parser
 
@@ -284,11 +269,15 @@ def _exit_status(fit: "Fit") -> int:
 
 
 def _render(saved: "Saved", arguments: argparse.Namespace) -> int:
+    options = render_arguments.figure_options(arguments)
+    view = saved.view_after(ViewState())
+    view = replace(view, view=arguments.view or view.view)
     with console.progress("Drawing") as report:
         from svmviz.gui.launch import render
+        from svmviz.scene.settings import panes
 
-        fit = _trained(saved.scene)
-        render(fit, saved.view, arguments, report)
+        fit = _trained(panes.shown_in(saved.scene, view, 0))
+        render(fit, view, options, arguments, report)
     if fit.notice:
         print(f"svmviz: {fit.notice.text}", file=sys.stderr)
     return _exit_status(fit)
@@ -332,7 +321,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     os.environ.setdefault("VECLIB_MAXIMUM_THREADS", "1")
     console.set_encodings()
     try:
-        arguments = build_parser(command).parse_args(words)
+        arguments = build_parser(command).parse_args(render_arguments.with_limits_joined(words))
         if command:
             return _run(command, arguments)
         from svmviz.gui.launch import open_window

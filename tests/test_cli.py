@@ -166,7 +166,7 @@ def test_render_makes_each_format(run, view):
     for suffix in ("png", "svg", "pdf", "gif"):
         assert (
             run(
-                f"render blobs --points 12 --kernel rbf --view {view} --size 480x360 -o f.{suffix}"
+                f"render moons --points 24 --kernel rbf --view {view} --size 480x360 -o f.{suffix}"
             )[0]
             == 0
         )

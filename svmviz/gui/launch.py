@@ -5,13 +5,12 @@ import ctypes
 import os
 import sys
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from svmviz.errors import InputError
+from svmviz.formats.exports.figure_options import FigureOptions
 from svmviz.formats.source import ChoiceNeededError, Options, open_source
-from svmviz.scene.scene import Saved
 from svmviz.scene.settings import panes
 from svmviz.scene.view_state import ViewState
 
@@ -103,19 +102,18 @@ def open_window(source: str | None, options: Options) -> int:
 
 def render(
     fit: "Fit",
-    view: ViewState | None,
+    view: ViewState,
+    options: FigureOptions,
     arguments: argparse.Namespace,
     report: Callable[[float], object],
 ) -> None:
     # Windows always has a desktop, and its offscreen platform has no fonts.
     start_qt(None if sys.platform == "win32" else "offscreen")
     from svmviz.gui.common import theme
-    from svmviz.gui.export import figure_files, figures
+    from svmviz.gui.export import animations, figure_files, figures
 
     look = theme.DARK if arguments.dark else theme.LIGHT
-    view = Saved(fit.scene, view).view_after(ViewState())
-    if arguments.view:
-        view = replace(view, view=arguments.view)
     view = panes.view_for(fit.scene, view)
-    content = figures.FigureContent(fit.scene, look, view, fits={0: fit})
-    figure_files.export(content, arguments.output, arguments.size, arguments.sweep, report)
+    content = figures.FigureContent(fit.scene, look, view, fits={0: fit}, options=options)
+    content = animations.at_saved_step(content)
+    figure_files.export(content, arguments.output, arguments.sweep, report)

@@ -7,13 +7,16 @@ import pytest
 from PySide6.QtCore import QRectF
 from sklearn.svm import SVC
 
+from svmviz.analysis.explain.worked import worked_solution
 from svmviz.analysis.fit import fit_scene
 from svmviz.analysis.picture import view3d
+from svmviz.formats.exports.script import sklearn_script
+from svmviz.formats.exports.typeset import as_markdown
 from svmviz.gui.common import theme
 from svmviz.gui.export import figure_files, figures
 from svmviz.gui.view3d.projection import Projection, opening_camera
 from svmviz.scene.settings import panes
-from svmviz.scene.view_state import Camera, ViewState
+from svmviz.scene.view_state import TABS, Camera, ViewState
 from tests.gui.drawing import Drawing
 from tests.support import built
 
@@ -74,3 +77,14 @@ def test_the_axes_have_ticks_and_the_columns_names(qapp, tmp_path, view):
     figure_files.export(content, tmp_path / "figure.svg")
     texts = Drawing((tmp_path / "figure.svg").read_bytes()).texts
     assert {"mass", "span"} <= set(texts) and texts.count("0") == 3
+
+
+@pytest.mark.parametrize("name", MAPPED)
+def test_every_tab_and_the_script_take_the_lifted_model(user, name):
+    user.load(built("circles", 20))
+    user.document.change_view(view="lift", feature_map=name)
+    assert "def " in sklearn_script(user.fit).decode()  # It has to define the kernel.
+    assert "K(x, z)" in as_markdown(worked_solution(user.fit))
+    for tab in TABS:
+        user.document.change_view(tab=tab)
+        assert user.fit.scene.settings.kernel == name and user.fit.model

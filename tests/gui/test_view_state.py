@@ -1,13 +1,12 @@
 """The window, its figures and its lessons all show one view state, and looking edits nothing."""
 
-from argparse import Namespace
 from dataclasses import replace
 
 import pytest
 
-from svmviz.analysis.fit import fit_scene
+from svmviz import cli
 from svmviz.formats import lesson_file
-from svmviz.gui import launch
+from svmviz.formats.scenes import scene_file
 from svmviz.gui.export import figure_files
 from svmviz.gui.lesson_bar import BUILT_IN
 from svmviz.gui.window import Window
@@ -151,15 +150,14 @@ def test_dragging_your_line_moves_it_in_the_view_state(user):
     assert moved == pytest.approx((first[0], first[1] + 1), abs=0.05) and unmoved == second
 
 
-@pytest.mark.parametrize(("option", "captions"), [(None, 2), ("plane", 0)])
+@pytest.mark.parametrize(("option", "captions"), [([], 2), (["--view", "plane"], 0)])
 def test_render_draws_the_saved_view_state_unless_told_another_view(
     qapp, tmp_path, option, captions
 ):
     output = tmp_path / "figure.svg"
-    arguments = Namespace(view=option, dark=False, output=output, size=None, sweep=None)
-    launch.render(
-        fit_scene(built("moons")), ViewState("compare", overlays=HIDDEN), arguments, print
-    )
+    scene = tmp_path / "moons.svmviz"
+    scene_file.save(scene, Saved(built("moons"), ViewState("compare", overlays=HIDDEN)))
+    assert cli.main(["render", str(scene), "-o", str(output), *option]) == 0
     texts = Drawing(output.read_bytes()).texts
     assert sum("kernel" in text for text in texts) == captions
     assert not any("accuracy" in text or "Boundary" in text for text in texts)

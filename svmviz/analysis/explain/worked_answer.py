@@ -25,7 +25,6 @@ from svmviz.arrays import Ints
 from svmviz.svm.dual.machine import Machine
 from svmviz.svm.dual.uniqueness import alpha_is_unique
 from svmviz.svm.exact.machine import MOST_POINTS
-from svmviz.svm.kernels.catalog import KERNELS
 
 SMALL = MOST_POINTS  # points, up to which everything is written out
 _TERMS = 6  # of a longer sum
@@ -263,7 +262,7 @@ def _kernel_sum(fit: Fit, numbers: Numbers) -> list[Block]:
         heading(fit, "The answer", folded=False),
         Formula(f"f(x) {numbers.equals} {signed_sum(terms)}", highlighted=True),
     ]
-    facts = [rf"K(x, z) = {KERNELS[machine.settings.kernel].latex}"]
+    facts = [rf"K(x, z) = {machine.settings.kernel_function.latex}"]
     norm_squared = _norm_squared(numbers)
     if machine.settings.classifies and norm_squared:
         facts.append(rf"\text{{width}} {_width(norm_squared)}")

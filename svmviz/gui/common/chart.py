@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from svmviz.gui.common.chart_export import offer_export
 from svmviz.gui.common.theme import Look
 from svmviz.gui.common.widgets import column, label, shrinkable
 from svmviz.numerals import show
@@ -74,6 +75,7 @@ class Chart(QWidget):
         self.plot.addItem(self._mark, ignoreBounds=True)
         self._look: Look | None = None
         self.setLayout(column(self.title, self.plot, self.key, gap=1, grow=1))
+        offer_export(self)
 
     def draw(self, series: Sequence[Series], look: Look) -> None:
         if look != self._look:

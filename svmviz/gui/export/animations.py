@@ -56,13 +56,28 @@ def sweep(
         )
 
 
+def _cursor(content: FigureContent) -> Cursor:
+    simplified = content.scene.settings.solver == "simplified"
+    return content.cursor or Cursor("simplified" if simplified else "smo")
+
+
+def at_saved_step(content: FigureContent) -> FigureContent:
+    """With the model that the Solver steps tab shows, if the view has that tab open."""
+    view, scene = content.view, panes.shown_in(content.scene, content.view, 0)
+    if view.tab != "steps" or scene.settings.solver == "qp":
+        return content
+    cursor = replace(_cursor(content), step=view.solver_step)
+    fit, report = SceneSteps(scene).at(cursor, seconds=_LONGEST_RUN)
+    if report is None:  # This model has no steps.
+        return content
+    return replace(content, fits=content.fits | {0: fit}, steps=report)
+
+
 def convergence(
     content: FigureContent, report: Callable[[float], object]
 ) -> Iterator[FigureContent]:
     """The first steps one by one, then ever longer strides."""
-    cursor = content.cursor or Cursor(
-        "simplified" if content.scene.settings.solver == "simplified" else "smo"
-    )
+    cursor = _cursor(content)
     stepping = SceneSteps(panes.shown_in(content.scene, content.view, 0))
     report(0.0)
     fit, run = stepping.at(cursor, seconds=_LONGEST_RUN)

@@ -6,15 +6,17 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtGui import QGuiApplication, QImage
-from PySide6.QtWidgets import QInputDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QMessageBox, QWidget
 
 from svmviz.errors import InputError
 from svmviz.formats import disk
 from svmviz.formats.exports import point_files
+from svmviz.formats.exports.figure_options import FigureOptions, Size
 from svmviz.formats.exports.script import sklearn_script
-from svmviz.gui.common import dialogs
+from svmviz.gui.common import dialogs, page_files
 from svmviz.gui.common.jobs import JobRunner
 from svmviz.gui.export import figure_files, figures
+from svmviz.gui.export.figure_dialog import FigureDialog
 from svmviz.gui.plot_area import PlotArea
 
 _FIGURE_WIDTH, _GIF_WIDTH = 1800, 800  # pixels
@@ -35,6 +37,7 @@ class Exporter:
         self._messages = area.document.messages
         self._writing: list[Path] = []
         self._close_afterwards = False
+        self.dialog: FigureDialog | None = None  # made when it is first asked for
 
     def content(self) -> figures.FigureContent:
         """What is on screen. A fit that is not final is trained again for the figure."""
@@ -58,14 +61,18 @@ class Exporter:
             cursor=area.request.cursor,
         )
 
-    def _size(self, width: int) -> tuple[int, int]:
-        """In the shape of what is on screen."""
+    def _sized(self, width: int) -> figures.FigureContent:
+        """The content, in the shape of what is on screen."""
         shown = self._area.view3d if self._area.document.view.is_3d else self._area
-        return width, round(width * min(1.0, max(_FLATTEST, shown.height() / shown.width())))
+        height = round(width * min(1.0, max(_FLATTEST, shown.height() / shown.width())))
+        return replace(self.content(), options=FigureOptions(Size(width, height)))
 
     def _ask(self, title: str, kinds: dict[str, str]) -> Path | None:
         return dialogs.ask_save_path(
-            self._window, title, Path(self._area.document.scene.title).stem + " export", kinds
+            self.dialog if self.dialog and self.dialog.isVisible() else self._window,
+            title,
+            Path(self._area.document.scene.title).stem + " export",
+            kinds,
         )
 
     def _run(self, path: Path, job: Callable[[], object], remark: str = "") -> None:
@@ -98,31 +105,31 @@ class Exporter:
         return not self._close_afterwards
 
     def copy_figure(self) -> None:
+        self._copy(self._sized(_FIGURE_WIDTH))
+
+    def _copy(self, content: figures.FigureContent) -> None:
         def done(image: QImage) -> None:
             QGuiApplication.clipboard().setImage(image)
             self._messages.news("The figure is on the clipboard.")
 
-        self._runner.run(
-            partial(figures.image, self.content(), self._size(_FIGURE_WIDTH)),
-            done,
-            self._messages.warn,
-        )
+        if self.dialog:
+            self.dialog.accept()
+        page = figure_files.page_for(content)
+        self._runner.run(partial(figures.image, content, page), done, self._messages.warn)
+
+    def _save(self, content: figures.FigureContent) -> None:
+        assert self.dialog
+        path = self._ask("Export the figure", page_files.KINDS)
+        if path:
+            self.dialog.accept()
+            self._run(path, partial(figure_files.export, content, path))
 
     def figure(self) -> None:
-        width, accepted = _FIGURE_WIDTH, True
-        path = self._ask("Export the figure", {"PNG": ".png", "SVG": ".svg", "PDF": ".pdf"})
-        if path and path.suffix.lower() == ".png":
-            width, accepted = QInputDialog.getInt(
-                self._window,
-                "Export the figure",
-                "Width in pixels:",
-                width,
-                300,
-                figure_files.MAX_SIDE,
-                100,
-            )
-        if path and accepted:
-            self._run(path, partial(figure_files.export, self.content(), path, self._size(width)))
+        if self.dialog is None:
+            self.dialog = FigureDialog(self._window, self._runner)
+            self.dialog.save_wanted.connect(self._save)
+            self.dialog.copy_wanted.connect(self._copy)
+        self.dialog.offer(self._sized(_FIGURE_WIDTH))
 
     def animation(self, sweep: str | None) -> None:
         path = self._ask("Export the animation", {"GIF": ".gif"})
@@ -132,8 +139,8 @@ class Exporter:
                 text = f"Writing {path.name}… {share:.0%}"
                 self._runner.post(partial(self._messages.progress, text))
 
-            size = self._size(_GIF_WIDTH)
-            self._run(path, partial(figure_files.export, self.content(), path, size, sweep, report))
+            content = self._sized(_GIF_WIDTH)
+            self._run(path, partial(figure_files.export, content, path, sweep, report))
 
     def data(self, entry: str) -> None:
         kind, suffix = DATA_FORMATS[entry]

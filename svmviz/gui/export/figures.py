@@ -1,38 +1,45 @@
 """The plane, Compare or 3-D as a figure, painted without any widget and so on any thread."""
 
-import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
-from PySide6.QtCore import QRectF, QSize, QSizeF, Qt
-from PySide6.QtGui import QColor, QImage, QPaintDevice, QPainter
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPaintDevice, QPainter
 
-from svmviz.analysis.records import Cursor
+from svmviz.analysis.records import Cursor, Frame
 from svmviz.analysis.requests import Request
-from svmviz.analysis.scoring.captions import caption
+from svmviz.analysis.scoring.captions import caption, describe_settings
 from svmviz.arrays import Ints
 from svmviz.errors import InputError
+from svmviz.formats.exports.figure_options import FigureOptions, Page
+from svmviz.gui.common import page_files
 from svmviz.gui.common.theme import Look
 from svmviz.gui.document import NO_IDS
-from svmviz.gui.plot import axes, legend, overlays
+from svmviz.gui.export.grey import GreyPainter
+from svmviz.gui.plot import arrangement, axes, legend, overlays
 from svmviz.gui.plot.picture import Picture
 from svmviz.gui.plot.viewport import Viewport, frame_around, view_around
 from svmviz.gui.view3d.painter import Painter3D
 from svmviz.gui.view3d.projection import opening_camera
 from svmviz.gui.view3d.view import maker
+from svmviz.scene.plane import ColumnPlane
 from svmviz.scene.scene import Scene
 from svmviz.scene.settings import panes
-from svmviz.scene.view_state import ViewState, line_across
+from svmviz.scene.view_state import Region, ViewState, line_across
 
 if TYPE_CHECKING:
     from svmviz.analysis.explain.stepping import StepReport
     from svmviz.analysis.fit import Fit
 
-_AREA = 900 * 675  # Type and lines keep their size relative to a figure of this many pixels.
-_MOST_OUTLINES = 3000  # points that a raster figure draws one by one
-_MARGIN = 8  # pixels around each plot
-_TITLE_ROW, _CAPTION_ROW, _CAPTION_3D_ROW = 22, 40, 46  # heights: one line of text, two and three
+# Lengths are in the page's units.
+_MARGIN = 6  # around each plot and each row of text
+_LEAST_PLOT = 60  # A smaller plot would be all axes.
+_DRAFT_SIDE = 16
+_MOST_SAMPLES_PER_UNIT = 3.0  # of f. The tint is smooth, so more would only take longer.
+_WRAPPED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
 _THUMBNAIL_SCALE = 0.4
 
 
@@ -48,6 +55,7 @@ class FigureContent:
     steps: "StepReport | None" = None
     cursor: Cursor | None = None
     title: str = ""  # over a frame of an animation
+    options: FigureOptions = field(default_factory=FigureOptions)
 
     def fit(self, pane: int) -> "Fit":
         from svmviz.analysis.fit import fit_scene
@@ -57,134 +65,191 @@ class FigureContent:
         return self.fits[pane].focused(self.view.pair)
 
 
-def _write_title(painter: QPainter, box: QRectF, text: str, look: Look) -> None:
-    painter.setPen(QColor(look.ink))
-    painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, text)
+class _Sheet:
+    """The room that is left on a page. Rows of text are taken from its top and bottom."""
+
+    def __init__(self, painter: QPainter, area: QRectF, look: Look) -> None:
+        self.painter, self.area, self.look = painter, area, look
+
+    def take(self, height: float, top: bool = False) -> QRectF:
+        row = QRectF(self.area)
+        if top:
+            row.setHeight(height)
+            self.area.setTop(row.bottom())
+        else:
+            row.setTop(row.bottom() - height)
+            self.area.setBottom(row.top())
+        return row
+
+    def height_of(self, text: str, font: QFont) -> float:
+        if not text:
+            return 0.0
+        return QFontMetricsF(font).boundingRect(self.area, _WRAPPED, text).height() + _MARGIN
+
+    def write(
+        self, text: str, font: QFont, colour: str, top: bool = False, height: float = 0.0
+    ) -> None:
+        """In a row that is as high as the text needs, or as `height` if that is more."""
+        row = self.take(max(height, self.height_of(text, font)), top)
+        self.painter.setFont(font)
+        self.painter.setPen(QColor(colour))
+        self.painter.drawText(row, _WRAPPED, text)
+
+    def check_room(self) -> None:
+        if min(self.area.width(), self.area.height()) < _LEAST_PLOT:
+            raise InputError(
+                "The text leaves no room for the plot. "
+                "Choose a larger size or a smaller font, or leave out the legend."
+            )
 
 
-def _paint_plane(
-    painter: QPainter, area: QRectF, content: FigureContent, pane: int, vector: bool
-) -> None:
+def _region(content: FigureContent) -> Region:
+    region, options = content.view.region or view_around(content.scene), content.options
+    return *(options.x_limits or region[:2]), *(options.y_limits or region[2:])
+
+
+def _equal_axes(content: FigureContent) -> bool:
+    """Limits are kept exactly, which equal axes could not do."""
+    return content.view.equal_axes and not (content.options.x_limits or content.options.y_limits)
+
+
+def _labels(options: FigureOptions, own: Sequence[str]) -> tuple[str, str]:
+    across = own[0] if options.x_label is None else options.x_label
+    up = own[1] if options.y_label is None else options.y_label
+    return across, up
+
+
+def _picture(content: FigureContent, pane: int, frame: Frame, samples_per_unit: float) -> Picture:
     from svmviz.analysis.live import finished
 
-    fit, look, ratio = content.fit(pane), content.look, painter.device().devicePixelRatioF()
-    scene, region = fit.scene, content.view.region or view_around(fit.scene)
-    titled = content.view.view == "compare"
-    top = round(_CAPTION_ROW * look.scale) if titled else _MARGIN
-    foot = 2 * _TITLE_ROW * look.scale  # for the legend
-    layout = axes.lay_out(
-        area.adjusted(_MARGIN, top, -_MARGIN, -foot).toRect(),
-        region,
-        scene,
-        look,
-        content.view.equal_axes,
-    )
-    port = layout.port
-    fine = replace(
-        port.frame, width=round(port.frame.width * ratio), height=round(port.frame.height * ratio)
-    )
-    active = content.view.overlays_in(pane)
+    fit, active = content.fit(pane), content.view.overlays_in(pane)
+    if content.options.legend is not None:
+        active = active - {"no-legend"} if content.options.legend else active | {"no-legend"}
+    width, height = round(frame.width * samples_per_unit), round(frame.height * samples_per_unit)
     request = Request(
-        scene,
-        fine,
-        look.paper,
+        fit.scene,
+        replace(frame, width=max(2, width), height=max(2, height)),
+        content.look.paper,
         content.view.pair,
         "band" in active,
-        extras=overlays.needs(active, port.frame, content.selection),
+        extras=overlays.needs(active, frame, content.selection),
     )
     result = finished(fit, request, steps=content.steps if pane == 0 else None)
-    picture = Picture(
-        scene,
-        look,
-        result,
-        active,
-        line=np.array(content.view.line or line_across(region)),
+    line = np.array(content.view.line or line_across(_region(content)))
+    return Picture(fit.scene, content.look, result, active, line=line)
+
+
+def _problem(picture: Picture) -> str:
+    """A mere hint is left to the legend."""
+    notice = picture.result.notice if picture.result else None
+    return notice.text if notice and not notice.hint else ""
+
+
+def _pane_titles(pictures: list[Picture], font: QFont, width: float) -> list[str]:
+    titles = [caption(each.scene, each.summary) for each in pictures]
+    lines = "\n".join(titles).split("\n")
+    if max(map(QFontMetricsF(font).horizontalAdvance, lines)) <= width:
+        return titles
+    return [caption(each.scene, each.summary, brief=True) for each in pictures]
+
+
+def _paint_pane(sheet: _Sheet, content: FigureContent, pane: int, samples_per_unit: float) -> None:
+    painter, look, scene = sheet.painter, content.look, content.fit(pane).scene
+    labelled = replace(
+        scene, feature_names=_labels(content.options, scene.axes), plane=ColumnPlane()
     )
+    sheet.check_room()
+    area = sheet.area.toRect()
+    layout = axes.lay_out(area, _region(content), labelled, look, _equal_axes(content))
+    picture = _picture(content, pane, layout.port.frame, samples_per_unit)
     painter.save()
     painter.translate(layout.corner)
-    if titled:
-        painter.setFont(look.font(12))
-        _write_title(
-            painter, QRectF(0, -top, port.frame.width, top), caption(scene, picture.summary), look
-        )
-    painter.save()
-    painter.setClipRect(port.rect)
-    picture.paint(painter, port, vector or len(scene.points) <= _MOST_OUTLINES)
-    if result.notice and not result.notice.hint:
-        overlays.paint_tag(
-            painter,
-            port.rect.bottomLeft() * 0.5 + port.rect.bottomRight() * 0.5,
-            result.notice.text.replace(". ", ".\n").replace(", so", ",\nso"),
-            look,
-            look.warn,
-            port.rect,
-        )
+    painter.setClipRect(layout.port.rect)
+    picture.paint(painter, layout.port, exact=True)
     painter.restore()
-    painter.restore()
-    axes.paint_axes(painter, layout, scene, look)
-    legend.paint(
-        painter, area.adjusted(0, area.height() - foot, 0, 0), legend.entries(picture), look
-    )
+    axes.paint_axes(painter, layout, labelled, look)
 
 
-def paint(device: QPaintDevice, size: QSizeF, content: FigureContent, vector: bool) -> None:
-    area, look = QRectF(0, 0, size.width(), size.height()), content.look
-    with QPainter(device) as painter:
+def _paint_planes(sheet: _Sheet, content: FigureContent, samples_per_unit: float) -> None:
+    painter, look = sheet.painter, content.look
+    order = panes.on_show(content.scene, content.view)
+    # The text decides the room for the plots, so it is read from tiny pictures first.
+    tiny = Frame(*_region(content), _DRAFT_SIDE, _DRAFT_SIDE)
+    drafts = [_picture(content, pane, tiny, 1.0) for pane in order]
+    entries = legend.entries(*drafts)
+    legend_row = sheet.take(legend.height(entries, sheet.area.width(), look))
+    legend.paint(painter, legend_row, entries, look)
+
+    shape = arrangement.data_shape(content.scene, _equal_axes(content))
+    boxes = arrangement.pane_boxes(sheet.area.toRect(), len(order), shape, look.scale)
+    parts = [_Sheet(painter, QRectF(box).adjusted(0, 0, -_MARGIN, 0), look) for box in boxes]
+    font, first = look.font(12), parts[0]
+    titles = _pane_titles(drafts, font, first.area.width()) if len(order) > 1 else [""]
+    problems = [_problem(draft) for draft in drafts]
+    # Every pane keeps the same room for text, so that all get the same ticks.
+    title_height = max(first.height_of(text, font) for text in titles)
+    problem_height = max(first.height_of(text, font) for text in problems)
+    for part, pane, title, problem in zip(parts, order, titles, problems, strict=True):
+        part.write(title, font, look.ink, top=True, height=title_height)
+        part.write(problem, font, look.warn, height=problem_height)
+        _paint_pane(part, content, pane, samples_per_unit)
+
+
+def _paint_3d(sheet: _Sheet, content: FigureContent) -> None:
+    fit, look, options = content.fit(0), content.look, content.options
+    if options.x_limits or options.y_limits:
+        raise InputError("A 3-D view shows all the points, so it takes no limits.")
+    geometry = maker(content.view.view, content.view.feature_map)(fit)
+    if geometry.mesh is None and not content.title:
+        raise InputError(f"There is no 3-D view to draw. {geometry.caption}")
+    if geometry.axes:
+        across, up, height = geometry.axes
+        names = _labels(options, (across.name, up.name))
+        renamed = across._replace(name=names[0]), up._replace(name=names[1]), height
+        floor = renamed[:2] if geometry.flat_axes == (across, up) else geometry.flat_axes
+        geometry = replace(geometry, axes=renamed, flat_axes=floor)
+    if options.legend is not False:  # In 3-D, this sentence is the legend.
+        sheet.write(geometry.caption, look.font(12), look.muted)
+    sheet.check_room()
+    camera = content.view.camera or opening_camera(geometry)
+    sheet.painter.setClipRect(sheet.area)
+    on_card = replace(look, paper=look.card)
+    Painter3D(sheet.painter, sheet.area, camera, on_card, exact=True).paint(geometry, fit.scene)
+
+
+def _settings_caption(content: FigureContent) -> str:
+    scenes = [content.fit(pane).scene for pane in panes.on_show(content.scene, content.view)]
+    models = []
+    for scene in scenes:
+        balanced = scene.balanced and scene.settings.kind.takes_weights
+        parts = [scene.settings.kind.short_title, describe_settings(scene)]
+        models.append(", ".join(filter(None, [*parts, "balanced classes" if balanced else ""])))
+    return "; ".join(models)
+
+
+def paint(content: FigureContent, page: Page, device: QPaintDevice, scale: float) -> None:
+    area, look, options = QRectF(0, 0, *page.units), content.look, content.options
+    with (GreyPainter if options.grey else QPainter)(device) as painter:
+        painter.scale(scale, scale)
         painter.fillRect(area.adjusted(0, 0, 2, 2), QColor(look.card))
-        painter.setFont(look.font(13))
-        if content.title:
-            _write_title(
-                painter, QRectF(0, 6, area.width(), _TITLE_ROW * look.scale), content.title, look
-            )
-            area.setTop(_TITLE_ROW * look.scale)
+        sheet = _Sheet(painter, area.adjusted(_MARGIN / 2, _MARGIN, -_MARGIN / 2, 0), look)
+        sheet.write(options.title, look.font(14, bold=True), look.ink, top=True)
+        sheet.write(content.title, look.font(13), look.ink, top=True)
+        if options.caption:
+            sheet.write(_settings_caption(content), look.font(12), look.ink)
         if content.view.is_3d:
-            fit = content.fit(0)
-            view3d = maker(content.view.view, content.view.feature_map)(fit)
-            if view3d.mesh is None and not content.title:
-                raise InputError(f"There is no 3-D view to draw. {view3d.caption}")
-            foot = _CAPTION_3D_ROW * look.scale
-            camera = content.view.camera or opening_camera(view3d)
-            Painter3D(painter, area.adjusted(0, 0, 0, -foot), camera, look, exact=True).paint(
-                view3d, fit.scene
-            )
-            painter.setPen(QColor(look.muted))
-            painter.drawText(
-                QRectF(16, area.bottom() - foot, area.width() - 32, foot),
-                Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap,
-                view3d.caption,
-            )
-            return
-        order = panes.on_show(content.scene, content.view)
-        count = len(order)
-        columns = panes.columns_for(count)
-        width, height = area.width() / columns, area.height() * columns / count
-        for place, pane in enumerate(order):
-            _paint_plane(
-                painter,
-                QRectF(
-                    place % columns * width, area.top() + place // columns * height, width, height
-                ),
-                content,
-                pane,
-                vector,
-            )
+            _paint_3d(sheet, content)
+        else:
+            _paint_planes(sheet, content, min(page.pixels_per_unit, _MOST_SAMPLES_PER_UNIT))
 
 
-def logical_size(size: tuple[int, int], area: float = _AREA) -> QSizeF:
-    return QSizeF(*size) * math.sqrt(area / (size[0] * size[1]))
+def image(content: FigureContent, page: Page) -> QImage:
+    return page_files.image(page, partial(paint, content, page))
 
 
 def _blank(size: tuple[int, int], ratio: float) -> QImage:
     made = QImage(*size, QImage.Format.Format_RGB32)
     made.setDevicePixelRatio(ratio)
-    return made
-
-
-def image(content: FigureContent, size: tuple[int, int]) -> QImage:
-    logical = logical_size(size, min(_AREA, max(size[0] * size[1], _AREA / 2)))
-    made = _blank(size, size[0] / logical.width())
-    paint(made, logical, content, vector=False)
-    made.setDevicePixelRatio(1)
     return made
 
 

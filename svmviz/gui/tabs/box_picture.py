@@ -7,6 +7,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
+from svmviz.gui.common.chart_export import offer_export
 from svmviz.gui.common.theme import Theme
 from svmviz.gui.common.widgets import described
 from svmviz.gui.plot.surface_layer import stroke
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 class BoxPicture(QWidget):
     def __init__(self, theme: Theme) -> None:
         super().__init__()
+        offer_export(self)
         self._theme = theme
         self.step: Update | None = None
         described(

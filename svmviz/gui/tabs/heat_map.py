@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QKeyEvent, QMouseEvent, QPainte
 from PySide6.QtWidgets import QWidget
 
 from svmviz.arrays import Floats
+from svmviz.gui.common.chart_export import offer_export
 from svmviz.gui.common.theme import Theme, faded
 from svmviz.gui.common.widgets import ARROWS, described, elided
 from svmviz.gui.plot.surface_layer import stroke
@@ -25,6 +26,7 @@ class HeatMap(QWidget):
     def __init__(self, theme: Theme, name: str, tip: str) -> None:
         super().__init__()
         described(self, name, tip).setMinimumWidth(200)
+        offer_export(self)
         self._theme = theme
         self.best: tuple[int, int] | None = None
         self.current: tuple[int, int] | None = None
@@ -134,6 +136,8 @@ class HeatMap(QWidget):
                     )
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() != Qt.MouseButton.LeftButton:  # The other opens the context menu.
+            return
         for row, column in np.ndindex(self._shades.shape):
             if self.cell(row, column).contains(event.position()):
                 self.chosen.emit(row, column)

@@ -32,7 +32,7 @@ def room_inside(area: QRectF, axes: tuple[Axis, ...], look: Look, on_right: str)
     widest = max(map(metrics.horizontalAdvance, labels), default=0.0)
     line, gap = metrics.height(), (_TICK + 2 * _GAP) * look.scale
     right = max(widest, metrics.horizontalAdvance(on_right)) + gap
-    return area.adjusted(widest + gap + line, line, -right, -2 * line - gap)
+    return area.adjusted(widest + 2 * gap + line, line, -right, -2 * line - gap)
 
 
 class CubePainter:

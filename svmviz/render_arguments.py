@@ -1,0 +1,57 @@
+"""The options of `svmviz render`."""
+
+import argparse
+from collections.abc import Callable
+from dataclasses import fields
+
+from svmviz.errors import InputError
+from svmviz.formats.exports.figure_options import FigureOptions, parse_limits, parse_size
+from svmviz.numerals import parse
+from svmviz.scene.view_state import VIEWS
+
+
+def _argument_type(read: Callable[[str], object]) -> Callable[[str], object]:
+    """So that argparse names the option beside our own message."""
+
+    def convert(text: str) -> object:
+        try:
+            return read(text)
+        except InputError as error:
+            raise argparse.ArgumentTypeError(str(error)) from error
+
+    return convert
+
+
+def add_to(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("figure").add_argument
+    number, limits = _argument_type(parse), _argument_type(parse_limits)
+    views = "height and lift are the 3-D views; default: a scene's own, or plane"
+    add("--view", choices=VIEWS, help=views)
+    add("--sweep", choices=("C", "gamma"), help="a .gif of this sweep, not of the solver")
+    add("--size", type=_argument_type(parse_size), metavar="WxH", help="in pixels, or as 85x60mm")
+    add("--dpi", type=number, metavar="N", help="default: 300 for a size in mm")
+    add("--font-size", type=number, metavar="PT", help="in points; default: 8 for a size in mm")
+    add("--title", default="", metavar="T", help="a line above the figure")
+    for axis in "xy":
+        add(f"--{axis}label", dest=f"{axis}_label", metavar="T", help="default: the column's name")
+        add(f"--{axis}lim", dest=f"{axis}_limits", type=limits, metavar="A,B", help="such as -2,3")
+    add("--legend", action=argparse.BooleanOptionalAction, help="default: a scene's own, or on")
+    add("--caption", action="store_true", help="state the kernel and its settings")
+    add("--grey", action="store_true", help="in greyscale")
+    add("--dark", action="store_true", help="on a dark background")
+
+
+def with_limits_joined(words: list[str]) -> list[str]:
+    """argparse would take the -2,3 in `--xlim -2,3` for an option, but not in `--xlim=-2,3`."""
+    joined: list[str] = []
+    for word in words:
+        if joined and joined[-1] in ("--xlim", "--ylim"):
+            joined[-1] += f"={word}"
+        else:
+            joined.append(word)
+    return joined
+
+
+def figure_options(arguments: argparse.Namespace) -> FigureOptions:
+    chosen = {field.name: getattr(arguments, field.name) for field in fields(FigureOptions)}
+    return FigureOptions(**chosen)
