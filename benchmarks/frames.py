@@ -1,17 +1,32 @@
 """From a click or a drag to the painted surface, beside scikit-learn with matplotlib."""
 
+import statistics
+
 from benchmarks import peer
 from benchmarks.driver import Driver, two_lines
 from benchmarks.measure import heading, line, ms
+from svmviz.scene.points import MAX_POINTS
 
-driver, peers = Driver(), {}
-heading("Click and drag", "Points", "Peer", "Click", "Ratio", "Drag", "Ratio")
-for count in (200, 2000, 20_000, 100_000):
-    scene = two_lines(count)
-    theirs = peers[count] = peer.frame_time(scene) if count <= 20_000 else peers[200]
-    driver.load(scene)
-    click, drag = driver.clicks(), driver.drag_support()
-    note = " (at 200 points)" * (count > 20_000)
+RUNS = 5
+CLICKS, MOVES = 8, 40  # in each run
+MOST_FOR_PEER = 20_000  # points. With more, ours is set beside the peer's time for the fewest.
+COUNTS = (200, 2000, 20_000, 100_000, MAX_POINTS)
+
+driver = Driver()
+heading(
+    f"Click and drag, medians of {RUNS} runs", "Points", "Peer", "Click", "Ratio", "Drag", "Ratio"
+)
+for count in COUNTS:
+    peer_count = count if count <= MOST_FOR_PEER else COUNTS[0]
+    peer_scene = two_lines(peer_count)
+    driver.load(two_lines(min(count, MAX_POINTS - RUNS * CLICKS)))  # The clicks need room.
+    # The two take turns, so that both meet the same noise.
+    runs = [
+        (peer.frame_time(peer_scene, budget=0.3), driver.clicks(CLICKS), driver.drag_support(MOVES))
+        for _ in range(RUNS)
+    ]
+    theirs, click, drag = map(statistics.median, zip(*runs, strict=True))
+    note = "" if peer_count == count else f" (at {peer_count} points)"
     line(
         f"{count:,}",
         ms(theirs) + note,

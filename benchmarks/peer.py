@@ -17,7 +17,7 @@ NAMES = {
 }
 
 
-def frame_time(scene: Scene) -> float:
+def frame_time(scene: Scene, budget: float = 2.0) -> float:
     """Drawn off screen, which spares the peer the cost of reaching the display."""
     settings, xy, labels = scene.settings, scene.scaled(scene.xy), scene.places
     parameters = {name: getattr(settings, name) for name in settings.parameters}
@@ -45,4 +45,4 @@ def frame_time(scene: Scene) -> float:
 
     if len(xy) <= 2000:
         frame()
-    return typical(frame, budget=2.0)
+    return typical(frame, budget)

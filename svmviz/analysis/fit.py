@@ -29,12 +29,17 @@ def class_weights(scene: Scene, places: Ints) -> Floats:
     return len(places) / (np.count_nonzero(counts) * np.maximum(counts, 1))
 
 
+def _of_rows(values: Ints, rows: Ints) -> Ints:
+    """The values at those rising rows. Usually they are all the rows, which needs no copy."""
+    return values if len(rows) == len(values) else values[rows]
+
+
 def training_data(scene: Scene, rows: Ints) -> tuple[Floats, Floats | Ints, Floats | None]:
     """x, y and the weights for those rows of the scene."""
     xy = scene.xy if len(rows) == len(scene.points) else scene.xy.take(rows, 0)
     if not scene.settings.classifies:
         return scene.inputs(xy), scene.scaled(xy)[:, 1], None
-    places = scene.places[rows]
+    places = _of_rows(scene.places, rows)
     weights = class_weights(scene, places)[places] if scene.settings.kind.takes_weights else None
     return scene.inputs(xy), places, weights
 
@@ -44,15 +49,13 @@ def missing(scene: Scene) -> Notice | None:
     rows = scene.training_rows
     if not scene.settings.classifies:
         return None if len(rows) else Notice("Click to add points.", hint=True)
-    counts = np.bincount(scene.places[rows], minlength=len(scene.classes))
     if not len(rows):
         return Notice("Click to add a point. Right-click adds one of the other class.", hint=True)
-    if np.count_nonzero(counts) < 2:
-        other = class_label(scene.classes[int(counts.argmin())].name)
-        return Notice(
-            f"Add points of a second class, such as {other}, to see a boundary.", hint=True
-        )
-    return None
+    places = _of_rows(scene.places, rows)
+    if places.min() < places.max():
+        return None
+    other = class_label(scene.classes[1 if places[0] == 0 and len(scene.classes) > 1 else 0].name)
+    return Notice(f"Add points of a second class, such as {other}, to see a boundary.", hint=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,11 +108,9 @@ class Fit:
         return self.scene.training_rows[predictor.rows]
 
     def warm_starts(self) -> WarmStarts | None:
-        return (
-            warm_starts_of(self.model, self.scene.points.ids[self.scene.training_rows])
-            if self.model
-            else None
-        )
+        if self.model is None:
+            return None
+        return warm_starts_of(self.model, _of_rows(self.scene.points.ids, self.scene.training_rows))
 
     @cached_property
     def roles(self) -> Ints:
@@ -230,7 +231,7 @@ def fit_scene(
     if tol and settings.is_svm and settings.tol is None and settings.solver in ("auto", "smo"):
         settings = replace(settings, tol=tol)
     rows = scene.training_rows
-    ids = scene.points.ids if len(rows) == len(scene.points) else scene.points.ids[rows]
+    ids = _of_rows(scene.points.ids, rows)
     x, y, weights = training_data(scene, rows)
     try:
         model = train(settings, x, y, weights, ids=ids, warm_starts=warm_starts, watch=watch)

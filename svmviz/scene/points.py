@@ -126,6 +126,15 @@ class Points:
         rows, known = other.locate(self.ids)
         return np.flatnonzero(~known | self._differs_from(other.take(rows)))
 
+    def changes_to(self, other: "Points") -> tuple["Points", "Points"]:
+        """The points that leave and those that arrive. A changed point does both."""
+        if self.features.shape[1] != other.features.shape[1] or not self._lines_up_with(other):
+            return self.take(self.unlike(other)), other.take(other.unlike(self))
+        changed = np.flatnonzero(self.first(len(other))._differs_from(other.first(len(self))))
+        leaving = np.concatenate([changed, np.arange(len(other), len(self))])
+        arriving = np.concatenate([changed, np.arange(len(self), len(other))])
+        return self.take(leaving), other.take(arriving)
+
     def _differs_from(self, other: "Points") -> Bools:
         """Row by row, for as many points as there are here."""
         differs: Bools = (self.labels != other.labels) | (self.test != other.test)

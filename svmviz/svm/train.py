@@ -44,6 +44,13 @@ class Progress:
 Watch: TypeAlias = Callable[[Progress], object]
 
 
+def _classes_in(y: Floats | Ints) -> list[int]:
+    first, last = int(y.min()), int(y.max())
+    if last == first + 1:  # There is no room for a third, and counting is several times slower.
+        return [first, last]
+    return [int(each) for each in np.bincount(y).nonzero()[0]]
+
+
 def _members(y: Floats | Ints) -> dict[int, Ints]:
     """The rows of each class that has any."""
     return {each: (y == each).nonzero()[0] for each in np.bincount(y).nonzero()[0].tolist()}
@@ -54,7 +61,7 @@ def _class_pairs(settings: Settings, y: Floats | Ints) -> list[tuple[tuple[int, 
     settings.check_combination()
     if settings.is_svm and settings.solver == "simplified":
         simplified.check_size(len(y))
-    classes = np.bincount(y).nonzero()[0].tolist() if settings.classifies else [0, 1]
+    classes = _classes_in(y) if settings.classifies else [0, 1]
     if len(classes) == 2:
         return [((classes[0], classes[1]), np.arange(len(y)))]
     members = _members(y)
@@ -65,7 +72,7 @@ def _class_pairs(settings: Settings, y: Floats | Ints) -> list[tuple[tuple[int, 
 
 
 def _targets(settings: Settings, y: Floats | Ints, positive: int) -> Floats:
-    return np.where(y == positive, 1.0, -1.0) if settings.classifies else np.asarray(y, float)
+    return np.where(y == positive, 1.0, -1.0) if settings.classifies else np.array(y, float)
 
 
 def _problem(
@@ -76,9 +83,10 @@ def _problem(
     positive: int,
     rows: Ints,
 ) -> Problem:
-    weights = np.ones(len(rows)) if weights is None else weights.take(rows)
     if len(rows) < len(x):
         x, y = x.take(rows, 0), y.take(rows)
+        weights = None if weights is None else weights.take(rows)
+    weights = np.ones(len(rows)) if weights is None else np.array(weights)
     return Problem.of(settings, x, _targets(settings, y, positive), weights)
 
 

@@ -17,8 +17,10 @@ import numpy as np
 from svmviz.arrays import EPS, Floats, Ints
 from svmviz.svm import interrupts
 from svmviz.svm.dual.machine import KernelSum
+from svmviz.svm.numerics.threads import share_range
 
 _TABLE_ROWS = 2048  # support vectors in one matrix product
+_MOST_SHARED_PLACES = 40_000  # Sharing a sum between cores keeps a grid for each of its pieces.
 _SPARE_NODES = 2  # The terms of the series that these add would be 0 but for the error.
 _VISIBLE_ERROR = 0.005  # in f. A smaller error matters only where it could change the sign.
 _SIGN_SAFETY, _TINT_SAFETY = 4, 200  # how many times the error a value must be, in each case
@@ -64,14 +66,39 @@ def _direct(function: KernelSum, xs: Floats, ys: Floats) -> Floats:
     if not _factors(function):
         places = np.column_stack([np.tile(xs, len(ys)), np.repeat(ys, len(xs))])
         return function(places).reshape(len(ys), len(xs))
-    values = np.full((len(ys), len(xs)), function.offset)
-    for start in range(0, len(function.weights), _TABLE_ROWS):
+    sums: dict[int, Floats] = {}  # by the first support vector in each
+
+    def add_up(start: int, stop: int) -> None:
+        sums[start] = _factored_sum(function, xs, ys, start, stop)
+
+    count = len(function.weights)
+    if not count:
+        return np.full((len(ys), len(xs)), function.offset)
+    if count > _TABLE_ROWS and len(xs) * len(ys) <= _MOST_SHARED_PLACES:
+        share_range(add_up, count, len(xs) * len(ys))
+    else:
+        add_up(0, count)
+    values = sums.pop(0)
+    for start in sorted(sums):  # A fixed order gives the same rounding each time.
+        values += sums[start]
+    values += function.offset
+    return values
+
+
+def _factored_sum(function: KernelSum, xs: Floats, ys: Floats, start: int, stop: int) -> Floats:
+    """The terms of those support vectors, as products of an x table and a y table."""
+
+    def product(first: int) -> Floats:
         interrupts.check()
-        part = slice(start, start + _TABLE_ROWS)
+        part = slice(first, min(stop, first + _TABLE_ROWS))
         x_table = function.space.matrix(xs[None].copy(), function.support[:1, part].copy())
         y_table = function.space.matrix(ys[None].copy(), function.support[1:, part].copy())
         y_table *= function.weights[part, None]
-        values += y_table.T @ x_table
+        return y_table.T @ x_table
+
+    values = product(start)
+    for first in range(start + _TABLE_ROWS, stop, _TABLE_ROWS):
+        values += product(first)
     return values
 
 

@@ -205,9 +205,8 @@ def _curve(fit: Fit, predictor: Predictor, frame: Frame, sharp: bool) -> Surface
 
     def line(shift: float) -> Floats:
         ys = np.clip(heights + shift, frame.bottom - reach, frame.top + reach)
-        return corner + cell * thinned(  # type: ignore[no-any-return]
-            (np.column_stack([xs, ys]) - corner) / cell
-        )
+        in_cells = (np.column_stack([xs, ys]) - corner) / cell
+        return np.asarray(corner + cell * thinned(in_cells))
 
     prediction = Contour("boundary", None, [line(0.0)])
     if not predictor.margins:

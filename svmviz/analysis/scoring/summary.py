@@ -173,7 +173,7 @@ def summarize(fit: "Fit") -> Summary:
     if not fit.model or not fit.drawable:
         return Summary()
     test, machines = fit.scene.points.test, fit.shown_machines
-    counts = np.bincount(fit.roles, minlength=len(Role))
+    counts = np.bincount(fit.roles[fit.roles != Role.PLAIN.value], minlength=len(Role))
     leading = []
     if fit.model.usable and test.any():
         leading += [_score_statistic(fit, ~test, "train "), _score_statistic(fit, test, "test ")]

@@ -29,7 +29,8 @@ _STALE_MS = 250  # A result that lags for this long is faded, so that it cannot 
 _REST_MS = 120  # A pan or a zoom has ended once the frame has stood still for this long.
 _MOST_PATCHED = 200  # With more points added or removed, finding their area saves no time.
 _MARK_ROOM = 1.3  # times a mark's reach, which covers its ring
-_HEAD_START_MS = 8  # Most results come sooner, and painting an edit first would only delay them.
+# One screen refresh. Most results come sooner, and painting an edit first would only delay them.
+_HEAD_START_MS = 16
 
 
 @dataclass

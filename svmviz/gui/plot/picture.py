@@ -149,9 +149,7 @@ class Picture:
         else:
             self.layer.paint(painter, viewport, marked, crowding, look, self.moving)
         if surface and margins_on_top:
-            if crowding.dense:
-                surface_layer.paint_margin_backing(painter, viewport, surface, look)
-            surface_layer.paint_margins(painter, viewport, surface, look)
+            surface_layer.paint_margins(painter, viewport, surface, look, backed=crowding.dense)
         if crowding.overlapping:
             paint_raised_stars(painter, viewport, marked, look, exact)
 

@@ -1,9 +1,11 @@
 """Painting a surface: its tint, the band between its margins, and its contours."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
 
+import numpy as np
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen
+from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF
 
 from svmviz.analysis.records import Surface
 from svmviz.arrays import Floats
@@ -29,10 +31,24 @@ def contour_pen(key: int | None, look: Look) -> QPen:
     return stroke(look.hues[key], _MARGIN_WIDTH * look.scale, (4.0, 2.5))
 
 
-def paint_lines(painter: QPainter, viewport: Viewport, lines: Iterable[Floats], pen: QPen) -> None:
-    painter.setPen(pen)
-    for line in lines:
-        painter.drawPolyline(polygon(viewport.pixels(line)))
+def _polylines(viewport: Viewport, lines: Sequence[Floats]) -> list[QPolygonF]:
+    """The lines in pixels. They are converted together, as a margin can have dozens of pieces."""
+    if not lines:
+        return []
+    pixels = viewport.pixels(np.concatenate(lines))
+    starts = accumulate(map(len, lines), initial=0)
+    return [polygon(pixels[start:stop]) for start, stop in pairwise(starts)]
+
+
+def paint_lines(
+    painter: QPainter, viewport: Viewport, lines: Sequence[Floats], *pens: QPen
+) -> None:
+    """With each of the pens in turn."""
+    polylines = _polylines(viewport, lines)
+    for pen in pens:
+        painter.setPen(pen)
+        for polyline in polylines:
+            painter.drawPolyline(polyline)
 
 
 def paint_tint(painter: QPainter, viewport: Viewport, surface: Surface) -> None:
@@ -60,10 +76,14 @@ def paint_band(painter: QPainter, viewport: Viewport, surface: Surface, look: Lo
     painter.fillPath(path, faded(STYLES[0].colour, 0.14) if tube else faded(look.ink, 0.07))
 
 
-def paint_margins(painter: QPainter, viewport: Viewport, surface: Surface, look: Look) -> None:
+def paint_margins(
+    painter: QPainter, viewport: Viewport, surface: Surface, look: Look, backed: bool = False
+) -> None:
+    """A margin has its class's colour, so on a crowd of that class it must be `backed` by paper."""
+    backing = [stroke(faded(look.paper, 0.85), _BACKING_WIDTH * look.scale)] if backed else []
     for contour in surface.contours:
         if contour.kind == "margin":
-            paint_lines(painter, viewport, contour.lines, contour_pen(contour.key, look))
+            paint_lines(painter, viewport, contour.lines, *backing, contour_pen(contour.key, look))
 
 
 def paint_boundary(painter: QPainter, viewport: Viewport, surface: Surface, look: Look) -> None:
@@ -73,13 +93,3 @@ def paint_boundary(painter: QPainter, viewport: Viewport, surface: Surface, look
 def paint_ghost(painter: QPainter, viewport: Viewport, surface: Surface, look: Look) -> None:
     dotted = stroke(faded(look.ink, 0.3), _BOUNDARY_WIDTH * look.scale, (1, 1.2))
     paint_lines(painter, viewport, surface.boundary, dotted)
-
-
-def paint_margin_backing(
-    painter: QPainter, viewport: Viewport, surface: Surface, look: Look
-) -> None:
-    """A margin has its class's colour, and would be lost on a crowd of that class."""
-    backing = stroke(faded(look.paper, 0.85), _BACKING_WIDTH * look.scale)
-    for contour in surface.contours:
-        if contour.kind == "margin":
-            paint_lines(painter, viewport, contour.lines, backing)

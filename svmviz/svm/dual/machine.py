@@ -104,7 +104,8 @@ class Machine(Predictor):
     @cached_property
     def coefficients(self) -> Floats:
         """By point, the weight of its kernel term in f: yα, or α − α* in regression."""
-        return self.scale * self._by_point(self.state.beta)
+        beta = self._by_point(self.state.beta)
+        return beta if self.scale == 1 else self.scale * beta
 
     def _by_point(self, values: Floats) -> Floats:
         if self.settings.variables_are_points:
@@ -152,7 +153,7 @@ class Machine(Predictor):
         found = max(0.0, (offsets[0] - offsets[-1]) / 2)
         return found if self.settings.kind.finds_tube else self.settings.epsilon
 
-    @cached_property
+    @property
     def overshoot(self) -> Floats:
         """By point, how far it lies beyond its margin, tube or boundary; negative if safe."""
         if self.settings.regresses:
@@ -199,7 +200,8 @@ class Machine(Predictor):
 
     @cached_property
     def slack(self) -> Floats:
-        return np.where(self.overshoot > self.precision, self.overshoot, 0.0)
+        overshoot = self.overshoot
+        return np.where(overshoot > self.precision, overshoot, 0.0)
 
     @cached_property
     def at_bound(self) -> Bools:

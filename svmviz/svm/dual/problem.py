@@ -35,11 +35,14 @@ class Problem:
         """y is ±1 for a classifier, the target for regression, and unused for one class."""
         assert isinstance(settings.kind, SvmType)
         level = float(y.mean()) if settings.regresses else 0.0
-        variables = settings.kind.set_up(y - level, weights, **settings.type_parameters)
+        levelled = y - level if level else y
+        variables = settings.kind.set_up(levelled, weights, **settings.type_parameters)
         # Centring leaves the problem alone only where Σβ = 0.
         space, points = Space.around(settings.kernel_function, x, not settings.finds_outliers)
         if not settings.variables_are_points:
             points = points.take(variables.owner, axis=1)
+        elif not space.explicit and space.centre is None:
+            x = points.T  # The same numbers, kept once: twelve classes make 66 problems.
         diagonal = space.diagonal(points)
         return Problem(settings, x, y, weights, space, points, diagonal, *variables, level)
 

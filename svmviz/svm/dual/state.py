@@ -56,7 +56,7 @@ def terms(points: Floats, weights: Floats) -> tuple[Floats, Floats]:
     kept_points = np.empty((len(points), count))
     kept_weights = np.empty(count)
     place = 0
-    for k in range(len(weights)):
+    for k in span(0, len(weights) if count else 0):
         if weights[k] != 0.0:
             for feature in range(len(points)):
                 kept_points[feature, place] = points[feature, k]

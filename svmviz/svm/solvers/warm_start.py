@@ -11,6 +11,7 @@ from svmviz.svm.dual.problem import Problem
 from svmviz.svm.dual.state import State
 from svmviz.svm.dual.table import BETA, LOWER, RESIDUAL, UPPER
 from svmviz.svm.numerics.jit import compiled
+from svmviz.svm.numerics.simd import span
 from svmviz.svm.settings import Settings
 from svmviz.svm.solvers.cold_start import best_cold_start
 
@@ -122,8 +123,21 @@ def _match(keys: Ints, points: Floats, old_keys: Ints, old_points: Floats) -> tu
     """Each variable's old place, or −1 if it is new, and whether its point is where it was."""
     source = np.empty(len(keys), np.int64)
     unmoved = np.empty(len(keys), np.bool_)
-    old = 0
-    for k in range(len(keys)):
+    # Most edits leave the leading variables in their places, and loops over those vectorise.
+    shared = min(len(keys), len(old_keys))
+    shifted = 0
+    for k in span(0, shared):
+        shifted += keys[k] != old_keys[k]
+    in_place = 0 if shifted else shared
+    for k in span(0, in_place):
+        source[k] = k
+        unmoved[k] = True
+    for feature in range(len(points)):
+        for k in span(0, in_place):
+            unmoved[k] &= points[feature, k] == old_points[feature, k]
+
+    old = max(in_place - 1, 0)
+    for k in range(in_place, len(keys)):
         while old < len(old_keys) - 1 and old_keys[old] < keys[k]:
             old += 1
         known = old_keys[old] == keys[k]
@@ -151,23 +165,25 @@ def _carry(
     support_vectors = 0
     changes = 0
 
-    for k in range(len(source)):
-        was = source[k]
-        if was < 0:
+    for k in span(0, len(source)):
+        if source[k] < 0:
             continue
+        was = np.uint64(source[k])
         table[RESIDUAL, k] -= growth * (old_target[was] - old[RESIDUAL, was])
         carried = left_behind[was]
+        if carried == 0.0:  # Most points are no support vectors, and stay as they are.
+            continue
         wanted[k] = carried
         # When class weights change, as they do with each added point if balanced, the multipliers
         # at the bound follow.
-        was_at_cap = carried != 0.0 and old[BETA, was] == _cap(old, was)
+        was_at_cap = old[BETA, was] == _cap(old, int(source[k]))
         if was_at_cap and 0.0 < _cap(table, k) / carried < _MOST_GROWTH:
             wanted[k] = _cap(table, k)
         unchanged = abs(wanted[k] - carried) <= 4 * EPS * abs(carried)
         if unmoved[k]:
             table[BETA, k] = wanted[k] if unchanged else carried
             left_behind[was] = 0.0
-        support_vectors += carried != 0.0
+        support_vectors += 1
         changes += not unchanged
 
     for beta in left_behind:

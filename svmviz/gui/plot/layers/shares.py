@@ -65,8 +65,7 @@ class ShareImage:
         old, self._marked = self._marked, marked
         if marked is old:
             return
-        came = marked.take(marked.unlike(old))
-        went = old.take(old.unlike(marked))
+        went, came = old.changes_to(marked)
         has_new_class = _rows_for(came) > len(self._counts)
         if has_new_class or len(came) + len(went) > _MOST_PATCHED:
             self._counts = self._count_all()

@@ -58,9 +58,7 @@ class StampedImage:
         old, self._marked = self._marked, marked
         if marked is old:
             return
-        spots = np.concatenate(
-            [old.features[old.unlike(marked)], marked.features[marked.unlike(old)]]
-        )
+        spots = np.concatenate([points.features for points in old.changes_to(marked)])
         if not len(spots):
             return
         everywhere = len(spots) > _MOST_SHARE_PATCHED * len(marked)
@@ -76,7 +74,9 @@ class StampedImage:
 
     def _repaint(self, dirty: Bools) -> None:
         in_view = dirty[_BORDER:-_BORDER, _BORDER:-_BORDER]
-        reaching = _grown(np.pad(in_view, _BORDER))
+        reaching = np.zeros_like(dirty)
+        reaching[_BORDER:-_BORDER, _BORDER:-_BORDER] = in_view
+        reaching = _grown(reaching)
         pixels = self.viewport.pixels(self._marked.features)
         rows = np.flatnonzero(reaching.ravel()[self._tiles_at(pixels)])
         rows = rows[stacking(self._marked.take(rows), self._crowding)]
