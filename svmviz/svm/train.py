@@ -116,6 +116,7 @@ class _Training:
         self._size, self._contents, self._watch = size, contents, watch
         self.parts: list[tuple[Machine | Solver, tuple[int, int], Ints]] = []
         self._fraction = 0.0
+        self._finished: set[Solver] = set()
         self._between_slices = False
 
     @property
@@ -142,13 +143,15 @@ class _Training:
                 self._fraction = max(self._fraction, (done + share) / len(solvers))
                 self._between_slices = True
                 interrupts.check()
+            self._finished.add(solver)
 
     def model(self, final: bool = False) -> Model:
         machines = []
         for part, pair, rows in self.parts:
             if isinstance(part, Solver):
                 verdict = part.verdict()
-                part = Machine(part.state if final else part.state.copy(), verdict, rows, pair)
+                may_change = not final and part not in self._finished
+                part = Machine(part.state.copy() if may_change else part.state, verdict, rows, pair)
             machines.append(part)
         return Model(tuple(machines), self._size, self._contents)
 

@@ -9,6 +9,7 @@ import numpy as np
 from svmviz.arrays import EPS, Bools, Floats, Ints
 from svmviz.svm.dual.problem import Problem
 from svmviz.svm.dual.state import Iteration, State, terms
+from svmviz.svm.dual.table import DIAGONAL
 from svmviz.svm.dual.verdict import Verdict
 from svmviz.svm.function import DecisionFunction, LinearFunction
 from svmviz.svm.kernels.space import Space
@@ -233,6 +234,6 @@ class Machine(Predictor):
         if self.state.space.explicit:
             size = float(np.linalg.norm(self.function.w))
             terms = np.abs(self.function.support * self.function.weights).sum()
-            without_effect = size * np.sqrt(self.problem.diagonal.max()) <= self.precision
+            without_effect = size * np.sqrt(self.state.table[DIAGONAL].max()) <= self.precision
             return np.inf if without_effect and size <= _CANCELLED * terms else 2 / size
         return 2 / (self.scale * now.norm_squared**0.5) if now.norm_squared > 0 else np.inf

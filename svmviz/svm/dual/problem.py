@@ -21,7 +21,6 @@ class Problem:
     weights: Floats
     space: Space
     points: Floats  # each variable's point in `space`, one a column
-    diagonal: Floats
     owner: Ints
     sign: Floats
     target: Floats
@@ -43,11 +42,15 @@ class Problem:
             points = points.take(variables.owner, axis=1)
         elif not space.explicit and space.centre is None:
             x = points.T  # The same numbers, kept once: twelve classes make 66 problems.
-        diagonal = space.diagonal(points)
-        return Problem(settings, x, y, weights, space, points, diagonal, *variables, level)
+        return Problem(settings, x, y, weights, space, points, *variables, level)
 
     def with_settings(self, settings: Settings) -> "Problem":
         return Problem.of(settings, self.x, self.y, self.weights)
+
+    @property
+    def diagonal(self) -> Floats:
+        """K(x, x) for each variable. It is not kept, as a state's table holds it too."""
+        return self.space.diagonal(self.points)
 
     @property
     def size(self) -> int:

@@ -166,9 +166,9 @@ def _carry(
     changes = 0
 
     for k in span(0, len(source)):
-        if source[k] < 0:
+        was = source[k]
+        if was < 0:
             continue
-        was = np.uint64(source[k])
         table[RESIDUAL, k] -= growth * (old_target[was] - old[RESIDUAL, was])
         carried = left_behind[was]
         if carried == 0.0:  # Most points are no support vectors, and stay as they are.
@@ -176,7 +176,7 @@ def _carry(
         wanted[k] = carried
         # When class weights change, as they do with each added point if balanced, the multipliers
         # at the bound follow.
-        was_at_cap = old[BETA, was] == _cap(old, int(source[k]))
+        was_at_cap = old[BETA, was] == _cap(old, was)
         if was_at_cap and 0.0 < _cap(table, k) / carried < _MOST_GROWTH:
             wanted[k] = _cap(table, k)
         unchanged = abs(wanted[k] - carried) <= 4 * EPS * abs(carried)
