@@ -14,6 +14,8 @@ from svmviz.scene.settings import configure
 from svmviz.scene.styles import MAX_CLASSES
 from svmviz.scene.view_state import OVERLAYS, TABS
 
+SECONDS_IN_A_TAB = 3  # Solver steps would go on for minutes on so many points.
+
 
 def peak() -> int:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1000
@@ -35,8 +37,8 @@ def open_everything() -> None:
     driver.document.change_view(overlays=shown)
     for tab in TABS:
         driver.document.change_view(tab=tab)
-        driver.pause(0.1)
-        driver.settle()
+        driver.pause(SECONDS_IN_A_TAB)
+    driver.document.change_view(tab=None)
     driver.document.edit("C", partial(configure.with_settings, C=1.2))
     driver.settle()
 

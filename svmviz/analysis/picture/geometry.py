@@ -110,6 +110,8 @@ def widest_margin(fit: "Fit") -> float | None:
     """The linear hard margin's width, or 0 if every line has errors."""
     from svmviz.analysis.fit import fit_scene
 
+    if fit.model and len(fit.model.predictors) > 1:
+        return None  # One line cannot part more than two classes.
     machine = fit_scene(replace(fit.scene, settings=Settings(kernel="linear", C=np.inf))).machine
     if machine is None or machine.verdict.status == "beyond-precision":
         return None
