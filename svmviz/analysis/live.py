@@ -160,6 +160,8 @@ class Live:
         # Until this scene has a picture, its fit may keep a newer scene waiting a little.
         patience = _PATIENCE if self._phase == "training" else 0.0
         stopped = gave_way = False
+        # Refining changes nothing that can be seen, so it is not worth copying its every stage.
+        rough_model = self._fit.model if self._fit and self._phase == "refining" else None
 
         def watch(progress: Progress) -> bool:
             nonlocal next_partial_result, stopped, gave_way
@@ -170,7 +172,8 @@ class Live:
             if stopped or gave_way:
                 return True
             if progress.model and now > next_partial_result:
-                self._show_partial_result(request, progress.model(), progress.fraction)
+                model = rough_model or progress.model()
+                self._show_partial_result(request, model, progress.fraction)
                 shown = time.perf_counter()
                 next_partial_result = shown + max(_LEAST_PAUSE, _TRAINING_SHARE * (shown - now))
             return False
