@@ -62,6 +62,13 @@ def test_a_formula_breaks_only_between_terms():
     ]
 
 
+def test_a_name_is_not_left_alone_on_the_first_line(qapp):
+    right_side = "= a + b + c + d"
+    narrow = Style(LIGHT, 18, boxes.math_box("{}" + right_side, 18, display=True).width + 5)
+    name, first_term, *_, last_term = leaves(block_box(Formula("f(x)" + right_side), narrow))
+    assert name[1] == first_term[1] < last_term[1]
+
+
 def test_inline_mathematics_shares_the_baseline_of_its_words(qapp):
     found = leaves(block_box(Paragraph(r"So $\frac{1}{2} y_j$ is $x^2$."), PANE))
     assert len(found) == 5 and len({y for _, y in found}) == 1

@@ -1,7 +1,5 @@
 """The worked solution: the current problem and its answer, set out as in a textbook."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from svmviz.analysis.explain import worked_answer
@@ -26,9 +24,6 @@ from svmviz.analysis.scoring.summary import linear_form
 from svmviz.arrays import Floats, at_most
 from svmviz.numerals import class_label
 from svmviz.svm.dual.machine import Machine
-from svmviz.svm.exact.rational import short_fraction
-from svmviz.svm.parameters import PARAMETERS
-from svmviz.svm.settings import Settings
 from svmviz.svm.solvers.stepper import Stepper
 from svmviz.svm.types.base import SvmType
 
@@ -42,24 +37,6 @@ def _with_symbols(message: str) -> str:
         .replace("−", "$-$")
         .replace("ν", r"$\nu$")
         .replace("γ", r"$\gamma$")
-    )
-
-
-def _given(numbers: Numbers) -> Callable[[float], str]:
-    """Writes a number of the problem itself, in full if the solution is exact."""
-
-    def write(value: float) -> str:
-        if numbers.solution and np.isfinite(value):
-            return fraction_tex(short_fraction(value))
-        return tex(value)
-
-    return write
-
-
-def _values(settings: Settings, write: Callable[[float], str]) -> str:
-    return "".join(
-        rf", \quad {PARAMETERS[name].latex} = {write(getattr(settings, name))}"
-        for name in settings.parameters
     )
 
 
@@ -109,8 +86,7 @@ def _problem(fit: Fit, numbers: Numbers) -> list[Block]:
         Formula(r"\text{maximise} \quad " + objective),
         Formula(r"\text{subject to} \quad " + constraints),
     ]
-    values = _values(settings, _given(numbers))
-    blocks.append(Formula(f"K(x, z) = {settings.kernel_function.latex}{values}"))
+    blocks.append(Formula(worked_answer.kernel_with_values(numbers, settings.parameters)))
     if settings.kind.finds_margin and machine.verdict.usable:
         height = numbers.write(1 / (solution.scale if solution else machine.scale))
         blocks.append(

@@ -1,6 +1,7 @@
 """The worked solution's answer, the way from α to it, and the KKT check."""
 
 import math
+from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any
 
@@ -16,6 +17,7 @@ from svmviz.analysis.explain.prose import (
     fraction_tex,
     rounded_tex,
     signed_sum,
+    tex,
     vector,
 )
 from svmviz.analysis.explain.worked_numbers import Numbers
@@ -25,6 +27,8 @@ from svmviz.arrays import Ints
 from svmviz.svm.dual.machine import Machine
 from svmviz.svm.dual.uniqueness import alpha_is_unique
 from svmviz.svm.exact.machine import MOST_POINTS
+from svmviz.svm.exact.rational import short_fraction
+from svmviz.svm.parameters import PARAMETERS
 
 SMALL = MOST_POINTS  # points, up to which everything is written out
 _TERMS = 6  # of a longer sum
@@ -40,6 +44,18 @@ def numbered(fit: Fit, machine: Machine) -> Ints:
 def heading(fit: Fit, title: str, folded: bool = True) -> Heading:
     """The heading of a section whose figures are in the units that the solver sees."""
     return Heading(f"{title}, in standardized units" if fit.scene.scaling else title, folded)
+
+
+def kernel_with_values(numbers: Numbers, parameters: Iterable[str]) -> str:
+    """The kernel's formula, and those settings. They are in full if the solution is exact."""
+    settings = numbers.machine.settings
+    parts = [f"K(x, z) = {settings.kernel_function.latex}"]
+    for name in parameters:
+        value = getattr(settings, name)
+        exact = numbers.solution and math.isfinite(value)
+        written = fraction_tex(short_fraction(value)) if exact else tex(value)
+        parts.append(f"{PARAMETERS[name].latex} = {written}")
+    return r", \quad ".join(parts)
 
 
 def _shortened(terms: list[str], count: int) -> str:
@@ -250,11 +266,17 @@ def _kkt(fit: Fit, numbers: Numbers) -> list[Block]:
     ]
 
 
+def _times(coefficient: str, term: str) -> str:
+    if coefficient in ("1", "-1"):
+        return coefficient.removesuffix("1") + term
+    return rf"{coefficient} \, {term}"
+
+
 def _kernel_sum(fit: Fit, numbers: Numbers) -> list[Block]:
     machine = numbers.machine
     places = _written_out(machine)
     terms = [
-        rf"{coefficient} \, K(x_{{{numbered(fit, machine)[k]}}}, x)"
+        _times(coefficient, f"K(x_{{{numbered(fit, machine)[k]}}}, x)")
         for k, coefficient in zip(places, numbers.coefficients(places), strict=True)
     ]
     terms = [_shortened(terms, len(machine.function.weights)), _written_intercept(numbers)]
@@ -262,7 +284,7 @@ def _kernel_sum(fit: Fit, numbers: Numbers) -> list[Block]:
         heading(fit, "The answer", folded=False),
         Formula(f"f(x) {numbers.equals} {signed_sum(terms)}", highlighted=True),
     ]
-    facts = [rf"K(x, z) = {machine.settings.kernel_function.latex}"]
+    facts = [kernel_with_values(numbers, machine.settings.kernel_function.parameters)]
     norm_squared = _norm_squared(numbers)
     if machine.settings.classifies and norm_squared:
         facts.append(rf"\text{{width}} {_width(norm_squared)}")

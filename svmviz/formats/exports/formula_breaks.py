@@ -17,7 +17,7 @@ class Break(IntEnum):
     CLAUSE = 0  # at a \quad
     RELATION = 1  # before =
     TERM = 2  # before + or −
-    ENTRY = 3  # after a comma, in a list that is longer than a line
+    LAST_RESORT = 3  # such as after a comma, in a list that is longer than a line
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ def pieces(latex: str) -> list[Piece]:
     found: list[Piece] = []
     text, before = "", Break.CLAUSE
     groups = brackets = 0
-    between_bars = False
+    between_bars = related = False
     previous = ""
 
     def cut(place: Break, start: str = "") -> None:
@@ -49,15 +49,18 @@ def pieces(latex: str) -> list[Piece]:
         outermost = not (groups or brackets or between_bars)
         if token == r"\quad" and not groups:
             cut(Break.CLAUSE)
+            related = False
             continue
         # The empty group stands for the left operand, so that the sign keeps its spacing.
         if outermost and token in _RELATIONS:
-            cut(Break.RELATION, "{} ")
+            # A break before the first relation would leave a name alone on its line.
+            cut(Break.RELATION if related else Break.LAST_RESORT, "{} ")
+            related = True
         elif outermost and token in ("+", "-") and previous not in _RELATIONS:
             cut(Break.TERM, "{} ")
         text += token
         if token == "," and not groups:
-            cut(Break.ENTRY)
+            cut(Break.LAST_RESORT)
         if not token.isspace():
             previous = token
     cut(Break.CLAUSE)

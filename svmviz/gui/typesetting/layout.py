@@ -107,7 +107,7 @@ def _split(run: list[Piece], place: Break) -> list[list[Piece]]:
 def _unbroken(run: list[Piece], place: Break, size: int, width: float) -> list[Box]:
     """The run as one box if that fits, or else in parts, cut at the best kind of place."""
     whole = beside([math_box(piece.latex, size, display=True) for piece in run])
-    if whole.width <= width or place == Break.ENTRY:
+    if whole.width <= width or place == Break.LAST_RESORT:
         return [whole]
     worse = Break(place + 1)
     return [box for part in _split(run, worse) for box in _unbroken(part, worse, size, width)]
