@@ -146,14 +146,14 @@ def test_typesetting_is_off_the_gui_thread_and_skips_folded_sections(user, monke
 
 def test_the_solution_waits_for_a_drag_to_rest(user):
     tab = opened(user)
-    before = tab.blocks
+    answer = tab.blocks[1]
     tab._drag_rest.setInterval(60_000)
     user.drag((2, 2), (2.2, 1.8), (2.5, 1.5), release=False)
     user.wait(tab._drag_rest.isActive)
     user.settle()
-    assert tab.blocks is before
+    assert tab.blocks[1] == answer
     user.release()
-    user.wait(lambda: tab.blocks is not before)
+    user.wait(lambda: tab.blocks[1] != answer)
 
 
 def test_pages_break_between_blocks_and_never_after_a_heading():

@@ -56,6 +56,17 @@ def _mark_signs(row: ElementTree.Element) -> None:
         after_value = not is_operator and element.tag != "mspace"
 
 
+def _without_spare_rows(root: ElementTree.Element) -> ElementTree.Element:
+    """ziamath lays out the inside of each row twice, so every level of rows doubles its work."""
+    for parent in list(root.iter()):
+        for place, child in enumerate(parent):
+            if child.tag == "mrow" and len(child) == 1 and child[0].tag in ("mi", "mn"):
+                parent[place] = child[0]
+    if len(root[0]) > 1:  # The root is a row too, but a lone symbol is spaced by its own.
+        root[:] = root[0]
+    return root
+
+
 @lru_cache(maxsize=_CACHED)
 def outline(latex: str, display: bool) -> Outline:
     """In display style, fractions are full size and a sum has its limits above and below."""
@@ -64,7 +75,7 @@ def outline(latex: str, display: bool) -> Outline:
         from ziamath.zmath import Math
 
         config.svg2 = False  # Qt cannot read SVG 2's symbols.
-        formula = Math(_mathml(latex, display), size=_EM)
+        formula = Math(_without_spare_rows(_mathml(latex, display)), size=_EM)
         svg = formula.svgxml()
     left, top, width, height = (float(each) / _EM for each in svg.attrib["viewBox"].split())
     return Outline(

@@ -50,6 +50,7 @@ class WorkedTab(Tab):
         self._working_out = LatestJob(self._runner)
         self._drag_rest = QTimer(self, singleShot=True, interval=_REST_MS)
         self._drag_rest.timeout.connect(self._start)
+        self.document.settled.connect(self._end_wait)
         self.fold = button("Unfold all", "Unfold or fold every section", self._fold_all, "flat")
         self.view.typeset.connect(self._name_fold_button)
         self.copy = button("Copy", "Copy the solution", role="menu")
@@ -74,6 +75,10 @@ class WorkedTab(Tab):
             self.view.mark_outdated()
             self._drag_rest.start()
         else:
+            self._start()
+
+    def _end_wait(self) -> None:
+        if self._drag_rest.isActive() and not self.document.in_gesture:
             self._start()
 
     def _start(self) -> None:
