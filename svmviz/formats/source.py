@@ -156,7 +156,7 @@ def open_file(path: Path, options: Options) -> Saved:
         scene = _repicked(saved.scene, options)
         return saved if scene is saved.scene else _with_other_points(saved, scene)
     data = disk.read_bytes(path)
-    from svmviz.formats.tables.readers import read_tables
+    from svmviz.formats.tables.old_readers import read_tables
 
     return Saved(
         from_tables(

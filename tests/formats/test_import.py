@@ -14,7 +14,7 @@ from svmviz.analysis.fit import fit_scene
 from svmviz.analysis.scoring.summary import linear_form, score
 from svmviz.errors import InputError
 from svmviz.formats.source import ChoiceNeededError, Options, from_tables, open_source
-from svmviz.formats.tables.readers import read_tables
+from svmviz.formats.tables.old_readers import read_tables
 
 ROWS = [(1.5, -0.25, "a"), (2.75, 3.0, "b"), (-4.125, 1250.5, "a"), (0.5, 6.5, "b")]
 CLEAN = "x,y,kind\n" + "".join(f"{x},{y},{label}\n" for x, y, label in ROWS)

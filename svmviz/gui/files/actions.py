@@ -29,7 +29,7 @@ Reader = Callable[[Options], Saved]
 
 
 def _read_text(text: str, options: Options) -> Saved:
-    from svmviz.formats.tables.readers import read_text
+    from svmviz.formats.tables.old_readers import read_text
 
     return Saved(
         source.from_tables({"": read_text(text, options.decimal)}, "Pasted points", options)
