@@ -205,5 +205,5 @@ def test_the_window_always_ends_where_a_cold_fit_does(qtbot, tmp_path):
             max_examples=ACTIONS // 80 + 2, stateful_step_count=100, phases=[Phase.generate]
         ),
     )
-    print(done[0], "actions; peak memory by tenths:", peaks[:: len(peaks) // 10], peaks[-1])
+    print(done[0], "actions; peak memory by tenths:", peaks[:: max(1, len(peaks) // 10)], peaks[-1])
     assert done[0] >= ACTIONS

@@ -187,7 +187,10 @@ def test_a_lesson_plays_through_and_gives_the_work_back(user, path):
     bar.open(path)
     user.wait(lambda: bar.lesson)
     for step in bar.lesson.steps:
-        assert bar.caption.text() == step.caption and user.fit.scene.settings == step.scene.settings
+        settings = step.scene.settings
+        if step.view.view == "lift":  # It trains on the feature map that it shows.
+            settings = replace(settings, kernel=step.view.feature_map)
+        assert bar.caption.text() == step.caption and user.fit.scene.settings == settings
         assert user.window.minimumSizeHint().height() <= 640
         user.window.grab()
         user.key(Key.Key_PageDown)

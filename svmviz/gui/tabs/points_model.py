@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 Index: TypeAlias = QModelIndex | QPersistentModelIndex
 NUMBER, X, Y, CLASS, ALPHA, VALUE, SLACK = range(7)
+_DIGITS, _PRESENTING_DIGITS = 5, 3  # More would not fit a cell. Editing one shows them all.
 _ROLE = Qt.ItemDataRole
 _DISPLAY, _EDIT, _ICON, _ALIGN, _BACKGROUND = (
     int(role)
@@ -103,14 +104,17 @@ class PointsModel(QAbstractTableModel):
         if column == CLASS:
             name = self.scene.category(points.labels[row]).name
             return name if role == _EDIT else class_label(name)
+        digits = _DIGITS if self._area.theme.look.scale == 1 else _PRESENTING_DIGITS
         if column < CLASS:
             return (
                 exact(self.scene.xy[row, column - X])
                 if role == _EDIT
-                else show(self.scene.xy[row, column - X], 7)
+                else show(self.scene.xy[row, column - X], digits)
             )
         value = np.nan if self.model_values is None else self.model_values[column - ALPHA, row]
-        return "" if np.isnan(value) else show(round(value, 12) if column == VALUE else value, 5)
+        return (
+            "" if np.isnan(value) else show(round(value, 12) if column == VALUE else value, digits)
+        )
 
     def setData(self, index: Index, value: Any, role: int = _EDIT) -> bool:
         text = str(value)
