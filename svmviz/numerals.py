@@ -2,10 +2,26 @@
 
 import math
 import re
+import unicodedata
+from typing import Literal, TypeAlias
 
 from svmviz.errors import InputError
 
-_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+")
+Mark: TypeAlias = Literal[".", ","]
+
+# Currency and per cent signs, a spreadsheet's apostrophe, and spaces or ' between thousands.
+_DECORATION = re.compile(r"^[$€£¥']\s*|(?<=^-)[$€£¥]|\s*[%$€£¥]$|(?<=\d)[\s'’](?=\d{3}\b)")
+# Accountants write a negative number as (4.5) or as 4.5-.
+_ACCOUNTING = re.compile(r"^\(([$€£¥]?[\d.,]+)\)$|^(\d[\d.,]*[.,]\d+)-$")
+_UNDECORATED = re.compile(r"-?[0-9.,]+")
+_INFINITY = re.compile(r"(?i)[+-]?inf(inity)?")
+_EXPONENT = r"(?:[eE][+-]?\d+)?"
+_FORMS: dict[Mark, re.Pattern[str]] = {
+    ".": re.compile(
+        rf"[+-]?(?:(?:[1-9]\d{{0,2}}(?:,\d{{2,3}})*,\d{{3}}|\d+)(?:\.\d*)?|\.\d+){_EXPONENT}"
+    ),
+    ",": re.compile(rf"[+-]?(?:(?:[1-9]\d{{0,2}}(?:\.\d{{3}})+|\d+)(?:,\d*)?|,\d+){_EXPONENT}"),
+}
 
 
 def show(value: float, digits: int = 4) -> str:
@@ -34,21 +50,55 @@ def exact(value: float) -> str:
     return repr(float(value) + 0.0).removesuffix(".0")
 
 
+def _undecorated(text: str) -> str:
+    """With plain digits and a plain minus sign, and nothing else around them."""
+    if _UNDECORATED.fullmatch(text):
+        return text
+    # Unicode's plain forms of 10² and 1½ would run the digits together.
+    if any(unicodedata.category(character) == "No" for character in text):
+        return text
+    plain = unicodedata.normalize("NFKC", text).strip()
+    plain = plain.replace("−", "-").replace("–", "-").replace("∞", "inf")
+    plain = re.sub(r"^([+-])\s+", r"\1", plain)
+    plain = _ACCOUNTING.sub(r"-\1\2", plain)
+    return _DECORATION.sub("", plain)
+
+
+def _decimal_readings(text: str) -> dict[Mark, float]:
+    plain = _undecorated(text)
+    if _INFINITY.fullmatch(plain) and plain.isascii():
+        return dict.fromkeys(_FORMS, float(plain))
+    found = {}
+    for mark, form in _FORMS.items():
+        if form.fullmatch(plain):
+            thousands = "," if mark == "." else "."
+            found[mark] = float(plain.replace(thousands, "").replace(",", "."))
+    return found
+
+
+def readings(text: str) -> dict[Mark, float]:
+    """The text's value under each decimal mark that makes it a number. A word has none.
+
+    This is the one grammar of numbers, for files, pasted cells and typing.
+    """
+    top, slash, bottom = text.partition("/")
+    tops = _decimal_readings(top)
+    if not slash:
+        return tops
+    bottoms = _decimal_readings(bottom)
+    return {mark: value / bottoms[mark] for mark, value in tops.items() if bottoms.get(mark)}
+
+
 def parse(text: str, whole: bool = False) -> float:
-    """Takes a decimal point or comma, a true minus sign, and a fraction such as 1/3."""
-    cleaned = "".join(text.split()).replace("−", "-").replace("∞", "inf")
-    if _THOUSANDS.fullmatch(cleaned):
-        if not whole and cleaned.count(",") == 1:
-            plain, decimal = cleaned.replace(",", ""), cleaned.replace(",", ".")
-            raise InputError(f"{text.strip()} could mean {plain} or {decimal}. Type one of those.")
-        cleaned = cleaned.replace(",", "")
-    top, slash, bottom = cleaned.replace(",", ".").partition("/")
-    try:
-        value = float(top) / float(bottom) if slash else float(top)
-    except (ValueError, ZeroDivisionError):
-        value = math.nan
-    if math.isnan(value):
-        raise InputError(f"“{text.strip()}” is not a number." if cleaned else "Type a number.")
+    """A typed number. In 1.234 the point is a decimal point, but 1,234 has two readings."""
+    text = text.strip()
+    found = readings(text)
+    if not found:
+        raise InputError(f"“{text}” is not a number." if text else "Type a number.")
+    if "," in text and len(set(found.values())) > 1 and not whole:
+        plain, decimal = text.replace(",", ""), text.replace(",", ".")
+        raise InputError(f"{text} could mean {plain} or {decimal}. Type one of those.")
+    value = found["."] if "." in found else found[","]
     if whole and not value.is_integer():
         raise InputError("Type a whole number.")
     return value

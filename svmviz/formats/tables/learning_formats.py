@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from svmviz.errors import InputError
+from svmviz.formats.tables.by_line.layout import Layout
 from svmviz.formats.tables.delimited import read_delimited
-from svmviz.formats.tables.layout import Layout
 from svmviz.formats.tables.table import Column, Table, check_size
 
 _NUMBER = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?"

@@ -6,10 +6,10 @@ import chardet
 
 from svmviz.errors import InputError
 from svmviz.formats.tables import learning_formats
-from svmviz.formats.tables.cells import Mark
 from svmviz.formats.tables.delimited import read_delimited
 from svmviz.formats.tables.table import Table, check_size
 from svmviz.formats.tables.workbook import read_workbook
+from svmviz.numerals import Mark
 
 
 def read_text(text: str, decimal: Mark | None = None) -> Table:

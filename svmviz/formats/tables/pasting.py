@@ -1,12 +1,13 @@
 """Cells that are typed or pasted into the table of points."""
 
-import csv
 import re
 
 import numpy as np
 
 from svmviz.arrays import Ints
 from svmviz.errors import InputError
+from svmviz.formats.tables.cells import is_number
+from svmviz.formats.tables.dialect import Dialect, sniff
 from svmviz.formats.tables.spreadsheet import from_cell
 from svmviz.numerals import class_label, parse
 from svmviz.scene import edits
@@ -16,26 +17,26 @@ from svmviz.scene.scene import SIGNS, Scene
 def split_cells(text: str) -> list[list[str]]:
     """A spreadsheet puts tabs between cells. Typed lists have semicolons, commas or spaces."""
     lines = [line for line in text.splitlines() if line.strip()]
-    delimiter = next((d for d in ("\t", ";") if d in text), None)
-    if delimiter:
-        rows = list(csv.reader(lines, delimiter=delimiter))
-    elif all(re.fullmatch(r"\s*[-−+]?\d+(,\d+)?\s*", line) for line in lines):
-        rows = [[line] for line in lines]  # one column, with decimal commas
-    else:
-        rows = [
-            re.split(r"\s*,\s*" if "," in line else r"\s+", line.strip(" ()[]"), maxsplit=2)
-            for line in lines
-        ]
-    has_header = len(rows) > 1 and len(rows[0]) > 1 and not any(map(_is_number, rows[0][:2]))
-    return rows[has_header:]
+    if all(len(line.split()) == 1 and is_number(line) for line in lines) and "\t" not in text:
+        return [[line] for line in lines]  # one column, perhaps with decimal commas
+    if "\t" not in text:
+        lines = [line.strip(" ()[]") for line in lines]
+    # Cells from a spreadsheet need no guess, however many of them are empty.
+    dialect = Dialect("\t") if "\t" in text else sniff("\n".join(lines))
+    rows = [dialect.split(line) for line in lines]
+    starts_with_words = len(rows[0]) > 1 and not any(map(is_number, rows[0][:2]))
+    if starts_with_words and any(is_number(cell) for row in rows[1:] for cell in row):
+        rows = rows[1:]  # without the header
+    if dialect.delimiter == " ":
+        return [_with_whole_name(row) for row in rows]
+    return rows
 
 
-def _is_number(cell: str) -> bool:
-    try:
-        parse(cell.replace(",", "."))
-    except InputError:
-        return False
-    return True
+def _with_whole_name(row: list[str]) -> list[str]:
+    """Spaces part x from y and from the class, but not the words of the class's name."""
+    name_start = 2 if any(map(is_number, row[:2])) else 0
+    name = " ".join(row[name_start:])
+    return [*row[:name_start], name] if name else row
 
 
 def _pair_or_number(line: list[str]) -> bool:

@@ -10,11 +10,10 @@ from python_calamine import CalamineError, CalamineWorkbook
 
 from svmviz.errors import InputError
 from svmviz.formats.disk import MAX_BYTES
-from svmviz.formats.tables.cells import Mark
+from svmviz.formats.tables.by_line.layout import Layout
 from svmviz.formats.tables.delimited import read_delimited
-from svmviz.formats.tables.layout import Layout
 from svmviz.formats.tables.table import MAX_CELLS, Table, check_size
-from svmviz.numerals import exact
+from svmviz.numerals import Mark, exact
 
 
 def _check_size(data: bytes) -> None:

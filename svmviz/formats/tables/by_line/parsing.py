@@ -10,9 +10,9 @@ from typing import Any
 import pandas as pd
 
 from svmviz.errors import InputError
-from svmviz.formats.tables import cells
-from svmviz.formats.tables.cells import Mark
-from svmviz.formats.tables.layout import Layout
+from svmviz.formats.tables.by_line import cells
+from svmviz.formats.tables.by_line.cells import Mark
+from svmviz.formats.tables.by_line.layout import Layout
 from svmviz.scene.points import MAX_POINTS
 from svmviz.svm.numerics.threads import CORES
 

@@ -1,0 +1,1 @@
+"""The reader behind `Table`."""
