@@ -7,6 +7,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from benchmarks.measure import heading, in_turns, line, ms
@@ -18,6 +19,8 @@ from svmviz.analysis.requests import Request
 from svmviz.formats.exports import point_files
 from svmviz.formats.scenes import scene_file
 from svmviz.formats.source import Options, open_source
+from svmviz.formats.tables import delimited
+from svmviz.formats.tables.typed import typed_table
 from svmviz.scene import edits
 from svmviz.scene.datasets import catalog
 from svmviz.scene.history import Step
@@ -59,6 +62,16 @@ for title, labels, dialect in (
         partial(open_source, small, Options()),
     )
     line(title, ms(theirs), ms(ours), ms(constant), f"{(ours - constant) / theirs:.1f}×")
+
+wide = folder / "wide.csv"
+pd.DataFrame(np.random.default_rng(0).normal(size=(80, 20_000)).round(4)).add_prefix(
+    "gene "
+).to_csv(wide, index=False)
+heading("Reading and typing 80 rows of 20,000 columns", "pandas.read_csv", "Ours")
+theirs, ours = in_turns(
+    partial(pd.read_csv, wide), lambda: typed_table(delimited.read(wide.read_bytes())), rounds=3
+)
+line(ms(theirs), ms(ours))
 
 
 def steps(count: int) -> dict[str, Callable[[], object]]:

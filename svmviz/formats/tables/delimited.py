@@ -93,6 +93,8 @@ def _late_mark(body: str) -> Mark | None:
 
 def _refuse_swallowed_rows(line: int, row: list[str], dialect: Dialect) -> None:
     """A quoted cell may have several lines, but if those are rows, its quote is a mistake."""
+    if "\n" not in "".join(row):
+        return
     for cell in row:
         for part in cell.split("\n")[1:]:
             inner = dialect.split(part)
@@ -116,7 +118,7 @@ def _parse(
 ) -> list[Cells]:
     """Plain numbers become floats, and all else stays text. With no `mark`, everything does."""
     as_written = {
-        k: "category"  # which is the fastest way to read words that repeat
+        k: object  # Otherwise pandas would respell +1 and TRUE.
         for row in head
         for k, cell in enumerate(row[:HEAD_COLUMNS])
         if k < room and (cell.startswith("+") or (cell[:1].isalpha() and cells.is_word(cell)))

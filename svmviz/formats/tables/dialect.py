@@ -55,7 +55,7 @@ def _sample(text: str) -> list[str]:
     return lines[len(lines) // 3 :][-_SAMPLE_LINES:]
 
 
-def _candidates(lines: list[str]) -> list[str]:
+def _candidates(lines: list[str], first_line: str) -> list[str]:
     """Decimal commas and padding can outnumber the delimiter, so what parts numbers comes first."""
 
     def parts_a_value(delimiter: str, line: str) -> bool:
@@ -65,7 +65,10 @@ def _candidates(lines: list[str]) -> list[str]:
     def spaces_part_numbers(line: str) -> bool:
         row = Dialect(" ").split(line)
         has_commas_between = any(cell.endswith(",") or cell.startswith(",") for cell in row)
-        return not has_commas_between and sum(map(is_number, row)) > 1
+        # "oak 1,5" could be split either way, unless a header has as many names and no comma.
+        fits_header = "," not in first_line and len(Dialect(" ").split(first_line)) == len(row) > 1
+        least_numbers = 1 if fits_header else 2
+        return not has_commas_between and sum(map(is_number, row)) >= least_numbers
 
     for delimiter in _NEVER_IN_NUMBERS:
         if 2 * sum(parts_a_value(delimiter, line) for line in lines) > len(lines):
@@ -79,7 +82,7 @@ def _candidates(lines: list[str]) -> list[str]:
 
 def sniff(text: str) -> Dialect:
     lines = _sample(text)
-    candidates = _candidates(lines)
+    candidates = _candidates(lines, first_line=text[:_SAMPLE_WIDTH].partition("\n")[0])
     found = clevercsv.Detector().detect("\n".join(lines), delimiters=candidates)
     if found is None or not found.delimiter:
         return Dialect(candidates[-1])

@@ -19,7 +19,7 @@ def split_cells(text: str) -> list[list[str]]:
     lines = [line for line in text.splitlines() if line.strip()]
     if all(len(line.split()) == 1 and is_number(line) for line in lines) and "\t" not in text:
         return [[line] for line in lines]  # one column, perhaps with decimal commas
-    if "\t" not in text:
+    if "\t" not in text and ";" not in text:  # Pairs may be typed in brackets.
         lines = [line.strip(" ()[]") for line in lines]
     # Cells from a spreadsheet need no guess, however many of them are empty.
     dialect = Dialect("\t") if "\t" in text else sniff("\n".join(lines))
