@@ -104,6 +104,13 @@ def test_raised_digits_are_never_run_together_with_the_others(text):
         column_of("1", "2", text).check()
 
 
+def test_a_last_row_of_totals_is_no_point_unless_total_is_a_class():
+    rows = "shop,x,y\nnorth,1.5,2\nsouth,2,3\nTotal,3.5,5\n"
+    table = table_of(rows)
+    assert (len(table), table.notes) == (2, ("Line 4 holds totals, and is left out.",))
+    assert len(table_of(rows.replace("north", "Total"))) == 3
+
+
 def test_a_table_on_its_side_can_be_turned():
     records = records_of("transposed.csv")
     assert looks_transposed(records)

@@ -1,5 +1,6 @@
 """Records as columns that each have a type, before anyone has said which of them to draw."""
 
+import re
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -27,6 +28,7 @@ __all__ = [
     "typed_table",
 ]
 
+_TOTAL = re.compile(r"(?i)((grand )?totals?|sum|summe|gesamt|合计):?")
 _LISTED = 40  # columns that a message names
 
 
@@ -92,6 +94,14 @@ def _data_rows(columns: list[TypedColumn]) -> Bools:
     return kept
 
 
+def _ends_with_total(first: TypedColumn, kept: Bools) -> bool:
+    """Whether the last row adds up the others. A class called Total would have more rows."""
+    rows = np.flatnonzero(kept)
+    if len(rows) < 2 or not _TOTAL.fullmatch(first.cell(rows[-1])):
+        return False
+    return first.cell(rows[-1]) not in map(first.cell, rows[:-1])
+
+
 def typed_table(
     records: Records, decimal: Mark | None = None, date_order: DateOrder | None = None
 ) -> TypedTable:
@@ -100,6 +110,7 @@ def typed_table(
         raise InputError("The file has no rows of data.")
     records = with_names(records)
     lines, names = records.lines, records.names or ()
+    notes = list(records.notes)
     columns = []
     for k, (name, cells) in enumerate(zip(names, records.columns, strict=True)):
         order = records.orders.get(k, ())
@@ -107,6 +118,10 @@ def typed_table(
         columns.append(typed_column(raw, records.kinds.get(k)))
     if records.untidy and len(lines):
         kept = _data_rows(columns)
+        if _ends_with_total(columns[0], kept):
+            total = np.flatnonzero(kept)[-1]
+            kept[total] = False
+            notes.append(f"Line {lines[total]} holds totals, and is left out.")
         if not kept.all():
             lines = lines[kept]
             raws = [replace(each.raw, cells=each.raw.cells[kept], lines=lines) for each in columns]
@@ -118,4 +133,4 @@ def typed_table(
         raise InputError("The file has no rows of data.")
     check_size(len(lines), len(columns))
     joined = [note for column in columns if column.kind == "category" for note in column.notes]
-    return TypedTable(tuple(columns), lines, records.label, (*records.notes, *joined))
+    return TypedTable(tuple(columns), lines, records.label, (*notes, *joined))
