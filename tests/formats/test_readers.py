@@ -286,3 +286,15 @@ def test_labels_may_come_in_a_file_of_their_own(data, names):
 def test_labels_must_be_one_for_each_row(data, cause):
     with pytest.raises(InputError, match=cause):
         with_labels(typed_table(read("apart-x.txt")), data)
+
+
+def test_a_damaged_character_in_an_array_is_refused():
+    data = write.saved(lambda file: np.save(file, np.array(["a", "q"])))
+    with pytest.raises(InputError, match="damaged"):
+        read(data.replace(b"q\0\0\0", b"q\0\0\x7f"))
+
+
+def test_arff_dates_with_a_time_zone_are_in_utc():
+    head = b"@attribute t date 'yyyy-MM-dd HH:mm z'\n@data\n"
+    records = read(head + b"'2020-01-02 03:00 UTC'\n'2020-01-02 05:00 +0200'")
+    assert cells(records) == [[datetime(2020, 1, 2, 3)] * 2]

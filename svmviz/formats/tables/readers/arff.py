@@ -43,7 +43,7 @@ _DATE_PARTS = {
     "a": "%p",
     "Z": "%z",
     "X": "%z",
-    "z": "%Z",
+    "z": "%z",
 }
 
 Lines = Iterator[tuple[int, list[str]]]
@@ -68,7 +68,8 @@ class _Attribute:
         if self.date_format is None:
             moment = datetime.fromisoformat(text)
         else:
-            moment = datetime.strptime(text, self.date_format)
+            with_offset = re.sub(r"(UTC|GMT)$", "Z", text) if "%z" in self.date_format else text
+            moment = datetime.strptime(with_offset, self.date_format)
         return moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment
 
     def zeros(self, count: int) -> Cells:

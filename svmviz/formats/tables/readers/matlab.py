@@ -20,7 +20,7 @@ _VERSION_4 = re.compile(
 )
 # Later versions start with 124 bytes of free text, the version, and the byte order.
 _VERSION_5 = re.compile(rb"(?s).{124}(?:\0\x01IM|\x01\0MI)")
-_VERSION_7_3 = re.compile(rb"(?s)MATLAB 7\.3 MAT-file|\x89HDF\r\n")
+_VERSION_7_3 = re.compile(rb"(?s)MATLAB .{117}(?:\0\x02IM|\x02\0MI)|\x89HDF\r\n")
 
 
 def matches(content: Content) -> bool:

@@ -22,6 +22,8 @@ def _cells(values: Cells) -> Cells:
         return values.astype("datetime64[us]").astype(object)
     if kind == "S":
         return np.strings.decode(values, "utf-8", "replace").astype(object)
+    if kind == "U":  # Decoding refuses damaged characters, which NumPy would let through.
+        values.astype(values.dtype.newbyteorder("<")).tobytes().decode("utf-32-le")
     if kind in "bUO":
         return values.astype(object)
     what = "complex numbers" if kind == "c" else f"values of the type {values.dtype}"
