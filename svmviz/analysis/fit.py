@@ -36,12 +36,12 @@ def _of_rows(values: Ints, rows: Ints) -> Ints:
 
 def training_data(scene: Scene, rows: Ints) -> tuple[Floats, Floats | Ints, Floats | None]:
     """x, y and the weights for those rows of the scene."""
-    xy = scene.xy if len(rows) == len(scene.points) else scene.xy.take(rows, 0)
+    x = scene.x if len(rows) == len(scene.points) else scene.x.take(rows, 0)
     if not scene.settings.classifies:
-        return scene.inputs(xy), scene.scaled(xy)[:, 1], None
+        return x, scene.targets[rows], None
     places = _of_rows(scene.places, rows)
     weights = class_weights(scene, places)[places] if scene.settings.kind.takes_weights else None
-    return scene.inputs(xy), places, weights
+    return x, places, weights
 
 
 def missing(scene: Scene) -> Notice | None:
@@ -139,7 +139,7 @@ class Fit:
         values[self.rows_of(self.predictor)] = self.in_data_units(self.predictor.values)
         others = np.isnan(values).nonzero()[0]
         if len(others):
-            values[others] = self.decide(self.scene.xy[others])
+            values[others] = self.in_data_units(self.predictor.function(self.scene.x[others]))
         return values
 
     def _spread_out(self, by_point: Floats) -> Floats:
@@ -177,7 +177,7 @@ class Fit:
             places[wrong] = sum(predictors[0].pair) - places[wrong]
             unsure = scene.points.test
         if unsure.any():
-            places[unsure] = self.model.predict(scene.inputs(scene.xy[unsure]))
+            places[unsure] = self.model.predict(scene.x[unsure])
         return places
 
     @cached_property

@@ -43,7 +43,7 @@ class Frame:
 
 @dataclass(frozen=True, eq=False)
 class Contour:
-    kind: Literal["boundary", "margin"]
+    kind: Literal["boundary", "margin", "graph"]
     key: int | None  # the class whose colour it takes
     lines: list[Floats]
 

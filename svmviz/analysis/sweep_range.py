@@ -59,7 +59,7 @@ def _sample(scene: Scene) -> Scene:
 def _natural_cost(scene: Scene) -> float:
     """C acts through its product with the points' variance in the kernel's space."""
     settings = scene.settings
-    x = scene.inputs(scene.xy)
+    x = scene.x
     with np.errstate(all="ignore"):
         matrix = settings.kernel_function.matrix(x, x) if settings.is_svm else x @ x.T
         variance = float(matrix.diagonal().mean() - matrix.mean())
@@ -72,9 +72,9 @@ def _picture(fit: Fit) -> Floats:
     scene = fit.scene
     xs, ys = np.linspace(scene.xy.min(axis=0), scene.xy.max(axis=0), _GRID).T
     grid = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
-    x = scene.inputs(np.concatenate([scene.xy, grid]))
+    x = np.concatenate([scene.x, scene.inputs(grid)])
     if scene.settings.regresses:
-        spread = float(scene.scaled(scene.xy)[:, 1].std()) or 1.0
+        spread = float(scene.targets.std()) or 1.0
         return fit.model.predictors[0].function(x) / spread
     values = [each.function(x) / max(each.unit, 1e-300) for each in fit.model.predictors]
     return np.clip(np.concatenate(values), -1, 1)

@@ -13,11 +13,12 @@ from svmviz.formats.tables.columns import Reading, complete, to_scene
 from svmviz.formats.tables.table import Column, Table
 from svmviz.numerals import parse
 from svmviz.scene import edits
+from svmviz.scene.columns import Choice
 from svmviz.scene.datasets import catalog
 from svmviz.scene.plane import ColumnPlane
-from svmviz.scene.projection import with_axes
 from svmviz.scene.scene import Saved, Scene, Split
 from svmviz.scene.settings import configure
+from svmviz.scene.table import with_choice
 
 
 @dataclass(frozen=True)
@@ -100,14 +101,12 @@ def _repicked(scene: Scene, options: Options) -> Scene:
     if not scene.is_wide:
         raise InputError("This source has no other columns, so --x, --y and --pca do not apply.")
     if options.pca:
-        return with_axes(scene, "pca")
-    table = Table(
-        tuple(map(Column, scene.feature_names, scene.points.features.T)), scene.points.ids
-    )
+        return with_choice(scene, Choice(tuple(range(len(scene.columns))), pca=True))
+    table = Table(tuple(map(Column, scene.column_names, scene.points.features.T)), scene.points.ids)
     now = scene.plane if isinstance(scene.plane, ColumnPlane) else ColumnPlane()
     x = now.x if options.x is None else table.find(options.x)
     y = now.y if options.y is None else table.find(options.y)
-    return with_axes(scene, ColumnPlane(x, y))
+    return with_choice(scene, Choice((x, y)))
 
 
 def _weighted(scene: Scene, entries: tuple[str, ...]) -> Scene:

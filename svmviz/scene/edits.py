@@ -7,6 +7,8 @@ import numpy as np
 
 from svmviz.arrays import Floats, Ints
 from svmviz.errors import InputError
+from svmviz.scene.columns import Column
+from svmviz.scene.encoding import Encoding
 from svmviz.scene.plane import ColumnPlane
 from svmviz.scene.points import MAX_COORDINATE, MAX_POINTS, NO_POINTS, Points
 from svmviz.scene.scene import Category, Scene
@@ -25,7 +27,7 @@ def add_points(scene: Scene, xy: Floats, keys: int | Ints) -> Scene:
     check_coordinates(xy)
     if len(scene.points) + len(xy) > MAX_POINTS:
         raise InputError(f"A scene holds at most {MAX_POINTS:,} points.")
-    features = scene.plane.features_at(xy, len(scene.feature_names))
+    features = scene.features_at(xy)
     new = Points.of(features, np.broadcast_to(keys, len(xy)), scene.next_id)
     if scene.split.share:
         for key in np.unique(new.labels):
@@ -44,7 +46,7 @@ def move_points(scene: Scene, ids: Ints, xy: Floats) -> Scene:
     check_coordinates(xy)
     rows, found = scene.points.locate(ids)
     rows, xy = rows[found], np.reshape(xy, (-1, 2))[found]
-    features = scene.plane.moved(scene.points.features[rows], xy)
+    features = scene.moved(scene.points.features[rows], xy)
     return replace(scene, points=scene.points.with_features(rows, features))
 
 
@@ -53,16 +55,30 @@ def relabel_points(scene: Scene, ids: Ints, key: int | Ints) -> Scene:
 
 
 def clear(scene: Scene) -> Scene:
+    """An empty plane with the same axes, on which any point can be placed."""
+    is_plain = scene.draws_its_inputs
     return replace(
         scene,
         points=NO_POINTS,
-        feature_names=scene.axes,
+        columns=scene.axis_columns if is_plain else (Column(), Column()),
+        label_name="",
+        label_place=None,
+        name_column=None,
+        notes=(),
+        encoding=Encoding(),
+        scaling=scene.scaling if is_plain else None,
         plane=ColumnPlane(),
         set_aside=NO_POINTS,
         dropped=0,
         recipe=None,
         title="My points",
     )
+
+
+def make_positive(scene: Scene, key: int) -> Scene:
+    """Of two classes, f is positive for the last."""
+    others = tuple(category for category in scene.classes if category.key != key)
+    return replace(scene, classes=(*others, scene.category(key)))
 
 
 def _check_name(scene: Scene, name: str) -> None:

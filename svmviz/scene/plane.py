@@ -10,7 +10,8 @@ from functools import cached_property
 
 import numpy as np
 
-from svmviz.arrays import Bools, Floats
+from svmviz.arrays import Floats
+from svmviz.scene.columns import Column
 
 
 class Plane(ABC):
@@ -23,20 +24,18 @@ class Plane(ABC):
         """Those rows, changed along the plane only, so that they lie at `xy`."""
 
     @abstractmethod
-    def features_at(self, xy: Floats, count: int) -> Floats:
-        """The `count` features of new points at `xy`. One that the plane leaves open is NaN."""
+    def axes(self, columns: tuple[Column, ...]) -> tuple[Column, Column]:
+        """The name of each axis, and the kind of value along it."""
 
-    @abstractmethod
-    def can_show(self, features: Floats) -> Bools:
-        """For each row, whether it has every feature that its place depends on."""
-
-    @abstractmethod
-    def axis_names(self, feature_names: tuple[str, ...]) -> tuple[str, str]: ...
+    @property
+    def shown(self) -> tuple[int | None, int | None]:
+        """For each axis, the column that it shows as it is, if there is one."""
+        return None, None
 
 
 @dataclass(frozen=True)
 class ColumnPlane(Plane):
-    """Two of the features, as they are."""
+    """Two of the columns, as they are."""
 
     x: int = 0
     y: int = 1
@@ -51,50 +50,72 @@ class ColumnPlane(Plane):
         changed[:, (self.x, self.y)] = xy
         return changed
 
-    def features_at(self, xy: Floats, count: int) -> Floats:
-        return self.moved(np.full((len(xy), count), np.nan), xy)
+    def axes(self, columns: tuple[Column, ...]) -> tuple[Column, Column]:
+        return columns[self.x], columns[self.y]
 
-    def can_show(self, features: Floats) -> Bools:
-        return ~(np.isnan(features[:, self.x]) | np.isnan(features[:, self.y]))
+    @property
+    def shown(self) -> tuple[int, int]:
+        return self.x, self.y
 
-    def axis_names(self, feature_names: tuple[str, ...]) -> tuple[str, str]:
-        return feature_names[self.x], feature_names[self.y]
+
+@dataclass(frozen=True)
+class NumberLine(Plane):
+    """One column. The points lie at height 0, and f is drawn above and below them."""
+
+    column: int
+
+    def project(self, features: Floats) -> Floats:
+        return np.column_stack([features[:, self.column], np.zeros(len(features))])
+
+    def moved(self, features: Floats, xy: Floats) -> Floats:
+        changed = features.copy()
+        changed[:, self.column] = xy[:, 0]
+        return changed
+
+    def axes(self, columns: tuple[Column, ...]) -> tuple[Column, Column]:
+        return columns[self.column], Column("decision value f")
+
+    @property
+    def shown(self) -> tuple[int, None]:
+        return self.column, None
 
 
 @dataclass(frozen=True)
 class ComponentPlane(Plane):
-    """Two perpendicular directions through `centre`, after dividing each feature by its unit."""
+    """Two perpendicular directions through `centre`, after dividing each column by its unit."""
 
+    columns: tuple[int, ...]
     centre: tuple[float, ...]
     units: tuple[float, ...]
     directions: tuple[tuple[float, ...], tuple[float, ...]]
     names: tuple[str, str]
 
     @cached_property
-    def _centre(self) -> Floats:
-        return np.array(self.centre)
-
-    @cached_property
-    def _to_plot(self) -> Floats:
-        return np.divide(self.directions, self.units)
-
-    @cached_property
-    def _to_features(self) -> Floats:
-        return np.multiply(self.directions, self.units)
+    def _arrays(self) -> tuple[Floats, Floats, Floats]:
+        """The centre, and the matrices from a change in the columns to one on the plot and back."""
+        to_plot = np.divide(self.directions, self.units)
+        return np.array(self.centre), to_plot.T, np.multiply(self.directions, self.units)
 
     def project(self, features: Floats) -> Floats:
-        return (features - self._centre) @ self._to_plot.T
+        centre, to_plot, _ = self._arrays
+        return (features.take(self.columns, axis=1) - centre) @ to_plot
 
     def moved(self, features: Floats, xy: Floats) -> Floats:
-        change: Floats = (xy - self.project(features)) @ self._to_features
-        return features + change
+        _, _, to_columns = self._arrays
+        changed = features.copy()
+        changed[:, self.columns] += (xy - self.project(features)) @ to_columns
+        return changed
 
-    def features_at(self, xy: Floats, count: int) -> Floats:
-        offsets: Floats = xy @ self._to_features
-        return self._centre + offsets
+    def axes(self, columns: tuple[Column, ...]) -> tuple[Column, Column]:
+        return Column(self.names[0]), Column(self.names[1])
 
-    def can_show(self, features: Floats) -> Bools:
-        return np.count_nonzero(np.isnan(features), axis=1) == 0  # type: ignore[no-any-return]
-
-    def axis_names(self, feature_names: tuple[str, ...]) -> tuple[str, str]:
-        return self.names
+    def against(self, column: int, name: str) -> "ComponentPlane":
+        """The first direction across, and another column upward."""
+        across, up = (*self.directions[0], 0.0), (0.0,) * len(self.columns) + (1.0,)
+        return ComponentPlane(
+            columns=(*self.columns, column),
+            centre=(*self.centre, 0.0),
+            units=(*self.units, 1.0),
+            directions=(across, up),
+            names=(self.names[0], name),
+        )

@@ -1,11 +1,11 @@
 """The points of a scene. Every change makes a new record, and no array is ever written to."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from svmviz.arrays import Bools, Floats, Ints
-from svmviz.scene.plane import Plane
 
 MAX_POINTS = 250_000
 MAX_COORDINATE = 1e40
@@ -104,12 +104,15 @@ class Points:
         changed[rows] = features
         return replace(self, features=changed)
 
-    def placed_on(self, plane: Plane) -> Floats:
-        """Each point's x and y. They are kept, as many scenes in turn share their points."""
-        last = vars(self).get("_placed")
-        if last is None or last[0] is not plane:
-            last = vars(self)["_placed"] = plane, plane.project(self.features)
-        return last[1]
+    def derived(
+        self, name: str, basis: tuple[object, ...], compute: Callable[[Floats], Floats]
+    ) -> Floats:
+        """`compute(features)`, kept while `basis` is the same. Many scenes share their points."""
+        kept = vars(self).setdefault("_derived", {})
+        last = kept.get(name)
+        if last is None or any(old is not new for old, new in zip(last[0], basis, strict=True)):
+            last = kept[name] = basis, compute(self.features)
+        return last[1]  # type: ignore[no-any-return]
 
     def relabelled(self, rows: Ints, key: int | Ints) -> "Points":
         labels = self.labels.copy()

@@ -6,7 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from svmviz.arrays import Floats, Ints
-from svmviz.scene.plane import ColumnPlane, Plane
+from svmviz.scene.columns import Choice, Column
+from svmviz.scene.encoding import Encoding
+from svmviz.scene.plane import ColumnPlane, NumberLine, Plane
 from svmviz.scene.points import NO_POINTS, Points
 from svmviz.scene.styles import MAX_CLASSES
 from svmviz.scene.view_state import ViewState
@@ -22,14 +24,20 @@ class Category:
     weight: float = 1.0
 
 
-_FIRST_TWO = ColumnPlane()
+_FIRST_TWO, _TWO_NUMBERS = ColumnPlane(), Encoding()
 SIGNS = (Category(0, "-1"), Category(1, "+1"))
 
 
 @dataclass(frozen=True)
 class Scaling:
-    mean: tuple[float, float]
-    spread: tuple[float, float]
+    """For each of the encoding's variables. Those of a category keep their 0 and 1."""
+
+    mean: tuple[float, ...]
+    spread: tuple[float, ...]
+
+    @cached_property
+    def arrays(self) -> tuple[Floats, Floats]:
+        return np.array(self.mean), np.array(self.spread)
 
 
 @dataclass(frozen=True)
@@ -59,28 +67,34 @@ class Scene:
     scaling: Scaling | None = None  # fixed when asked for; edits leave it alone
     split: Split = Split()
     title: str = "Empty"
-    feature_names: tuple[str, ...] = ("", "")
-    plane: Plane = _FIRST_TWO  # what is drawn, and trained on
+    columns: tuple[Column, ...] = (Column(), Column())  # all of the data's, except the class label
+    label_name: str = ""
+    label_place: int | None = None  # of the class label among the file's columns
+    name_column: int | None = None  # the column that names the rows
+    notes: tuple[str, ...] = ()  # what the user should know about how the data was read
+    encoding: Encoding = _TWO_NUMBERS  # what is trained on. Like `scaling`, edits leave it alone.
+    plane: Plane = _FIRST_TWO  # what is drawn
     recipe: Recipe | None = None
-    set_aside: Points = NO_POINTS  # rows that lack a feature which the plane needs
+    set_aside: Points = NO_POINTS  # rows that lack a value which the model needs
     dropped: int = 0  # rows of the data that could never be points, and were not kept
     next_id: int = 0
     # Two scenes have the same numbering if an id means the same point in both.
     numbering: object = field(default_factory=object)
 
-    @property
-    def xy(self) -> Floats:
-        """Each point's place on the plot."""
-        return self.points.placed_on(self.plane)
+    # The data
 
     @property
-    def axes(self) -> tuple[str, str]:
-        return self.plane.axis_names(self.feature_names)
+    def choice(self) -> Choice:
+        return self.encoding.choice
+
+    @cached_property
+    def column_names(self) -> tuple[str, ...]:
+        return tuple(column.name for column in self.columns)
 
     @property
     def is_wide(self) -> bool:
-        """Whether the points have more features than a plot has axes."""
-        return len(self.feature_names) > 2
+        """Whether the data has more columns than a plot has axes."""
+        return len(self.columns) > 2
 
     @property
     def all_rows(self) -> Points:
@@ -91,13 +105,18 @@ class Scene:
         """How many rows of the data are left out for a missing value."""
         return self.dropped + len(self.set_aside)
 
+    @property
+    def skipped_by_column(self) -> dict[str, int]:
+        """The same, by the column that lacks the value. A row may count under several."""
+        counts = {self.label_name or "the label": self.dropped} if self.dropped else {}
+        if len(self.set_aside):
+            gaps = np.isnan(self.set_aside.features).sum(axis=0)
+            counts |= {self.columns[k].name: int(gaps[k]) for k in self.choice.required if gaps[k]}
+        return counts
+
     @cached_property
     def training_rows(self) -> Ints:
         return (~self.points.test).nonzero()[0]
-
-    @property
-    def training_xy(self) -> Floats:
-        return self.xy.take(self.training_rows, 0) if self.points.test.any() else self.xy
 
     @cached_property
     def places(self) -> Ints:
@@ -109,20 +128,133 @@ class Scene:
     def category(self, key: int) -> Category:
         return next(category for category in self.classes if category.key == key)
 
+    # What the model sees
+
+    @property
+    def variables(self) -> Floats:
+        """Each point's encoded values, before they are scaled."""
+        return self.points.derived("variables", (self.encoding,), self.encoding.variables)
+
+    @property
+    def training_variables(self) -> Floats:
+        values = self.variables
+        return values.take(self.training_rows, 0) if self.points.test.any() else values
+
+    def _standardized(self, variables: Floats) -> Floats:
+        if self.scaling is None:
+            return variables
+        mean, spread = self.scaling.arrays
+        return (variables - mean) / spread
+
+    def _without_target(self, values: Floats) -> Floats:
+        return values[:, :-1] if self.settings.regresses else values
+
+    @property
+    def _scaled_variables(self) -> Floats:
+        basis = self.encoding, self.scaling
+        return self.points.derived("scaled", basis, lambda _: self._standardized(self.variables))
+
+    @property
+    def x(self) -> Floats:
+        """What the model sees of each point."""
+        return self._without_target(self._scaled_variables)
+
+    @property
+    def targets(self) -> Floats:
+        """In regression, what the model is trained to give for each point. It is scaled too."""
+        return self._scaled_variables[:, -1]
+
+    def inputs_of(self, features: Floats) -> Floats:
+        """What the model sees of any rows, such as those of another file."""
+        return self._without_target(self._standardized(self.encoding.variables(features)))
+
+    # What is drawn
+
+    @property
+    def xy(self) -> Floats:
+        """Each point's place on the plot."""
+        return self.points.derived(
+            "xy",
+            (self.plane, self.encoding),
+            lambda features: self.plane.project(self.encoding.filled(features)),
+        )
+
+    @property
+    def axis_columns(self) -> tuple[Column, Column]:
+        return self.plane.axes(self.columns)
+
+    @property
+    def axes(self) -> tuple[str, str]:
+        across, up = self.axis_columns
+        return across.name, up.name
+
+    @property
+    def is_number_line(self) -> bool:
+        return isinstance(self.plane, NumberLine)
+
+    @cached_property
+    def draws_its_inputs(self) -> bool:
+        """Whether the plot's two axes are the model's two variables, so that it shows all of f."""
+        encoding = self.encoding
+        if encoding.components:
+            return self.plane == encoding.components
+        return not encoding.categories and self.plane.shown == encoding.choice.used
+
+    @cached_property
+    def _axis_scaling(self) -> tuple[Floats, Floats]:
+        """Each axis's mean and spread: those of the variable that it shows, or else 0 and 1."""
+        mean, spread = np.zeros(2), np.ones(2)
+        if self.scaling is None:
+            return mean, spread
+        if self.draws_its_inputs:
+            return self.scaling.arrays
+        sources = self.encoding.sources
+        for axis, column in enumerate(self.plane.shown):
+            if axis == 1 and self.settings.regresses:
+                mean[axis], spread[axis] = self.scaling.mean[-1], self.scaling.spread[-1]
+            elif column is not None and (column, None) in sources:
+                variable = sources.index((column, None))
+                mean[axis], spread[axis] = (
+                    self.scaling.mean[variable],
+                    self.scaling.spread[variable],
+                )
+        return mean, spread
+
     @property
     def mean(self) -> Floats:
-        return np.array(self.scaling.mean if self.scaling else (0.0, 0.0))
+        return self._axis_scaling[0]
 
     @property
     def spread(self) -> Floats:
-        return np.array(self.scaling.spread if self.scaling else (1.0, 1.0))
+        return self._axis_scaling[1]
 
     def scaled(self, xy: Floats) -> Floats:
+        """Places on the plot, with each axis in the units that the model sees."""
         return (xy - self.mean) / self.spread if self.scaling else xy
 
+    def moved(self, features: Floats, xy: Floats) -> Floats:
+        """Those rows at other places. On an axis of words they go to the nearest word."""
+        xy = np.array(xy, float)
+        for axis, column in enumerate(self.axis_columns):
+            if column.has_words:
+                xy[:, axis] = np.clip(np.rint(xy[:, axis]), 0, len(column.words) - 1)
+        filled = self.encoding.filled(features)
+        changed = self.plane.moved(filled, xy)
+        return np.where(changed == filled, features, changed)  # A gap that did not move stays one.
+
+    def features_at(self, xy: Floats) -> Floats:
+        """New rows at those places. A feature that the plot does not show has its typical value."""
+        row = np.full(len(self.columns), np.nan)
+        row[list(self.choice.used)] = 0.0
+        if self.encoding.typical:
+            row[list(self.choice.features)] = self.encoding.typical
+        return self.moved(np.tile(row, (len(xy), 1)), xy)
+
     def inputs(self, xy: Floats) -> Floats:
-        """What the kernel sees of positions on the plot."""
-        return self.scaled(xy)[:, : 1 if self.settings.regresses else 2]
+        """What the model sees of places on the plot."""
+        if self.draws_its_inputs:
+            return self._without_target(self.scaled(xy))
+        return self.inputs_of(self.features_at(xy))
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,7 @@ from svmviz.formats.source import Options, open_source
 from svmviz.formats.tables.pasting import split_cells, write_cells
 from svmviz.formats.tables.spreadsheet import as_cell
 from svmviz.scene import edits
+from svmviz.scene.columns import Column
 from svmviz.scene.datasets import catalog
 from svmviz.scene.history import same_content
 from svmviz.scene.scene import Saved, Split
@@ -36,7 +37,7 @@ HOSTILE = ['=cmd|"/c calc"!A1', '"""\nimport os; os._exit(3) # \\', "@sum(1)"]
 
 def hostile(scene):
     scene = edits.rename_class(edits.rename_class(scene, 0, HOSTILE[0]), 1, HOSTILE[1])
-    return replace(scene, feature_names=(HOSTILE[2], HOSTILE[1]))
+    return replace(scene, columns=(Column(HOSTILE[2]), Column(HOSTILE[1])))
 
 
 @given(
@@ -72,7 +73,7 @@ def test_version_1_opens_whole():
         and scene.compare_settings[0].kernel == "rbf"
         and saved.view.region == (-1, 6, -2, 7)
     )
-    assert scene.feature_names == ("length", "width", "mass") and scene.axes == ("length", "width")
+    assert scene.column_names == ("length", "width", "mass") and scene.axes == ("length", "width")
     assert scene.set_aside.ids.tolist() == [2] and np.isnan(scene.set_aside.features[0, 0])
 
 

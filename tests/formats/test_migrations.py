@@ -11,10 +11,9 @@ from svmviz.analysis.fit import fit_scene
 from svmviz.analysis.scoring import report
 from svmviz.formats.scenes import scene_file
 from svmviz.formats.source import Options, open_source
-from svmviz.scene.plane import ColumnPlane
-from svmviz.scene.projection import with_axes
 from svmviz.scene.scene import Saved
 from svmviz.scene.settings import panes
+from svmviz.scene.table import with_axes
 from svmviz.scene.view_state import Camera, ViewState
 from svmviz.svm.settings import Settings
 from tests.support import built
@@ -55,7 +54,7 @@ def test_rows_behind_principal_components_keep_their_values(name):
 
 
 def test_edits_and_skipped_rows_of_a_wide_table_survive_other_axes():
-    scene = with_axes(opened("wide-edited"), ColumnPlane(1, 2))
+    scene = with_axes(opened("wide-edited"), (1, 2))
     moved, skipped_before = scene.points.rows_of(np.array([2, 4]))
     assert scene.xy[moved] == approx([TREES[2, 1] - 0.5, TREES[2, 2]])
     assert scene.xy[skipped_before].tolist() == TREES[4, 1:3].tolist()

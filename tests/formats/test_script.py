@@ -10,6 +10,7 @@ from pytest import approx
 from svmviz.analysis.fit import fit_scene
 from svmviz.formats.exports.script import sklearn_script
 from svmviz.scene import edits
+from svmviz.scene.columns import Column
 from svmviz.scene.scene import Split
 from svmviz.scene.settings import configure
 from tests.support import built, scene_of
@@ -98,6 +99,8 @@ def test_scores_have_a_column_for_each_class_with_points_as_in_scikit_learn(run)
 
 def test_names_stay_text_in_the_script(run):
     name = '"""\nraise SystemExit # \\ $rows 猫'
-    scene = replace(edits.rename_class(built("two-lines"), 0, name), feature_names=(name, "y"))
+    scene = replace(
+        edits.rename_class(built("two-lines"), 0, name), columns=(Column(name), Column("y"))
+    )
     script = run(scene)[1]
     assert script["AXES"][0] == name and script["CLASSES"][0] == scene.classes[0].name

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMessageBox
 from svmviz.gui.common import dialogs, theme
 from svmviz.gui.export import figure_files, figures
 from svmviz.scene import edits
+from svmviz.scene.columns import Column
 from svmviz.scene.scene import Split
 from svmviz.scene.settings import configure
 from svmviz.scene.view_state import ViewState
@@ -19,7 +20,9 @@ from tests.support import built
 def test_an_svg_is_well_formed_with_control_characters_in_names(qapp, tmp_path, view):
     odd = "\x00\x01\x0b\x1b\ufffe\uffff<&"
     scene = edits.rename_class(built("moons", 20), 0, "cat" + odd)
-    scene = replace(scene, feature_names=("across" + odd, "up" + odd), title="title" + odd)
+    scene = replace(
+        scene, columns=(Column("across" + odd), Column("up" + odd)), title="title" + odd
+    )
     figure_files.export(
         figures.FigureContent(scene, theme.LIGHT, ViewState(view)), tmp_path / "figure.svg"
     )

@@ -15,6 +15,7 @@ from svmviz.formats.exports.typeset import as_markdown
 from svmviz.gui.common import theme
 from svmviz.gui.export import figure_files, figures
 from svmviz.gui.view3d.projection import Projection, opening_camera
+from svmviz.scene.columns import Column
 from svmviz.scene.settings import panes
 from svmviz.scene.view_state import TABS, Camera, ViewState
 from tests.gui.drawing import Drawing
@@ -72,7 +73,7 @@ def test_the_cube_fills_its_area(size):
 
 @pytest.mark.parametrize("view", ["height", "lift"])
 def test_the_axes_have_ticks_and_the_columns_names(qapp, tmp_path, view):
-    scene = replace(built("circles"), feature_names=("mass", "span"))
+    scene = replace(built("circles"), columns=(Column("mass"), Column("span")))
     content = figures.FigureContent(scene, theme.LIGHT, ViewState(view))
     figure_files.export(content, tmp_path / "figure.svg")
     texts = Drawing((tmp_path / "figure.svg").read_bytes()).texts

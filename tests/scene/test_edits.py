@@ -9,11 +9,10 @@ from svmviz.errors import InputError
 from svmviz.scene import edits, history
 from svmviz.scene.datasets import catalog
 from svmviz.scene.history import History, same_content
-from svmviz.scene.plane import ColumnPlane
-from svmviz.scene.projection import with_axes
 from svmviz.scene.scene import Split
 from svmviz.scene.settings import configure
 from svmviz.scene.settings.scales import largest_nu
+from svmviz.scene.table import with_axes
 
 
 @given(st.lists(st.tuples(st.integers(0, 5), st.integers(0, 999)), max_size=12))
@@ -92,9 +91,9 @@ def test_classes_keep_their_order_and_keys():
 
 def test_other_columns_can_be_picked_later():
     iris = catalog.build("iris")
-    sepals = with_axes(iris, ColumnPlane(0, 1))
+    sepals = with_axes(iris, (0, 1))
     assert sepals.axes[0].startswith("sepal length") and sepals.xy[0].tolist() == [5.1, 3.5]
-    assert with_axes(iris, "pca").axes[0] == "PC 1 (92% of variance)"
+    assert with_axes(iris, None).axes[0] == "PC 1 (92% of variance)"
 
 
 def test_the_nu_slider_ends_at_a_feasible_value():

@@ -6,12 +6,11 @@ from svmviz.scene import edits
 from svmviz.scene.datasets import catalog
 from svmviz.scene.drafts import Draft
 from svmviz.scene.history import History
-from svmviz.scene.plane import ColumnPlane
-from svmviz.scene.projection import with_axes
+from svmviz.scene.table import with_axes
 from svmviz.scene.view_state import ViewState
 from svmviz.scene.work import Work
 
-planes = pytest.mark.parametrize("axes", [ColumnPlane(3, 1), "pca"])
+planes = pytest.mark.parametrize("axes", [(3, 1), None])
 
 
 @planes
@@ -44,9 +43,9 @@ def test_undo_ignores_missing_values_that_did_not_change():
 def test_other_axes_alone_are_no_unsaved_work_but_edits_stay_so():
     iris = catalog.build("iris")
     work = Work(Draft(iris, ViewState(), iris))
-    work.scene = with_axes(iris, "pca")
+    work.scene = with_axes(iris, None)
     work.commit("Change columns")
     assert not work.draft.edited
-    work.scene = with_axes(edits.relabel_points(work.scene, iris.points.ids[:1], 2), ColumnPlane())
+    work.scene = with_axes(edits.relabel_points(work.scene, iris.points.ids[:1], 2), (0, 1))
     work.commit("Relabel, and change columns")
     assert work.draft.edited and work.scene.points.labels[0] == 2

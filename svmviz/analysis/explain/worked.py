@@ -47,7 +47,9 @@ def _problem(fit: Fit, numbers: Numbers) -> list[Block]:
     if settings.classifies:
         text += " Class @ has $y = -1$ and class @ has $y = +1$."
         names = tuple(class_label(scene.classes[place].name) for place in machine.pair)  # type: ignore[assignment]
-    if scene.scaling:
+    if scene.scaling and not scene.draws_its_inputs:
+        text += " They are standardized, and each heading names its units."
+    elif scene.scaling:
         text += (
             f" They are standardized, by subtracting ${vector(scene.mean)}$ and dividing by "
             f"${vector(scene.spread)}$, and each heading names its units."

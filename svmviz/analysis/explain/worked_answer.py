@@ -301,7 +301,7 @@ def answer(fit: Fit, numbers: Numbers) -> list[Block]:
     w, equals = np.array(numbers.solution.w) if numbers.solution else rough_w, numbers.equals
     b: Any = numbers.solution.intercept if numbers.solution else rough_b
     parts = [f"w {equals} {numbers.vector(w)}", f"b {equals} {numbers.write(b)}"]
-    if settings.regresses or w.any():
+    if fit.scene.draws_its_inputs and (settings.regresses or w.any()):
         # A regression line y = w·x + b is the boundary whose normal is (w, −1).
         line_normal = np.append(w, -1) if settings.regresses else w
         parts.append(line_equation(line_normal, b, write=numbers.write).replace("=", equals))

@@ -21,7 +21,8 @@ _MOST_SEGMENTS = 400
 def slack_segments(fit: "Fit") -> Floats:
     """From each point with slack to its own margin, which Newton's method finds: (count, 2, 2)."""
     machine, scene = fit.machine, fit.scene
-    if machine is None or not fit.drawable or not machine.slack.any():
+    visible = scene.draws_its_inputs and fit.drawable
+    if machine is None or not visible or not machine.slack.any():
         return np.empty((0, 2, 2))
     slackers = at_most(machine.slack.nonzero()[0], _MOST_SEGMENTS)
     rows = fit.rows_of(machine)[slackers]
@@ -67,7 +68,7 @@ def ruler(fit: "Fit", frame: Frame) -> Ruler | None:
     if not (fit.machine and fit.drawable and scene.settings.classifies and fit.machine.line):
         return None
     w, b = linear_form(fit)
-    if w is None or not w.any():
+    if w is None or not w.any() or not scene.draws_its_inputs:
         return None
     normal = w * scene.spread / float(np.sum((w * scene.spread) ** 2))
     middle = np.array([frame.left + frame.right, frame.bottom + frame.top]) / 2
@@ -129,7 +130,7 @@ def own_term(fit: "Fit", point_id: int, frame: Frame) -> list[tuple[str, list[Fl
         return []
     weight = machine.coefficients[fit.rows_of(machine) == rows[0]]
     space, support = machine.function.space.around(
-        scene.settings.kernel_function, scene.inputs(scene.xy[rows]), centred=False
+        scene.settings.kernel_function, scene.x[rows], centred=False
     )
     term = replace(machine.function, space=space, support=support, weights=weight, offset=0.0)
     xs, ys = np.linspace(frame.left, frame.right, 160), np.linspace(frame.bottom, frame.top, 160)

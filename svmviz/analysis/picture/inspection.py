@@ -8,12 +8,20 @@ from svmviz.analysis.records import Role
 from svmviz.analysis.scoring.summary import edge_name
 from svmviz.arrays import Floats
 from svmviz.numerals import class_label, show
+from svmviz.scene.scene import Scene
 
 if TYPE_CHECKING:
     from svmviz.analysis.fit import Fit
 
 _ZERO = 1e-12  # A smaller f is rounding error.
 _UNFINISHED = 2e-3  # a KKT violation above any that a drag's rough solution leaves
+
+
+def _place(scene: Scene, xy: Floats) -> str:
+    across, up = scene.axis_columns
+    if scene.is_number_line:
+        return f"({across.show(xy[0])})"
+    return f"({across.show(xy[0])}, {up.show(xy[1])})"
 
 
 def _reason(fit: "Fit", row: int) -> str:
@@ -60,8 +68,7 @@ def _about_the_vote(fit: "Fit", row: int) -> list[str]:
 
 def about_point(fit: "Fit", row: int) -> list[str]:
     scene = fit.scene
-    x, y = scene.xy[row]
-    lines = [f"Point {row + 1}   ({show(x)}, {show(y)})"]
+    lines = [f"Point {row + 1}   {_place(scene, scene.xy[row])}"]
     if scene.settings.classifies:
         lines[0] += f"   class {class_label(scene.classes[scene.places[row]].name)}"
     if not fit.drawable:
@@ -85,7 +92,7 @@ def about_point(fit: "Fit", row: int) -> list[str]:
 
 def about_place(fit: "Fit", xy: Floats) -> str:
     scene = fit.scene
-    text = f"({show(xy[0])}, {show(xy[1])})"
+    text = _place(scene, xy)
     if not fit.model or not fit.drawable:
         return text
     if fit.predictor is None:

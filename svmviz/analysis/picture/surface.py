@@ -11,6 +11,7 @@ from svmviz.analysis.fit import Fit
 from svmviz.analysis.picture.borders import borders
 from svmviz.analysis.picture.contours import Tracer, thinned
 from svmviz.analysis.picture.grid import nodes_needed, on_grid, sums_at_each_node
+from svmviz.analysis.picture.section import on_the_plane
 from svmviz.analysis.records import Contour, Frame, Surface
 from svmviz.arrays import Bools, Floats
 from svmviz.scene.styles import STYLES, channels
@@ -31,6 +32,7 @@ _DEEPEST = 4.0
 _TINTED_AT_ONCE = 24_000  # places, whose working arrays then stay in the processor's cache
 # The share of a class's colour in its tint. The faintest still names the class where f is nearly 0.
 _FAINTEST, _STRONGEST = 0.15, 0.4
+_HIGHEST_GRAPH = 1e6  # f is cut off here on a number line, far outside any view of it.
 _LARGEST = 1e200  # A larger f would overflow in the tracing of its contours.
 _ONE_CLASS_GAIN = 20.0  # Inside the boundary f rises to only a fraction of ρ.
 _MOVING_TERMS, _RESTING_TERMS = 12e6, 1.5e9  # kernel values that one surface may cost
@@ -92,9 +94,22 @@ def _with_signs_restored(values: Floats, lost: Bools) -> Floats:
     return np.asarray(values[rows, columns])
 
 
+def _affordable_in_a_section(fit: Fit, sharp: bool) -> Floats:
+    """Each node there costs a whole row, and a sum over every support vector."""
+    scene = fit.scene
+    if scene.is_number_line or any(column.has_words for column in scene.axis_columns):
+        return np.full(2, np.inf)
+    terms = sum(len(machine.function.weights) for machine in fit.shown_machines)
+    cost = (terms + _UNCOMPILED_COST) * scene.x.shape[1]
+    side = math.sqrt((_RESTING_TERMS if sharp else _MOVING_TERMS) / cost)
+    return np.full(2, max(_COARSEST_GRID, side))
+
+
 def _affordable_nodes(fit: Fit, frame: Frame, sharp: bool) -> Floats:
     """For each axis, the most grid lines to draw if each node costs a whole kernel sum."""
     functions = [machine.function for machine in fit.shown_machines]
+    if not fit.scene.draws_its_inputs:
+        return _affordable_in_a_section(fit, sharp)
     if not functions or not sums_at_each_node(functions[0]):
         return np.full(2, np.inf)
     terms = max(1, sum(len(function.weights) for function in functions))
@@ -124,6 +139,7 @@ def _axes(frame: Frame, columns: int, rows: int) -> tuple[Floats, Floats]:
 
 def values_on(fit: Fit, function: DecisionFunction, xs: Floats, ys: Floats) -> Floats:
     """f on a grid given in the data's own units."""
+    function = on_the_plane(fit.scene, function)
     mean, spread = fit.scene.mean, fit.scene.spread
     xs, ys = (xs - mean[0]) / spread[0], (ys - mean[1]) / spread[1]
     with np.errstate(all="ignore"):
@@ -175,6 +191,9 @@ def _two_sides(
     contours = [Contour("boundary", None, tracer.lines(0.0))]
     for level in predictor.margins:
         contours.append(Contour("margin", positive if level > 0 else negative, tracer.lines(level)))
+    if fit.scene.is_number_line:
+        graph = np.column_stack([xs, np.clip(values[0], -_HIGHEST_GRAPH, _HIGHEST_GRAPH)])
+        contours.append(Contour("graph", None, [graph]))
     between = tracer.between(*predictor.margins) if band and predictor.margins else ()
     return Surface(frame, tint, tuple(contours), between)
 

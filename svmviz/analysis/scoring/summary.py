@@ -18,6 +18,7 @@ if TYPE_CHECKING:  # The window imports this file before numba is loaded.
     from svmviz.svm.dual.machine import Machine
 
 _HEADLINES = 3  # figures that are shown large
+_MOST_WEIGHTS = 3  # A longer w does not fit the panel.
 _ZERO_INTERCEPT = 1e-13  # of f's natural size: a smaller b is rounding error
 
 
@@ -28,8 +29,9 @@ def linear_form(fit: "Fit") -> tuple[Floats | None, float]:
     w, intercept = None, fit.machine.intercept if fit.machine else math.nan
     if line:
         count = len(line.w)
-        w = line.w / scene.spread[:count]
-        intercept = line.b - float(w @ scene.mean[:count])
+        mean, spread = scene.scaling.arrays if scene.scaling else (np.zeros(count), np.ones(count))
+        w = line.w / spread[:count]
+        intercept = line.b - float(w @ mean[:count])
         w = w * scene.spread[1] if scene.settings.regresses else w
     if abs(intercept) <= _ZERO_INTERCEPT * min(1.0, fit.predictor.unit):
         intercept = 0.0
@@ -148,9 +150,10 @@ def _support_details(fit: "Fit", counts: Ints) -> list[Statistic]:
 def _function_details(fit: "Fit") -> list[Statistic]:
     w, b = linear_form(fit)
     details = [] if math.isnan(b) else [Statistic("Intercept b", show(b), "The constant term of f")]
-    if w is not None:
-        equation = line_equation(w, b, fit.scene.settings.regresses)
+    if w is not None and len(w) <= _MOST_WEIGHTS:
         details.append(Statistic("w", f"({', '.join(map(show, w))})", "f(x) = w·x + b"))
+    if w is not None and fit.scene.draws_its_inputs:
+        equation = line_equation(w, b, fit.scene.settings.regresses)
         details.append(Statistic("Line", equation, "The solid line"))
     return details
 

@@ -179,6 +179,10 @@ def sklearn_script(fit: "Fit") -> bytes:
     if not model or not model.usable:
         reason = fit.notice.text if fit.notice else ""
         raise InputError(f"There is no model to export. {reason}".strip())
+    if not scene.draws_its_inputs:
+        raise InputError(
+            "The script is written only for a model of the two columns that are drawn."
+        )
     kind = scene.settings.kind
     if kind.estimator is None:
         raise InputError(f"{kind.title} names no scikit-learn estimator, so it has no script.")

@@ -13,9 +13,9 @@ from pydantic import BaseModel, BeforeValidator, Field
 
 from svmviz.arrays import Floats, Ints
 from svmviz.formats.scenes.records import Coordinate, Id, Record, require
+from svmviz.scene.components import principal_plane
 from svmviz.scene.plane import ColumnPlane, ComponentPlane, Plane
 from svmviz.scene.points import MAX_POINTS
-from svmviz.scene.projection import principal_plane
 from svmviz.scene.styles import MAX_CLASSES
 from svmviz.svm.types.catalog import TYPES
 
@@ -70,9 +70,10 @@ def _components_of_1(table: Floats, labels: Ints, ids: Ints, xy: Floats) -> Comp
 
     A class may have been removed before they were taken, or after. The points tell which.
     """
-    candidates = [principal_plane(table[labels != _NO_LABEL])]
-    if (labels == _CLASS_REMOVED).any() and (labels >= 0).sum() > 1:
-        candidates.append(principal_plane(table[labels >= 0]))
+    complete, columns = ~np.isnan(table).any(axis=1), tuple(range(table.shape[1]))
+    candidates = [principal_plane(table[complete & (labels != _NO_LABEL)], columns)]
+    if (labels == _CLASS_REMOVED).any() and (complete & (labels >= 0)).sum() > 1:
+        candidates.append(principal_plane(table[complete & (labels >= 0)], columns))
     from_table = ids < len(table)
 
     def typical_distance(plane: ComponentPlane) -> float:
@@ -92,9 +93,13 @@ def _rows_of_1(file: _File1, ids: Ints, xy: Floats) -> Content:
     )
     names, table, labels = given.names, np.array(given.columns, float).T, np.array(given.label)
     plane: Plane
+    encoding: Content
     if given.pick == "pca":
         plane = _components_of_1(table, labels, ids, xy)
         stored_plane = asdict(plane) | {"names": file.axes}
+        used, new_row = plane.columns, np.array(plane.centre)
+        encoding = {"choice": {"features": used, "pca": True}, "components": stored_plane}
+        encoding["typical"] = plane.centre
     else:
         x, y = given.pick
         require(max(x, y) < len(names), "the picked feature does not exist")
@@ -102,8 +107,10 @@ def _rows_of_1(file: _File1, ids: Ints, xy: Floats) -> Content:
             names, table, y = [*names, names[x]], np.column_stack([table, table[:, x]]), len(names)
         plane = ColumnPlane(x, y)
         stored_plane = asdict(plane)
+        used, new_row = (x, y), np.full(len(names), np.nan)
+        encoding = {"choice": {"features": used}}
 
-    features = plane.features_at(xy, len(names))
+    features = plane.moved(np.tile(new_row, (len(xy), 1)), xy)
     from_table = np.flatnonzero(ids < len(table))
     originals = table[ids[from_table]]
     edited = plane.moved(originals, xy[from_table])
@@ -113,9 +120,11 @@ def _rows_of_1(file: _File1, ids: Ints, xy: Floats) -> Content:
         edited[unmoved] = originals[unmoved]
     features[from_table] = edited
 
-    aside = np.setdiff1d(np.flatnonzero((labels >= 0) & ~plane.can_show(table)), ids)
+    incomplete = np.isnan(table.take(used, axis=1)).any(axis=1)
+    aside = np.setdiff1d(np.flatnonzero((labels >= 0) & incomplete), ids)
     return {
-        "feature_names": names,
+        "columns": [{"name": name} for name in names],
+        "encoding": encoding,
         "plane": stored_plane,
         "points": _points(file.points, _as_columns(features)),
         "set_aside": {
@@ -155,7 +164,7 @@ def _from_1(content: Content) -> Content:
         "settings": file.settings,
         "compare_settings": [_for_the_same_task(each, file.settings) for each in file.rivals],
         "view": {"region": file.view},
-        "feature_names": file.axes,
+        "columns": [{"name": name} for name in file.axes],
         "points": _points(points, [points.x, points.y]),
         "dropped": file.skipped,
     }

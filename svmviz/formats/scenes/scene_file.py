@@ -14,10 +14,13 @@ from pydantic_core import from_json, to_json
 from svmviz.errors import InputError
 from svmviz.formats import disk
 from svmviz.formats.scenes import migrations
+from svmviz.formats.scenes.consistency import check_consistency
 from svmviz.formats.scenes.records import Coordinate, Id, Record, first_problem, require
+from svmviz.scene.columns import Column
 from svmviz.scene.datasets import catalog
-from svmviz.scene.plane import ColumnPlane, ComponentPlane, Plane
-from svmviz.scene.points import MAX_COORDINATE, MAX_POINTS, Points
+from svmviz.scene.encoding import Encoding
+from svmviz.scene.plane import ColumnPlane, ComponentPlane, NumberLine
+from svmviz.scene.points import MAX_POINTS, Points
 from svmviz.scene.scene import (
     Category,
     Recipe,
@@ -48,25 +51,13 @@ class _Points(Record):
 
 
 class _Scaling(Record):
-    mean: tuple[Coordinate, Coordinate]
-    spread: tuple[_Spread, _Spread]
+    mean: tuple[Coordinate, ...]
+    spread: tuple[_Spread, ...]
 
 
 class _Split(Record):
     share: float = Field(default=0.0, ge=0, le=configure.MAX_TEST_SHARE)
     seed: int = Field(default=1, ge=0, le=catalog.MAX_SEED)
-
-
-class _Columns(Record):
-    x: Id = 0
-    y: Id = 1
-
-
-class _Components(Record):
-    centre: tuple[Coordinate, ...]
-    units: tuple[_Spread, ...]
-    directions: tuple[tuple[Coordinate, ...], tuple[Coordinate, ...]]
-    names: tuple[str, str]
 
 
 class _File(Record):
@@ -75,8 +66,15 @@ class _File(Record):
     format: Literal["svmviz"]
     version: Literal[2]
     title: str
-    feature_names: tuple[str, ...] = Field(min_length=2)
-    plane: _Columns | _Components = _Columns()
+    columns: tuple[Column, ...] = Field(min_length=1)
+    label_name: str = ""
+    label_place: Id | None = None
+    name_column: Id | None = None
+    notes: tuple[str, ...] = ()
+    encoding: Encoding = Encoding()
+    plane: ComponentPlane | NumberLine | ColumnPlane = Field(
+        ColumnPlane(), union_mode="left_to_right"
+    )
     classes: list[Category] = Field(min_length=2, max_length=MAX_CLASSES)
     settings: Settings
     compare_settings: list[Settings] = Field(default=[], max_length=panes.MAX_PANES - 1)
@@ -131,14 +129,19 @@ def encode(saved: Saved) -> bytes:
         "format": "svmviz",
         "version": VERSION,
         "title": scene.title,
-        "feature_names": scene.feature_names,
-        "plane": scene.plane,
+        "columns": scene.columns,
+        "label_name": scene.label_name,
+        "label_place": scene.label_place,
+        "name_column": scene.name_column,
+        "notes": scene.notes,
+        "encoding": asdict(scene.encoding),
+        "plane": asdict(scene.plane),  # type: ignore[call-overload]
         "classes": [asdict(category) for category in scene.classes],
         "settings": _plain(scene.settings),
         "compare_settings": [_plain(settings) for settings in scene.compare_settings],
         "auto_gamma": scene.auto_gamma,
         "balanced": scene.balanced,
-        "scaling": scene.scaling,
+        "scaling": scene.scaling and asdict(scene.scaling),
         "split": scene.split,
         "recipe": scene.recipe,
         "view": asdict(view) | {"overlays": sorted(view.overlays)},
@@ -151,7 +154,7 @@ def encode(saved: Saved) -> bytes:
 
 
 def _points(given: _Points, file: _File) -> Points:
-    count, width = len(given.id), len(file.feature_names)
+    count, width = len(given.id), len(file.columns)
     lengths = {len(given.label), *map(len, given.features)}
     require(lengths == {count}, "the points' lists differ in length")
     require(not count or len(given.features) == width, "a feature lacks its name or its values")
@@ -165,16 +168,6 @@ def _points(given: _Points, file: _File) -> Points:
     for column, values in zip(features.T, given.features, strict=False):
         column[:] = values
     return Points(ids, features, labels, np.isin(ids, given.test))
-
-
-def _plane(file: _File) -> Plane:
-    given, width = file.plane, len(file.feature_names)
-    if isinstance(given, _Columns):
-        require(max(given.x, given.y) < width, "the plane's feature does not exist")
-        return ColumnPlane(given.x, given.y)
-    lengths = set(map(len, (given.centre, given.units, *given.directions)))
-    require(lengths == {width}, "the plane needs a value for each feature")
-    return ComponentPlane(given.centre, given.units, given.directions, given.names)
 
 
 def _content(data: bytes) -> dict[str, Any]:
@@ -221,7 +214,7 @@ def decode(data: bytes) -> Saved:
     if file.recipe:
         generator = catalog.DATASETS.get(file.recipe.name)
         require(isinstance(generator, catalog.Generated), "its generator is unknown")
-        require(len(file.feature_names) == 2, "a generated dataset has two features")
+        require(len(file.columns) == 2, "a generated dataset has two features")
         catalog.check_recipe(file.recipe)
     scene = Scene(
         points=_points(file.points, file),
@@ -233,15 +226,19 @@ def decode(data: bytes) -> Saved:
         scaling=Scaling(file.scaling.mean, file.scaling.spread) if file.scaling else None,
         split=Split(file.split.share, file.split.seed),
         title=file.title,
-        feature_names=file.feature_names,
-        plane=_plane(file),
+        columns=file.columns,
+        label_name=file.label_name,
+        label_place=file.label_place,
+        name_column=file.name_column,
+        notes=file.notes,
+        encoding=file.encoding,
+        plane=file.plane,
         recipe=file.recipe,
         set_aside=_points(file.set_aside, file),
         dropped=file.dropped,
         next_id=file.next_id,
     )
-    require(not len(scene.points.rows_of(scene.set_aside.ids)), "two rows have the same id")
-    require((np.abs(scene.xy) <= MAX_COORDINATE).all(), "a point has no place on the plot")
+    check_consistency(scene)
     return Saved(scene, file.view)
 
 

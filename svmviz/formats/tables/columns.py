@@ -8,12 +8,12 @@ import numpy as np
 from svmviz.arrays import Ints
 from svmviz.errors import InputError
 from svmviz.formats.tables.table import Column, Table
-from svmviz.scene.plane import ColumnPlane
+from svmviz.scene import columns as scene_columns
 from svmviz.scene.points import MAX_COORDINATE
-from svmviz.scene.projection import Axes, with_table
 from svmviz.scene.scene import SIGNS, Category, Scene
 from svmviz.scene.settings import configure
 from svmviz.scene.styles import MAX_CLASSES
+from svmviz.scene.table import with_table
 from svmviz.svm.types.catalog import TYPES
 
 _INDEX_NAME = re.compile(
@@ -181,10 +181,13 @@ def to_scene(table: Table, reading: Reading, title: str) -> Scene:
         if reading.label is None
         else _classes(table, reading.label)
     )
-    axes: Axes = "pca" if reading.pca else ColumnPlane(*map(kept.index, chosen))
+    features = range(len(kept)) if reading.pca else map(kept.index, chosen)
+    choice = scene_columns.Choice(tuple(features), pca=reading.pca)
     values = np.column_stack([table.columns[k].numbers for k in kept])
     scene = configure.with_type(Scene(classes=classes, title=title), reading.type)
-    return with_table(scene, tuple(map(table.name, kept)), values, labels, axes)
+    return with_table(
+        scene, tuple(scene_columns.Column(table.name(k)) for k in kept), values, labels, choice
+    )
 
 
 def _is_sound(table: Table, index: int) -> bool:

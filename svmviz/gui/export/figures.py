@@ -25,7 +25,6 @@ from svmviz.gui.plot.viewport import Viewport, frame_around, view_around
 from svmviz.gui.view3d.painter import Painter3D
 from svmviz.gui.view3d.projection import opening_camera
 from svmviz.gui.view3d.view import maker
-from svmviz.scene.plane import ColumnPlane
 from svmviz.scene.scene import Scene
 from svmviz.scene.settings import panes
 from svmviz.scene.view_state import Region, ViewState, line_across
@@ -155,19 +154,16 @@ def _pane_titles(pictures: list[Picture], font: QFont, width: float) -> list[str
 
 def _paint_pane(sheet: _Sheet, content: FigureContent, pane: int, samples_per_unit: float) -> None:
     painter, look, scene = sheet.painter, content.look, content.fit(pane).scene
-    labelled = replace(
-        scene, feature_names=_labels(content.options, scene.axes), plane=ColumnPlane()
-    )
     sheet.check_room()
     area = sheet.area.toRect()
-    layout = axes.lay_out(area, _region(content), labelled, look, _equal_axes(content))
+    layout = axes.lay_out(area, _region(content), scene, look, _equal_axes(content))
     picture = _picture(content, pane, layout.port.frame, samples_per_unit)
     painter.save()
     painter.translate(layout.corner)
     painter.setClipRect(layout.port.rect)
     picture.paint(painter, layout.port, exact=True)
     painter.restore()
-    axes.paint_axes(painter, layout, labelled, look)
+    axes.paint_axes(painter, layout, scene, look, _labels(content.options, scene.axes))
 
 
 def _paint_planes(sheet: _Sheet, content: FigureContent, samples_per_unit: float) -> None:

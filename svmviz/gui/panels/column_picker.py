@@ -8,22 +8,21 @@ from svmviz.errors import InputError
 from svmviz.gui.common.jobs import JobRunner, LatestJob
 from svmviz.gui.common.widgets import Choice, label, row
 from svmviz.gui.plot_area import PlotArea
-from svmviz.scene.plane import ColumnPlane, Plane
-from svmviz.scene.projection import Axes, plane_for, with_plane
 from svmviz.scene.scene import Scene
+from svmviz.scene.table import offered_axes, with_axes
 
 _MOST_LISTED = 500  # columns. A longer list would take long to build, and be of no use.
+_COMPONENT = "pca"
 
 
-def _axes_of(scene: Scene) -> Axes:
-    return scene.plane if isinstance(scene.plane, ColumnPlane) else "pca"
-
-
-def _with_column(axes: Axes, axis: int, column: int) -> ColumnPlane:
+def _with_column(scene: Scene, axis: int, column: int) -> tuple[int, int]:
     """Choosing the column that the other axis has swaps the two."""
-    old = (0, 1) if axes == "pca" else (axes.x, axes.y)
-    other = old[axis] if old[1 - axis] == column else old[1 - axis]
-    return ColumnPlane(column, other) if axis == 0 else ColumnPlane(other, column)
+    mine, other = scene.plane.shown[axis], scene.plane.shown[1 - axis]
+    if other == column:
+        other = mine
+    if other is None:
+        other = next(place for place in offered_axes(scene) if place != column)
+    return (column, other) if axis == 0 else (other, column)
 
 
 class ColumnPicker(QWidget):
@@ -43,32 +42,32 @@ class ColumnPicker(QWidget):
         )
 
     def display(self, scene: Scene) -> None:
-        self.setVisible(scene.is_wide)
-        if not scene.is_wide:
+        offered = offered_axes(scene)[:_MOST_LISTED]
+        self.setVisible(len(offered) > 2)
+        if len(offered) <= 2:
             return
-        names, axes = dict(enumerate(scene.feature_names[:_MOST_LISTED])), _axes_of(scene)
+        names = {place: scene.columns[place].name for place in offered}
         for axis, choice in enumerate(self.columns):
-            choice.offer({"pca": f"Principal component {axis + 1}"} | names)
-            choice.display("pca" if axes == "pca" else (axes.x, axes.y)[axis])
+            choice.offer({_COMPONENT: f"Principal component {axis + 1}"} | names)
+            shown = scene.plane.shown[axis]
+            choice.display(_COMPONENT if shown is None else shown)
 
     def _choose(self, axis: int, choice: int | str) -> None:
-        scene = self.document.scene
-        wanted: Axes = "pca"
-        if isinstance(choice, int):
-            wanted = _with_column(_axes_of(scene), axis, choice)
-        messages = self.document.messages
-        if wanted == _axes_of(scene):
+        scene, messages = self.document.scene, self.document.messages
+        wanted = _with_column(scene, axis, choice) if isinstance(choice, int) else None
+        if (wanted or (None, None)) == scene.plane.shown:
             self.job.drop()
             messages.end_progress()
             return
         messages.progress("Changing the axes…")
 
-        def done(plane: Plane) -> None:
+        def done(changed: Scene) -> None:
             messages.end_progress()
-            same_data = self.document.scene.feature_names is scene.feature_names
-            if same_data:
-                self.area.active.canvas.finish_drag()
-                self.document.edit("Change columns", lambda now: with_plane(now, plane))
+            self.area.active.canvas.finish_drag()
+            if self.document.scene is scene:
+                self.document.edit("Change columns", lambda _: changed)
+            elif self.document.scene.columns is scene.columns:
+                self.document.edit("Change columns", lambda now: with_axes(now, wanted))
             self.display(self.document.scene)
 
         def refused(error: InputError) -> None:
@@ -76,4 +75,4 @@ class ColumnPicker(QWidget):
             messages.refuse(error)
             self.display(self.document.scene)
 
-        self.job.start(partial(plane_for, scene, wanted), done, refused)
+        self.job.start(partial(with_axes, scene, wanted), done, refused)

@@ -14,20 +14,34 @@ from svmviz.scene import edits
 from svmviz.scene.scene import Scene
 from svmviz.scene.settings import configure
 
+_MOST_NAMED = 3  # columns with gaps, so that the note stays short
 _SHARES = (0.0, 0.1, 0.2, 0.25, 0.3, 0.4, 0.5)
 
 
+def _features(scene: Scene) -> str:
+    names = [scene.columns[place].name for place in scene.choice.features]
+    if scene.choice.pca:
+        return f"two principal components of {len(names)} features"
+    return " and ".join(names) if len(names) <= 2 else f"{len(names):,} features"
+
+
 def _note(scene: Scene) -> str:
+    """What the model is trained on, and what became of the rest of the data."""
     notes = []
-    if scene.is_wide:
-        count = len(scene.feature_names)
-        notes.append(f"Trained only on what is drawn, not on all {count} columns.")
+    target = scene.choice.target
+    predicted = scene.label_name if target is None else scene.columns[target].name
+    if predicted and (target is not None or scene.settings.classifies):
+        notes.append(f"Predicts {predicted} from {_features(scene)}.")
+    elif scene.is_wide:
+        notes.append(f"Trained on {_features(scene)}.")
     if scene.skipped:
         rows = "1 row" if scene.skipped == 1 else f"{scene.skipped:,} rows"
-        notes.append(f"{rows} skipped for a missing value.")
+        gaps = ", ".join(list(scene.skipped_by_column)[:_MOST_NAMED])
+        more = "…" if len(scene.skipped_by_column) > _MOST_NAMED else "."
+        notes.append(f"{rows} skipped for a missing value in {gaps}{more}")
     if scene.scaling:
         notes.append("Standardized.")
-    return " ".join(notes)
+    return " ".join([*notes, *scene.notes])
 
 
 class DataBar(QWidget):
@@ -69,7 +83,7 @@ class DataBar(QWidget):
     def refresh(self) -> None:
         scene, comparing = self.document.scene, self.area.mode == "Compare"
         note = _note(scene)
-        state = scene.recipe, scene.feature_names, scene.plane, note, scene.split, comparing
+        state = scene.recipe, scene.column_names, scene.plane, note, scene.split, comparing
         if state != self._shown:
             self._shown = state
             self.generator.display(scene.recipe)

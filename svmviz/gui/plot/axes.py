@@ -12,7 +12,8 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 from svmviz.analysis.records import Frame
 from svmviz.gui.common.theme import Look
 from svmviz.gui.common.widgets import elided
-from svmviz.gui.plot.viewport import Viewport, frame_around, round_up
+from svmviz.gui.plot.ticks import Ticks, ticks_for
+from svmviz.gui.plot.viewport import Viewport, frame_around
 from svmviz.scene.scene import Scene
 from svmviz.scene.view_state import Region
 
@@ -22,10 +23,6 @@ _TITLE_ROW = 16  # the room that an axis's title takes
 _GAP = 5  # on each side of the y axis's labels
 _LEAST_LABEL = "−0.0"  # Room for this is always kept, so that most pans do not move the axis.
 _LEAST_SIDE = 8
-_TICK_SPACING = 50
-_SHORTEST_AXIS = 150  # A shorter one gets the ticks of this length, so that it still has some.
-_FEWEST_DIGITS, _MOST_DIGITS = 6, 15  # 6 writes 100000 in full, and a double holds 15
-_LONG_LABEL = 7  # With more digits than this, labels need twice the spacing.
 
 _CENTRED = Qt.AlignmentFlag.AlignCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -37,19 +34,8 @@ class Layout(NamedTuple):
     left: int  # the width of the y axis
 
 
-def ticks(low: float, high: float, pixels: float) -> list[tuple[float, str]]:
-    """Round values with their labels, which have the digits that tell them apart."""
-    step = round_up((high - low) * _TICK_SPACING / max(pixels, _SHORTEST_AXIS), (1, 2, 5, 10))
-    largest = max(abs(low), abs(high), step)
-    digits = min(_MOST_DIGITS, max(_FEWEST_DIGITS, int(math.log10(largest / step)) + 2))
-    if digits > _LONG_LABEL:
-        step *= 2
-    values = (k * step for k in range(math.ceil(low / step), math.floor(high / step) + 1))
-    return [(value, f"{value:.{digits}g}".replace("-", "−")) for value in values]
-
-
-def _y_ticks(frame: Frame, look: Look) -> list[tuple[float, str]]:
-    return ticks(frame.bottom, frame.top, frame.height / look.scale)
+def _y_ticks(frame: Frame, scene: Scene, look: Look) -> Ticks:
+    return ticks_for(scene.axis_columns[1], frame.bottom, frame.top, frame.height / look.scale)
 
 
 def lay_out(
@@ -71,7 +57,9 @@ def lay_out(
     # The labels depend on the frame, and the frame a little on their width. One more try is enough.
     least = width_of(_LEAST_LABEL)
     layout = layout_for(least)
-    widest = max((width_of(text) for _, text in _y_ticks(layout.port.frame, look)), default=0.0)
+    widest = max(
+        (width_of(text) for _, text in _y_ticks(layout.port.frame, scene, look)), default=0.0
+    )
     return layout_for(widest) if widest > least else layout
 
 
@@ -79,16 +67,18 @@ def _write(painter: QPainter, at: QPointF, text: str, align: Qt.AlignmentFlag = 
     painter.drawText(QRectF(at, at), align | Qt.TextFlag.TextDontClip, text)
 
 
-def _paint_labels(painter: QPainter, port: Viewport, look: Look) -> None:
+def _paint_labels(painter: QPainter, port: Viewport, scene: Scene, look: Look) -> None:
     """Leave out those that would reach past the plot's top or right edge."""
     frame = port.frame
     painter.setFont(look.font(_TICK_FONT))
     metrics = QFontMetricsF(painter.font())
-    for value, text in ticks(frame.left, frame.right, frame.width / look.scale):
+    for value, text in ticks_for(
+        scene.axis_columns[0], frame.left, frame.right, frame.width / look.scale
+    ):
         x = (value - frame.left) * port.zoom[0]
         if x + metrics.horizontalAdvance(text) / 2 <= frame.width:
             _write(painter, QPointF(x, frame.height + _TICK_ROW / 2 * look.scale), text)
-    for value, text in _y_ticks(frame, look):
+    for value, text in _y_ticks(frame, scene, look):
         y = (value - frame.top) * port.zoom[1]
         if y >= metrics.height() / 2:
             _write(painter, QPointF(-_GAP * look.scale, y), text, _RIGHT)
@@ -105,7 +95,13 @@ def _paint_titles(painter: QPainter, layout: Layout, titles: tuple[str, str], lo
     _write(painter, beside, elided(titles[1], font, frame.height))
 
 
-def paint_axes(painter: QPainter, layout: Layout, scene: Scene, look: Look) -> None:
+def paint_axes(
+    painter: QPainter,
+    layout: Layout,
+    scene: Scene,
+    look: Look,
+    titles: tuple[str, str] | None = None,
+) -> None:
     """All of it lies outside the picture, which can therefore be repainted alone."""
     painter.save()
     painter.translate(layout.corner)
@@ -114,6 +110,6 @@ def paint_axes(painter: QPainter, layout: Layout, scene: Scene, look: Look) -> N
     painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.drawRect(layout.port.rect.adjusted(-1, -1, 0, 0))
     painter.setPen(QColor(look.muted))
-    _paint_labels(painter, layout.port, look)
-    _paint_titles(painter, layout, scene.axes, look)
+    _paint_labels(painter, layout.port, scene, look)
+    _paint_titles(painter, layout, titles or scene.axes, look)
     painter.restore()

@@ -87,6 +87,10 @@ def paint_margins(
 
 
 def paint_boundary(painter: QPainter, viewport: Viewport, surface: Surface, look: Look) -> None:
+    for contour in surface.contours:
+        if contour.kind == "graph":
+            pen = stroke(faded(look.ink, 0.55), _BOUNDARY_WIDTH * look.scale)
+            paint_lines(painter, viewport, contour.lines, pen)
     paint_lines(painter, viewport, surface.boundary, contour_pen(None, look))
 
 

@@ -18,6 +18,7 @@ _FAR = 30_000  # pixels; Qt's rasteriser works in 16 bits
 _POINT_BYTES = 16  # A QPointF is two doubles.
 _LEAST_GRID_GAP = 16  # pixels
 _EMPTY_REACH = 5  # An empty plot shows this many units, or standard deviations, to each side.
+_VALUE_REACH = 3.0  # of f above and below a number line, so that the margins at ±1 show well
 _LONE_POINT_SIZE = 8.0  # what stands in for the size of points that all lie in one place
 _FLAT_SHARE = 0.3  # Points on a level or upright line get this share of its length across it.
 _LEAST_SHARE = 1e-9  # of the distance from the origin, so that the ticks can be told apart
@@ -53,7 +54,8 @@ def frame_around(
     y = (bottom + top) / 2
     across = (right - left) / 2
     down = (top - bottom) / 2
-    if equal_axes and not scene.settings.regresses:
+    both_numbers = all(column.kind == "number" for column in scene.axis_columns)
+    if equal_axes and both_numbers and not (scene.settings.regresses or scene.is_number_line):
         slope = float(scene.spread[1] / scene.spread[0]) * height / width
         across = max(across, down / slope)
         down = across * slope
@@ -122,4 +124,7 @@ def view_around(scene: Scene) -> Region:
     size = np.where(size > 0, size, _FLAT_SHARE * longest * scene.spread)
     size = np.maximum(size, _LEAST_SHARE * np.abs(high))
     room = _ROOM if len(scene.points) > _FEW_POINTS else _ROOM_AROUND_FEW
-    return _region_about((low + high) / 2, room * size)
+    reach = room * size
+    if scene.is_number_line:
+        reach[1] = _VALUE_REACH
+    return _region_about((low + high) / 2, reach)

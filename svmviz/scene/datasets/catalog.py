@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from svmviz.errors import InputError
+from svmviz.scene.columns import Choice, Column
 from svmviz.scene.datasets import shapes
-from svmviz.scene.plane import ColumnPlane
 from svmviz.scene.points import MAX_POINTS, Points
-from svmviz.scene.projection import Axes, with_table
 from svmviz.scene.scene import SIGNS, Category, Recipe, Scene
 from svmviz.scene.settings import configure
+from svmviz.scene.table import with_table
 from svmviz.svm.settings import Settings
 
 MAX_SEED = 2**32 - 1
@@ -34,7 +34,7 @@ class Bundled:
 
     title: str
     loader: str
-    axes: Axes
+    choice: Choice
 
 
 _LINEAR = Settings(kernel="linear")
@@ -59,9 +59,11 @@ DATASETS: dict[str, Generated | Bundled] = {
     "sine": Generated(
         "Noisy sine", shapes.sine, Settings("svr", C=configure.REGRESSION_C, epsilon=0.3), 100, 0.2
     ),
-    "iris": Bundled("Iris", "load_iris", ColumnPlane(2, 3)),
-    "wine": Bundled("Wine", "load_wine", ColumnPlane(0, 6)),
-    "breast-cancer": Bundled("Breast cancer", "load_breast_cancer", "pca"),
+    "iris": Bundled("Iris", "load_iris", Choice((2, 3))),
+    "wine": Bundled("Wine", "load_wine", Choice((0, 6))),
+    "breast-cancer": Bundled(
+        "Breast cancer", "load_breast_cancer", Choice(tuple(range(30)), pca=True)
+    ),
 }
 
 
@@ -108,9 +110,9 @@ def _bundled(dataset: Bundled) -> Scene:
 
     data = getattr(sklearn.datasets, dataset.loader)()
     classes = tuple(Category(key, str(name)) for key, name in enumerate(data.target_names))
-    names = tuple(map(str, data.feature_names))
-    empty = Scene(classes=classes, title=dataset.title)
-    return with_table(empty, names, data.data, data.target, dataset.axes)
+    columns = tuple(Column(str(name)) for name in data.feature_names)
+    empty = Scene(classes=classes, title=dataset.title, label_name="class")
+    return with_table(empty, columns, data.data, data.target, dataset.choice)
 
 
 def build(

@@ -5,14 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from svmviz.arrays import EPS, Floats
 from svmviz.errors import InputError
+from svmviz.scene.components import principal_plane, spreads, uneven
+from svmviz.scene.encoding import Encoding, learn
+from svmviz.scene.plane import ColumnPlane, ComponentPlane, NumberLine, Plane
 from svmviz.scene.scene import Scaling, Scene, Split
 from svmviz.scene.settings.panes import all_settings, with_panes
 
 MAX_TEST_SHARE = 0.9
 _NEARLY_HARD_C = 1e6  # stands in for a hard margin, which only a classifier can have
-_UNEVEN = 10  # spreads this many times apart call for standardising
 REGRESSION_C = 10.0  # At LIBSVM's C = 1 a curve through standardised data falls short of its peaks.
 
 
@@ -20,23 +21,9 @@ def with_settings(scene: Scene, **changes: Any) -> Scene:
     return replace(scene, settings=replace(scene.settings, **changes))
 
 
-def spreads(x: Floats) -> Floats:
-    """Each column's standard deviation; 0 if it varies by no more than rounding."""
-    if len(x) < 2:
-        return np.zeros(x.shape[1])
-    deviation = np.array([(column - column[0]).std(ddof=1) for column in x.T])
-    return np.where(deviation > EPS * np.abs(x[0]), deviation, 0.0)
-
-
-def uneven(x: Floats) -> bool:
-    varying = spreads(x)
-    varying = varying[varying > 0]
-    return len(varying) > 1 and bool(varying.max() > _UNEVEN * varying.min())
-
-
 def auto_gamma(scene: Scene) -> float:
     """1 / (d · variance), over all the training points' coordinates after centring each column."""
-    x = scene.inputs(scene.training_xy)
+    x = scene.x.take(scene.training_rows, 0)
     variance = float((spreads(x) ** 2).sum()) * (len(x) - 1) / max(x.size - 1, 1)
     return 1 / (x.shape[1] * variance) if variance > 1e-300 else 1.0
 
@@ -46,15 +33,43 @@ def with_auto_gamma(scene: Scene) -> Scene:
     return replace(with_settings(scene, gamma=gamma), auto_gamma=gamma)
 
 
+def _scaling(scene: Scene) -> Scaling:
+    values = scene.training_variables
+    is_number = np.array([word is None for _, word in scene.encoding.sources])
+    mean = values.mean(axis=0) if len(values) else np.zeros(len(is_number))
+    spread = spreads(values)
+    return Scaling(
+        tuple(np.where(is_number, mean, 0.0).tolist()),
+        tuple(np.where(is_number & (spread > 0), spread, 1.0).tolist()),
+    )
+
+
+def default_plane(scene: Scene) -> Plane:
+    """The model's own variables if they are one or two. Otherwise a slice through their mean."""
+    encoding, used = scene.encoding, scene.choice.used
+    if encoding.components and encoding.choice.target is not None:
+        return encoding.components.against(used[-1], scene.columns[used[-1]].name)
+    if encoding.components:
+        return encoding.components
+    if len(used) == 1:
+        return NumberLine(used[0])
+    numbers = [k for k, (_, word) in enumerate(encoding.sources) if word is None]
+    values = scene.training_variables.take(numbers, axis=1)
+    if scene.settings.regresses or len(used) == 2 or len(numbers) < 2 or not spreads(values).any():
+        return ColumnPlane(used[0], used[-1])
+    places = tuple(place for place in used if not scene.columns[place].has_words)
+    if len(places) == 2:
+        return ColumnPlane(*places)
+    units = scene.scaling.arrays[1][numbers] if scene.scaling else np.ones(len(numbers))
+    return principal_plane(values, places, units)
+
+
 def standardized(scene: Scene, on: bool) -> Scene:
     """Fix the means and spreads from today's training points. γ follows, as its units change."""
-    scaling = None
-    if on:
-        xy = scene.training_xy
-        mean = xy.mean(axis=0) if len(xy) else np.zeros(2)
-        spread = [float(each) or 1.0 for each in spreads(xy)]
-        scaling = Scaling((float(mean[0]), float(mean[1])), (spread[0], spread[1]))
-    changed = with_auto_gamma(replace(scene, scaling=scaling))
+    changed = replace(scene, scaling=_scaling(scene) if on else None)
+    if isinstance(scene.plane, ComponentPlane):  # Its directions depend on the units.
+        changed = replace(changed, plane=default_plane(changed))
+    changed = with_auto_gamma(changed)
     ratio = changed.settings.gamma / auto_gamma(scene) if scene.compare_settings else 1.0
     return replace(
         changed,
@@ -62,8 +77,35 @@ def standardized(scene: Scene, on: bool) -> Scene:
     )
 
 
-def with_default_scaling(scene: Scene) -> Scene:
-    return standardized(scene, scene.settings.regresses or uneven(scene.training_xy))
+def _wants_scaling(scene: Scene) -> bool:
+    """Two columns are left as they are drawn, unless their spreads differ widely."""
+    values = scene.training_variables
+    return scene.settings.regresses or values.shape[1] > 2 or uneven(values)
+
+
+def _with_encoding(scene: Scene) -> Scene:
+    """Learn it from the training rows. The scaling that belonged to the old one is dropped."""
+    training = scene.points.features.take(scene.training_rows, 0)
+    return replace(scene, encoding=learn(scene.columns, scene.choice, training), scaling=None)
+
+
+def learned_anew(scene: Scene) -> Scene:
+    """With the encoding, the scaling, γ and the plane that suit its training rows."""
+    scene = replace(_with_encoding(scene), plane=ColumnPlane(), auto_gamma=None)
+    scene = standardized(scene, _wants_scaling(scene))
+    return replace(scene, plane=default_plane(scene))
+
+
+def _with_numeric_target(scene: Scene) -> Scene:
+    """Regression predicts the last feature, unless a target has been chosen or that holds words."""
+    choice = scene.choice
+    numbers = [place for place in choice.features if not scene.columns[place].has_words]
+    if choice.target is not None or choice.pca or not numbers or scene.draws_its_inputs:
+        return scene
+    features = tuple(place for place in choice.features if place != numbers[-1])
+    if not features or np.isnan(scene.points.features[:, numbers[-1]]).any():
+        raise InputError("Regression needs a column of numbers without gaps, beside the features.")
+    return replace(scene, encoding=Encoding(replace(choice, features=features, target=numbers[-1])))
 
 
 def with_type(scene: Scene, kind: str) -> Scene:
@@ -83,13 +125,13 @@ def with_type(scene: Scene, kind: str) -> Scene:
     changed = replace(changed, compare_settings=others)
     if changed.settings.regresses == scene.settings.regresses:
         return changed
-    return with_default_scaling(
-        with_settings(changed, C=REGRESSION_C if changed.settings.regresses else 1.0)
-    )
+    if changed.settings.regresses:
+        return learned_anew(with_settings(_with_numeric_target(changed), C=REGRESSION_C))
+    return learned_anew(with_settings(changed, C=1.0))
 
 
-def with_split(scene: Scene, split: Split) -> Scene:
-    """Hold out that share of each class. Scaling and an Auto γ then come from the rest alone."""
+def with_test_points(scene: Scene, split: Split) -> Scene:
+    """Hold out that share of each class, and change nothing else."""
     if not 0 <= split.share <= MAX_TEST_SHARE:
         raise InputError(f"The test share must be from 0 to {MAX_TEST_SHARE}, not {split.share}.")
     points = scene.points
@@ -99,8 +141,16 @@ def with_split(scene: Scene, split: Split) -> Scene:
         rows = (points.labels == key).nonzero()[0]
         held = min(len(rows) - 1, round(split.share * len(rows)))
         test[rows[np.argsort(lots[rows])[:held]]] = True
-    changed = replace(scene, split=split, points=replace(points, test=test))
-    changed = standardized(changed, scene.scaling is not None)
+    return replace(scene, split=split, points=replace(points, test=test))
+
+
+def with_split(scene: Scene, split: Split) -> Scene:
+    return learned_from_training_rows(with_test_points(scene, split))
+
+
+def learned_from_training_rows(scene: Scene) -> Scene:
+    """After the test points have changed, learn the encoding, the scaling and an Auto γ again."""
+    changed = standardized(_with_encoding(scene), scene.scaling is not None)
     if scene.auto_gamma is None:
         return replace(
             changed,

@@ -95,6 +95,8 @@ def lifted(scene: Scene, feature_map: str) -> Scene:
     settings = scene.settings
     if not (settings.is_svm and settings.classifies) or settings.kernel == feature_map:
         return scene
+    if not scene.draws_its_inputs:  # A feature map takes two numbers.
+        return scene
     return replace(scene, settings=replace(settings, kernel=feature_map))
 
 

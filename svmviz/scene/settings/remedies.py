@@ -51,7 +51,7 @@ def remedy_for_precision(scene: Scene) -> Remedy | None:
         return "soft-margin"
     if settings.kind.finds_margin:
         return "raise-nu"
-    far_from_origin = abs(scene.inputs(scene.training_xy)).max() > _LARGE_UNITS
+    far_from_origin = abs(scene.x).max() > _LARGE_UNITS
     if scene.scaling is None and not settings.kernel_function.local and far_from_origin:
         return "standardize"
     if "degree" in settings.parameters and settings.gamma > auto_gamma(scene):

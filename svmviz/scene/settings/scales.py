@@ -7,6 +7,7 @@ import numpy as np
 
 from svmviz.errors import InputError
 from svmviz.numerals import show
+from svmviz.scene.components import spreads
 from svmviz.scene.scene import Scene
 from svmviz.scene.settings import configure
 from svmviz.svm.parameters import PARAMETERS
@@ -73,7 +74,7 @@ def _for_nu(scene: Scene, usual: Scale) -> Scale:
 
 def _for_epsilon(scene: Scene, usual: Scale) -> Scale:
     """The usual range counts in standard deviations of y."""
-    spread = float(configure.spreads(scene.scaled(scene.xy))[1]) or 1.0
+    spread = float(spreads(scene.targets[:, None])[0]) or 1.0
     high = float(f"{usual.high * spread:.1g}")
     return Scale(usual.low, high, (usual.typed[0], max(usual.typed[1], high * _TYPED_BEYOND)))
 

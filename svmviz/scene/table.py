@@ -1,0 +1,104 @@
+"""Making a table's rows the points of a scene, and choosing what to train on and to draw."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from svmviz.arrays import Bools, Floats, Ints
+from svmviz.errors import InputError
+from svmviz.scene.columns import Choice, Column
+from svmviz.scene.edits import check_coordinates
+from svmviz.scene.encoding import Encoding
+from svmviz.scene.plane import ColumnPlane
+from svmviz.scene.points import Points
+from svmviz.scene.scene import Scene
+from svmviz.scene.settings import configure
+
+
+def _check(scene: Scene, choice: Choice) -> None:
+    if not choice.features:
+        raise InputError("Choose at least one feature.")
+    if len(set(choice.used)) < len(choice.used):
+        raise InputError("A column can be used only once, as a feature or as the target.")
+    if choice.target is not None and scene.columns[choice.target].has_words:
+        name = scene.columns[choice.target].name
+        raise InputError(f"Regression predicts a number, and {name} holds words.")
+
+
+def with_drawn(scene: Scene, drawn: tuple[int, int] | None) -> Scene:
+    """The same model, drawn along two of its columns, or with None on the plane that suits it."""
+    if drawn is None:
+        return replace(scene, plane=configure.default_plane(scene))
+    x, y = drawn
+    if scene.choice.pca or not {x, y} <= set(scene.choice.used) or x == y:
+        raise InputError("The axes must be two different columns that the model uses.")
+    if scene.settings.regresses and y != scene.choice.used[-1]:
+        raise InputError("In regression the y axis is the target.")
+    return replace(scene, plane=ColumnPlane(x, y))
+
+
+def with_choice(scene: Scene, choice: Choice, drawn: tuple[int, int] | None = None) -> Scene:
+    """Train on other columns. Rows that lack a value in one of them are set aside."""
+    _check(scene, choice)
+    rows = scene.all_rows
+    complete = ~np.isnan(rows.features.take(choice.required, axis=1)).any(axis=1)
+    if not (complete & ~rows.test).any():
+        raise InputError("No row has a value in all of the chosen columns.")
+    check_coordinates(np.nan_to_num(rows.features.take(choice.used, axis=1)))
+    points = rows if complete.all() else rows.take(np.flatnonzero(complete))
+    same_points = np.array_equal(points.ids, scene.points.ids)
+    scene = replace(
+        scene,
+        encoding=Encoding(choice),
+        points=points,
+        set_aside=rows.take(np.flatnonzero(~complete)),
+    )
+    if scene.split.share and not same_points:
+        scene = configure.with_test_points(scene, scene.split)
+    scene = configure.learned_anew(scene)
+    return scene if drawn is None else with_drawn(scene, drawn)
+
+
+def _trains_on_what_is_drawn(scene: Scene) -> bool:
+    return len(scene.choice.used) <= 2 or scene.choice.pca
+
+
+def offered_axes(scene: Scene) -> list[int]:
+    """The columns that `with_axes` takes."""
+    if not _trains_on_what_is_drawn(scene):
+        return list(scene.choice.used)
+    return [place for place, column in enumerate(scene.columns) if column.kind != "text"]
+
+
+def with_axes(scene: Scene, drawn: tuple[int, int] | None) -> Scene:
+    """Draw two columns, or with None the principal components.
+
+    A model of many features stays as it is. A model of the two axes becomes one of the new axes.
+    """
+    if not _trains_on_what_is_drawn(scene):
+        return with_drawn(scene, drawn)
+    if drawn is not None:
+        return with_choice(scene, Choice(drawn, fill=scene.choice.fill))
+    numbers = [place for place, column in enumerate(scene.columns) if column.kind == "number"]
+    return with_choice(scene, Choice(tuple(numbers), pca=True, fill=scene.choice.fill))
+
+
+def with_table(
+    scene: Scene,
+    columns: tuple[Column, ...],
+    values: Floats,
+    labels: Ints,
+    choice: Choice,
+    drawn: tuple[int, int] | None = None,
+    test: Bools | None = None,
+) -> Scene:
+    """A point for each row, whose number is its id. A label below 0 is missing."""
+    rows = Points.of(values, labels)
+    if test is not None:
+        rows = replace(rows, test=test)
+    if (labels < 0).any():
+        rows = rows.take(np.flatnonzero(labels >= 0))
+    scene = replace(
+        scene, columns=columns, points=rows, dropped=len(labels) - len(rows), next_id=len(labels)
+    )
+    return with_choice(scene, choice, drawn)
