@@ -17,8 +17,9 @@ from svmviz.analysis.live import finished
 from svmviz.analysis.records import Frame
 from svmviz.analysis.requests import Request
 from svmviz.formats.exports import point_files
+from svmviz.formats.options import Options
 from svmviz.formats.scenes import scene_file
-from svmviz.formats.source import Options, open_source
+from svmviz.formats.source import open_source
 from svmviz.formats.tables import delimited
 from svmviz.formats.tables.typed import typed_table
 from svmviz.scene import edits

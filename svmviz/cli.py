@@ -9,18 +9,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
-from svmviz import __version__, console, render_arguments
+from svmviz import __version__, console, render_arguments, source_arguments
 from svmviz.errors import InputError
-from svmviz.numerals import parse
 from svmviz.scene.view_state import ViewState
-from svmviz.svm.kernels.catalog import KERNELS
-from svmviz.svm.parameters import PARAMETERS
-from svmviz.svm.settings import SOLVERS
-from svmviz.svm.types.catalog import TYPES
 
 if TYPE_CHECKING:
     from svmviz.analysis.fit import Fit
-    from svmviz.formats.source import Options
     from svmviz.scene.scene import Saved, Scene
 
 COMMANDS = {
@@ -30,8 +24,6 @@ COMMANDS = {
     "tune": "search C and γ by cross-validation",
     "export": "write the points as .csv or .libsvm, or the model as a scikit-learn .py script",
 }
-_SETTINGS = ("kernel", *PARAMETERS, "solver", "tol", "max_iter")
-_MORE_HELP = {"C": "inf is the hard margin", "gamma": "auto is the default for a file"}
 
 
 class _Parser(argparse.ArgumentParser):
@@ -41,68 +33,6 @@ class _Parser(argparse.ArgumentParser):
     def _print_message(self, message: str, file: object = None) -> None:
         """For --help and --version. argparse itself would pass over a failed write."""
         console.write(message, end="")
-
-
-def _number(text: str, whole: bool = False) -> float:
-    try:
-        return parse(text, whole)
-    except InputError as error:
-        raise argparse.ArgumentTypeError(str(error)) from error
-
-
-def _whole(text: str) -> int:
-    return int(_number(text, whole=True))
-
-
-def _gamma(text: str) -> float | str:
-    return text if text == "auto" else _number(text)
-
-
-def _add_shared(parser: argparse.ArgumentParser) -> None:
-    data = parser.add_argument_group("data")
-    data.add_argument(
-        "--points", type=_whole, metavar="N", help="points to generate, all classes together"
-    )
-    data.add_argument("--noise", type=_number, metavar="S", help="the generator's noise")
-    data.add_argument("--seed", type=_whole, metavar="K", help="the generator's seed")
-    for name in ("x", "y", "label"):
-        data.add_argument(
-            f"--{name}", metavar="COLUMN", help=f"the {name} column, by name or by number from 1"
-        )
-    data.add_argument("--pca", action="store_true", help="use the first two principal components")
-    data.add_argument("--sheet", help="the workbook's sheet")
-    data.add_argument(
-        "--decimal", choices=("point", "comma"), help="where the file leaves it in doubt"
-    )
-    data.add_argument(
-        "--test-share", type=_number, metavar="SHARE", help="hold out this share, such as 0.25"
-    )
-    model = parser.add_argument_group("model")
-    model.add_argument("--type", choices=TYPES, help="default: c-svc")
-    model.add_argument("--kernel", choices=KERNELS, help="default: rbf")
-    for name, parameter in PARAMETERS.items():
-        flag = f"-{name}" if len(name) == 1 else f"--{name}"
-        read = _gamma if name == "gamma" else _whole if parameter.whole else _number
-        meaning = parameter.meaning[0].lower() + parameter.meaning[1:]
-        more = f"; {_MORE_HELP[name]}" if name in _MORE_HELP else ""
-        model.add_argument(flag, type=read, help=meaning + more)
-    model.add_argument(
-        "--class-weight",
-        action="append",
-        default=[],
-        metavar="W",
-        help="balanced, or CLASS=WEIGHT for each class",
-    )
-    model.add_argument(
-        "--standardize",
-        action=argparse.BooleanOptionalAction,
-        help="default: for regression, and for a file whose spreads differ tenfold",
-    )
-    model.add_argument("--solver", choices=SOLVERS, help="default: auto")
-    model.add_argument(
-        "--tol", type=_number, help="the largest KKT violation; default: solve until certified"
-    )
-    model.add_argument("--max-iter", type=_whole, metavar="N", help="the step limit")
 
 
 def build_parser(command: str | None) -> argparse.ArgumentParser:
@@ -124,7 +54,7 @@ def build_parser(command: str | None) -> argparse.ArgumentParser:
         "source",
         metavar="SOURCE",
         nargs=None if command else "?",
-        help="a data file, a .svmviz scene, or a built-in name such as two-lines",
+        help="a data file, a .svmviz scene, a built-in name such as two-lines, or - for stdin",
     )
     parser.add_argument("--version", action="version", version=f"svmviz {__version__}")
     if command in ("fit", "tune"):
@@ -135,43 +65,15 @@ def build_parser(command: str | None) -> argparse.ArgumentParser:
         parser.add_argument("--latex", action="store_true", help="print a LaTeX document")
         parser.add_argument("-o", "--output", type=Path, metavar="FILE", help=".md, .tex or .pdf")
     if command == "tune":
-        parser.add_argument("--folds", type=_whole, default=5, help="default: 5")
+        parser.add_argument(
+            "--folds", type=source_arguments.whole_number, default=5, help="default: 5"
+        )
     if command in ("render", "export"):
         parser.add_argument("-o", "--output", type=Path, required=True, metavar="FILE")
     if command == "render":
         render_arguments.add_to(parser)
-    _add_shared(parser)
+    source_arguments.add_to(parser)
     return parser
-
-
-def _options(arguments: argparse.Namespace) -> "Options":
-    from svmviz.formats.source import Options
-
-    given = vars(arguments)
-    plain = (
-        "points",
-        "noise",
-        "seed",
-        "x",
-        "y",
-        "label",
-        "pca",
-        "sheet",
-        "type",
-        "standardize",
-        "test_share",
-    )
-    settings = {name: given[name] for name in _SETTINGS if given[name] is not None}
-    auto_gamma = settings.get("gamma") == "auto"
-    if auto_gamma:
-        del settings["gamma"]
-    return Options(
-        **{name: given[name] for name in plain},
-        decimal=None if arguments.decimal is None else "." if arguments.decimal == "point" else ",",
-        class_weight=tuple(arguments.class_weight),
-        auto_gamma=auto_gamma,
-        settings=settings,
-    )
 
 
 def _trained(scene: "Scene") -> "Fit":
@@ -291,7 +193,7 @@ def _run(command: str, arguments: argparse.Namespace) -> int:
         raise InputError(
             f"--save writes a scene, so its name must end in .svmviz, not {arguments.save}."
         )
-    saved = open_source(arguments.source, _options(arguments))
+    saved = open_source(arguments.source, source_arguments.options(arguments))
     if command == "tune":
         return _tune(saved.scene, arguments)
     if command == "export":
@@ -326,7 +228,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             return _run(command, arguments)
         from svmviz.gui.launch import open_window
 
-        return open_window(arguments.source, _options(arguments))
+        return open_window(arguments.source, source_arguments.options(arguments))
     except InputError as error:
         if sys.stderr is None:  # Started as svmviz-window on Windows, with no console to tell.
             from svmviz.gui.launch import complain

@@ -3,6 +3,7 @@
 import math
 import re
 import unicodedata
+from collections.abc import Sequence
 from typing import Literal, TypeAlias
 
 from svmviz.errors import InputError
@@ -112,3 +113,9 @@ def class_label(name: str) -> str:
 def counted(count: int, noun: str) -> str:
     """Such as "1 point" or "1,200 points"."""
     return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def listed(names: Sequence[str], most: int = 8) -> str:
+    """The names with commas. Those after the first `most` are only counted."""
+    shown = ", ".join(names[:most])
+    return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"

@@ -10,8 +10,9 @@ from pydantic import Field, ValidationError, create_model
 
 from svmviz.errors import InputError
 from svmviz.formats import disk
+from svmviz.formats.options import Options
 from svmviz.formats.scenes.records import Record, first_problem
-from svmviz.formats.source import Options, configured, open_source
+from svmviz.formats.source import configured, open_source
 from svmviz.scene import edits
 from svmviz.scene.datasets import catalog
 from svmviz.scene.scene import Scene
@@ -106,10 +107,8 @@ def _scene_for(step: _Step, last: Scene | None, title: str, folder: Path) -> Sce
         last = _placed(step.points, title)
     elif step.data is not None:
         source = step.data if step.data in catalog.DATASETS else str(folder / step.data)
-        last = open_source(
-            source,
-            Options(step.count, step.noise, step.seed, step.x, step.y, step.label, type=step.type),
-        ).scene
+        given = step.model_dump(include={"noise", "seed", "x", "y", "label", "type"})
+        last = open_source(source, Options(points=step.count, **given)).scene
     if last is None:
         raise InputError("The first step needs data or points.")
     ids = last.points.ids

@@ -2,111 +2,44 @@
 
 import difflib
 import os
-from dataclasses import dataclass, field, replace
+import sys
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, Literal
 
 from svmviz.errors import InputError
 from svmviz.formats import disk
 from svmviz.formats.disk import is_scene
-from svmviz.formats.tables.columns import Reading, complete, to_scene
-from svmviz.formats.tables.table import Column, Table
+from svmviz.formats.options import COLUMN_OPTIONS, GENERATOR_OPTIONS, Options
 from svmviz.numerals import parse
 from svmviz.scene import edits
-from svmviz.scene.columns import Choice
 from svmviz.scene.datasets import catalog
-from svmviz.scene.plane import ColumnPlane
 from svmviz.scene.scene import Saved, Scene, Split
 from svmviz.scene.settings import configure
-from svmviz.scene.table import with_choice
+
+STANDARD_INPUT = "-"
+_ONLY_GENERATED = "applies only to a generated dataset"
 
 
-@dataclass(frozen=True)
-class Options:
-    """What the command line may say. None leaves a value as the source sets it."""
-
-    points: int | None = None
-    noise: float | None = None
-    seed: int | None = None
-    x: str | None = None
-    y: str | None = None
-    label: str | None = None
-    pca: bool = False
-    sheet: str | None = None
-    decimal: Literal[".", ","] | None = None
-    type: str | None = None
-    standardize: bool | None = None
-    test_share: float | None = None
-    class_weight: tuple[str, ...] = ()
-    auto_gamma: bool = False
-    settings: dict[str, Any] = field(default_factory=dict)
-
-
-class ChoiceNeededError(InputError):
-    """The table has more than one plausible reading."""
-
-    def __init__(self, message: str, tables: dict[str, Table], title: str, asked: Reading) -> None:
-        super().__init__(message)
-        self.tables, self.title, self.asked = tables, title, asked
-
-
-def _question(table: Table, guess: Reading) -> str:
-    columns = f"The columns are: {table.listing()}."
-    if guess.x is not None and guess.y is not None and guess.needs_label and guess.label is None:
-        return (
-            "No column looks like a class label. Name one with --x, --y and --label, "
-            f"or use --type svr or --type one-class. {columns}"
-        )
-    if guess.pca:
-        return f"Choose the label's column with --label. {columns}"
-    parts = (("--x", guess.x), ("--y", guess.y), ("--label", guess.label))
-    example = " ".join(f"{flag} {index + 1}" for flag, index in parts if index is not None)
-    return (
-        f"Choose the columns with --x, --y and --label (or --pca), for example {example}. {columns}"
-    )
-
-
-def from_tables(tables: dict[str, Table], title: str, options: Options) -> Scene:
-    kind = options.type or "c-svc"
-    if options.sheet is not None:
-        if options.sheet not in tables:
-            raise InputError(
-                f"No sheet called {options.sheet} holds a table. These do: {', '.join(tables)}."
-            )
-        tables = {options.sheet: tables[options.sheet]}
-    if len(tables) > 1:
-        raise ChoiceNeededError(
-            f"Choose a sheet with --sheet: {', '.join(tables)}.", tables, title, Reading(type=kind)
-        )
-    (table,) = tables.values()
-    x, y, label = (
-        None if name is None else table.find(name) for name in (options.x, options.y, options.label)
-    )
-    asked = Reading(x, y, label, options.pca, kind)
-    reading, sure = complete(table, asked)
-    if not reading.pca and (reading.x is None or reading.y is None):
-        raise InputError(
-            f"The table needs two columns of numbers. Its columns are: {table.listing()}."
-        )
-    if not sure:
-        raise ChoiceNeededError(_question(table, reading), tables, title, asked)
-    return to_scene(table, reading, title)
-
-
-def _repicked(scene: Scene, options: Options) -> Scene:
-    if options.label is not None or options.sheet is not None:
-        raise InputError("--label and --sheet apply only to a data file.")
-    if not options.pca and options.x is None and options.y is None:
+def _with_columns_and_rows(scene: Scene, options: Options) -> Scene:
+    """For a built-in dataset or a scene, whose file, if it had one, has been read already."""
+    options.refuse(["label", "labels", "sheet"], "applies only to a data file")
+    if options.test is None:
+        reading = ["transpose", "encoding", "decimal", "date_order"]
+        options.refuse(reading, "applies only to a data file")
+    if not options.given([*COLUMN_OPTIONS, "test"]):
         return scene
-    if not scene.is_wide:
-        raise InputError("This source has no other columns, so --x, --y and --pca do not apply.")
-    if options.pca:
-        return with_choice(scene, Choice(tuple(range(len(scene.columns))), pca=True))
-    table = Table(tuple(map(Column, scene.column_names, scene.points.features.T)), scene.points.ids)
-    now = scene.plane if isinstance(scene.plane, ColumnPlane) else ColumnPlane()
-    x = now.x if options.x is None else table.find(options.x)
-    y = now.y if options.y is None else table.find(options.y)
-    return with_choice(scene, Choice((x, y)))
+    from svmviz.formats.tables.rechoosing import rechosen
+
+    return rechosen(scene, options)
+
+
+def _with_positive(scene: Scene, name: str) -> Scene:
+    names = [category.name for category in scene.classes]
+    if not scene.settings.classifies or len(names) != 2:
+        raise InputError("--positive applies only to a classifier of two classes.")
+    if name not in names:
+        raise InputError(f"There is no class {name}. The classes are: {', '.join(names)}.")
+    return edits.make_positive(scene, scene.classes[names.index(name)].key)
 
 
 def _weighted(scene: Scene, entries: tuple[str, ...]) -> Scene:
@@ -129,6 +62,10 @@ def _weighted(scene: Scene, entries: tuple[str, ...]) -> Scene:
 def configured(scene: Scene, options: Options) -> Scene:
     if options.type:
         scene = configure.with_type(scene, options.type)
+    if options.positive is not None:
+        scene = _with_positive(scene, options.positive)
+    if options.class_weight and not scene.settings.kind.takes_weights:
+        raise InputError(f"--class-weight does not apply to {scene.settings.kind.title}.")
     if options.test_share is not None:
         scene = configure.with_split(scene, Split(options.test_share, scene.split.seed))
     if options.standardize not in (None, scene.scaling is not None):
@@ -146,29 +83,49 @@ def _with_other_points(saved: Saved, scene: Scene) -> Saved:
     return Saved(scene, saved.view and saved.view.for_other_data())
 
 
+def open_table(content: bytes | str, title: str, options: Options) -> Saved:
+    """The readers are imported late, because pandas and pydantic would double the launch time."""
+    from svmviz.formats.tables import opening
+
+    options.refuse(GENERATOR_OPTIONS, _ONLY_GENERATED)
+    return Saved(opening.open_table(content, title, options))
+
+
 def open_file(path: Path, options: Options) -> Saved:
-    """The readers are imported here, because pandas and pydantic would double the launch time."""
-    if is_scene(path):
-        from svmviz.formats.scenes import scene_file
+    if not is_scene(path):
+        title = path.name.encode(errors="replace").decode()
+        return open_table(disk.read_bytes(path), title, options)
+    from svmviz.formats.scenes import scene_file
 
-        saved = scene_file.load(path)
-        scene = _repicked(saved.scene, options)
-        return saved if scene is saved.scene else _with_other_points(saved, scene)
-    data = disk.read_bytes(path)
-    from svmviz.formats.tables.old_readers import read_tables
+    saved = scene_file.load(path)
+    scene = _with_columns_and_rows(_resampled(saved.scene, options), options)
+    return saved if scene is saved.scene else _with_other_points(saved, scene)
 
-    return Saved(
-        from_tables(
-            read_tables(data, options.decimal), path.name.encode(errors="replace").decode(), options
-        )
-    )
+
+def _resampled(scene: Scene, options: Options) -> Scene:
+    if scene.recipe is None or not catalog.is_adjustable(scene.recipe.name):
+        options.refuse(GENERATOR_OPTIONS, _ONLY_GENERATED)
+        return scene
+    given = {"count": options.points, "noise": options.noise, "seed": options.seed}
+    changes = {name: value for name, value in given.items() if value is not None}
+    if not changes:
+        return scene
+    return catalog.resampled(scene, replace(scene.recipe, **changes))  # type: ignore[arg-type]
+
+
+def _standard_input() -> bytes:
+    data = b"" if sys.stdin is None else sys.stdin.buffer.read(disk.MAX_BYTES + 1)
+    if len(data) > disk.MAX_BYTES:
+        raise InputError(f"The input is larger than the limit of {disk.MAX_BYTES // 10**6} MB.")
+    return data
 
 
 def open_source(source: str, options: Options) -> Saved:
-    if source in catalog.DATASETS:
-        saved = Saved(
-            _repicked(catalog.build(source, options.points, options.noise, options.seed), options)
-        )
+    if source == STANDARD_INPUT:
+        saved = open_table(_standard_input(), "Standard input", options)
+    elif source in catalog.DATASETS:
+        scene = catalog.build(source, options.points, options.noise, options.seed)
+        saved = Saved(_with_columns_and_rows(scene, options))
     elif not os.path.exists(source):  # noqa: PTH110 (Path.exists raises on a name too long)
         close = difflib.get_close_matches(source, catalog.DATASETS, 1)
         hint = (
@@ -179,11 +136,4 @@ def open_source(source: str, options: Options) -> Saved:
         raise InputError(f"There is no file or dataset called {source}. {hint}")
     else:
         saved = open_file(Path(source), options)
-        given = {"count": options.points, "noise": options.noise, "seed": options.seed}
-        if changes := {name: value for name, value in given.items() if value is not None}:
-            recipe = saved.scene.recipe
-            if recipe is None or not catalog.is_adjustable(recipe.name):
-                raise InputError("--points, --noise and --seed apply only to a generated dataset.")
-            recipe = replace(recipe, **changes)  # type: ignore[arg-type]
-            saved = _with_other_points(saved, catalog.resampled(saved.scene, recipe))
     return replace(saved, scene=configured(saved.scene, options))

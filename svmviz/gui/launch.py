@@ -10,7 +10,9 @@ from typing import TYPE_CHECKING
 
 from svmviz.errors import InputError
 from svmviz.formats.exports.figure_options import FigureOptions
-from svmviz.formats.source import ChoiceNeededError, Options, open_source
+from svmviz.formats.options import Options
+from svmviz.formats.source import open_source
+from svmviz.formats.tables.questions import ChoiceNeededError
 from svmviz.scene.settings import panes
 from svmviz.scene.view_state import ViewState
 

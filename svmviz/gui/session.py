@@ -7,7 +7,6 @@ import signal
 import sys
 import threading
 from contextlib import suppress
-from functools import partial
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from types import TracebackType
@@ -17,7 +16,8 @@ from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from svmviz.formats.disk import is_scene
-from svmviz.formats.source import ChoiceNeededError, Options, open_file
+from svmviz.formats.options import Options
+from svmviz.formats.tables.questions import ChoiceNeededError
 from svmviz.gui.common import folders, jobs
 from svmviz.gui.files import actions
 from svmviz.gui.window import Window
@@ -106,10 +106,11 @@ def run(
     signal.signal(signal.SIGINT, lambda *_: window.close())
     if sys.platform == "darwin":  # A filter on the application sees every event, which has a cost.
         application.installEventFilter(_DockDrops(window))
-    if question and source:
-        window.files.ask_columns(question, options, Path(source), partial(open_file, Path(source)))
-    elif source and Path(source).is_file():
-        actions.add_recent(Path(source))
+    path = Path(source) if source and Path(source).is_file() else None
+    if question:
+        window.files.ask_columns(question, path)
+    elif path:
+        actions.add_recent(path)
     status = application.exec()
     if not jobs.all_ended():  # numba cannot be interrupted while it compiles.
         logging.shutdown()

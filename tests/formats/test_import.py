@@ -13,8 +13,9 @@ from scipy.io import savemat
 from svmviz.analysis.fit import fit_scene
 from svmviz.analysis.scoring.summary import linear_form, score
 from svmviz.errors import InputError
-from svmviz.formats.source import ChoiceNeededError, Options, from_tables, open_source
-from svmviz.formats.tables.old_readers import read_tables
+from svmviz.formats.options import Options
+from svmviz.formats.source import open_source, open_table
+from svmviz.formats.tables.questions import ChoiceNeededError
 
 ROWS = [(1.5, -0.25, "a"), (2.75, 3.0, "b"), (-4.125, 1250.5, "a"), (0.5, 6.5, "b")]
 CLEAN = "x,y,kind\n" + "".join(f"{x},{y},{label}\n" for x, y, label in ROWS)
@@ -23,11 +24,8 @@ BODY = CLEAN.splitlines()[1:]
 
 
 def read(data, **options):
-    return from_tables(
-        read_tables(data.encode() if isinstance(data, str) else data, options.get("decimal")),
-        "",
-        Options(**options),
-    )
+    content = data.encode() if isinstance(data, str) else data
+    return open_table(content, "", Options(**options)).scene
 
 
 def rows_of(scene):
@@ -159,7 +157,7 @@ def test_a_doubtful_decimal_mark_can_be_settled():
 def test_two_readings_are_never_settled_silently():
     for data in (
         "0,0,0\n0,1,1\n1,0,1\n1,1,0\n",
-        "a,b,c,k\n1.5,2.5,3.5,p\n4.5,5.5,6.5,q\n",
+        "a,b,c,k\n1.5,2.5,s,p\n4.5,5.5,t,q\n3.5,1.5,s,q\n",
         workbook(A=ROWS, B=ROWS),
     ):
         with pytest.raises(ChoiceNeededError):
@@ -231,7 +229,7 @@ def test_a_damaged_table_gives_a_message_or_a_sound_scene(sample, damage):
             [151, 68, 123],
         ),
         ("watermelon_3.0a.csv", {}, [9, 8]),
-        ("watermelon_3_gbk.csv", {"label": "好瓜"}, [9, 8]),
+        ("watermelon_3_gbk.csv", {"x": "密度", "y": "含糖率", "label": "好瓜"}, [9, 8]),
         ("mcycle.csv", {"type": "svr"}, [133]),
         ("winequality-red.csv", {"pca": True}, [10, 53, 681, 638, 199, 18]),
     ],
@@ -278,8 +276,8 @@ def test_odd_headers_and_first_rows():
     assert read(CLEAN.replace("x,y,kind", "2019,2020,class")).axes == ("2019", "2020")
     assert read("x y species\n1.5 2.5 Iris setosa\n3.5 4.5 Iris virginica\n").axes == ("x", "y")
     assert read(CLEAN.replace("kind\n", "kind\nNA,NA,a\n,,b\n")).skipped == 2
-    with pytest.raises(ChoiceNeededError):
-        read("NO,CO,O3,c\n7,1.5,2.5,a\n3,2.5,0.5,b\n9,3.5,1.5,a\n")
+    gases = read("NO,CO,O3,c\n7,1.5,2.5,a\n3,2.5,0.5,b\n9,3.5,1.5,a\n")
+    assert gases.choice.features == (0, 1, 2)
 
 
 def test_late_evidence_and_mixed_per_cents():

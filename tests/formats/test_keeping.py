@@ -18,8 +18,9 @@ from pytest import approx
 from svmviz.analysis.fit import fit_scene
 from svmviz.errors import InputError
 from svmviz.formats.exports import point_files
+from svmviz.formats.options import Options
 from svmviz.formats.scenes import scene_file
-from svmviz.formats.source import Options, open_source
+from svmviz.formats.source import open_source
 from svmviz.formats.tables.pasting import split_cells, write_cells
 from svmviz.formats.tables.spreadsheet import as_cell
 from svmviz.scene import edits

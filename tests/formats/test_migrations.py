@@ -9,8 +9,9 @@ from pytest import approx
 
 from svmviz.analysis.fit import fit_scene
 from svmviz.analysis.scoring import report
+from svmviz.formats.options import Options
 from svmviz.formats.scenes import scene_file
-from svmviz.formats.source import Options, open_source
+from svmviz.formats.source import open_source
 from svmviz.scene.scene import Saved
 from svmviz.scene.settings import panes
 from svmviz.scene.table import with_axes

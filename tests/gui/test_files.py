@@ -62,19 +62,17 @@ def test_save_and_open_under_another_locale(user, path):
 
 def test_a_dropped_table_with_two_readings_asks_first(user, tmp_path):
     (table := tmp_path / "t.csv").write_text(
-        "<b>a,b,c,kind\n1.5,2.5,30,p\n4.5,,60.5,q\n2.5,5.5,90,q\n"
+        "<b>a,b,site,kind\n1.5,2.5,s,p\n4.5,,t,q\n2.5,5.5,s,q\n"
     )
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(str(table))])
     user.window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, LEFT, PLAIN))
     user.wait(lambda: user.window.findChild(ImportDialog))
     user.press(user.window.findChild(ImportDialog).open_button)
-    assert (
-        user.fit.scene.axes == ("<b>a", "b") and "1 row skipped" in user.window.data_bar.note.text()
-    )
-    user.window.data_bar.picker.columns[1].chosen.emit(2)
-    assert user.fit.scene.xy[:, 1].tolist() == [30, 60.5, 90]
-    user.document.undo()
+    user.wait(lambda: user.document.scene.title == "t.csv")
+    scene = user.fit.scene
+    assert scene.axes == ("<b>a", "b") and scene.label_name == "kind"
+    assert "1 row skipped" in user.window.data_bar.note.text()
     user.document.undo()
     assert user.fit.scene.title == "Two lines"
 

@@ -11,8 +11,9 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from svmviz.formats.options import Options
 from svmviz.formats.scenes import scene_file
-from svmviz.formats.source import Options, open_source
+from svmviz.formats.source import open_source
 from svmviz.gui.common import dialogs, folders
 from svmviz.gui.common.dialogs import Answer, ChangedFileAnswer
 from svmviz.gui.window import Window

@@ -16,6 +16,7 @@ from svmviz.analysis.scoring.summary import (
     score,
     summarize,
 )
+from svmviz.scene.naming import describe_features, feature_names, predicted_name, skipped_rows
 from svmviz.scene.scene import Scene
 
 
@@ -58,6 +59,8 @@ def as_json(fit: Fit) -> dict[str, Any]:
             for c, n in zip(scene.classes, counts, strict=True)
             if n and not settings.regresses
         },
+        "features": feature_names(scene),
+        "label": predicted_name(scene) or None,
         "axes": list(scene.axes),
         "settings": _settings(scene),
         "support": support if model.machines else None,
@@ -85,16 +88,24 @@ def as_json(fit: Fit) -> dict[str, Any]:
     return report
 
 
+def _data_rows(scene: Scene) -> list[tuple[str, str]]:
+    data = f"{scene.title}: {len(scene.points):,} points"
+    if scene.skipped:
+        data += f"; {skipped_rows(scene)}"
+    rows = [("Data", data)]
+    label = predicted_name(scene)
+    if label:
+        rows.append(("Target" if scene.settings.regresses else "Label", label))
+    if any(feature_names(scene)):
+        rows.append(("Features", describe_features(scene)))
+    return rows + [("Note", note) for note in scene.notes]
+
+
 def as_text(fit: Fit) -> str:
     assert fit.model
     scene, summary = fit.scene, summarize(fit)
-    data = f"{scene.title}: {len(scene.points):,} points"
-    if all(scene.axes):
-        data += f", {scene.axes[1]} against {scene.axes[0]}"
-    if scene.skipped:
-        data += f"; {scene.skipped:,} skipped for a missing value"
     rows = [
-        ("Data", data),
+        *_data_rows(scene),
         ("Model", f"{scene.settings.kind.title}, {describe_settings(scene)}".rstrip(", ")),
     ]
     rows.append(

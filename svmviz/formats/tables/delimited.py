@@ -12,7 +12,6 @@ from svmviz import numerals
 from svmviz.arrays import Ints
 from svmviz.errors import InputError
 from svmviz.formats.tables import cells
-from svmviz.formats.tables.by_line.delimited import read_delimited as read_delimited
 from svmviz.formats.tables.dialect import Dialect, sniff
 from svmviz.formats.tables.layout import HEAD_COLUMNS, HEAD_ROWS, find_start
 from svmviz.formats.tables.records import Cells, Records, check_size

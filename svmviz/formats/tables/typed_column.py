@@ -148,7 +148,7 @@ def _as_dates(raw: RawColumn) -> TypedColumn:
     return _from_readings(raw, "date", readings, raw.date_order or cells.evident_way(readings))
 
 
-def _spelling_key(word: str) -> str:
+def spelling_key(word: str) -> str:
     """Case is all that tells a from A, or the genotype Aa from aa, so there it counts."""
     composed = unicodedata.normalize("NFC", word)
     folded = composed.casefold()
@@ -172,7 +172,7 @@ def _as_words(raw: RawColumn, in_order_of: Floats | None = None) -> TypedColumn:
     spellings: dict[str, list[str]] = defaultdict(list)
     for k in np.argsort(-counts, kind="stable").tolist():
         if texts[k]:
-            spellings[texts[k] if raw.order else _spelling_key(texts[k])].append(texts[k])
+            spellings[texts[k] if raw.order else spelling_key(texts[k])].append(texts[k])
     groups = [list(dict.fromkeys(group)) for group in spellings.values()]
 
     rank: dict[str, float] = {word: place for place, word in enumerate(raw.order)}

@@ -11,29 +11,23 @@ from PySide6.QtWidgets import QWidget
 from svmviz.errors import InputError
 from svmviz.formats import source
 from svmviz.formats.disk import SCENE_SUFFIX, FileChangedError, is_scene
-from svmviz.formats.source import ChoiceNeededError, Options
-from svmviz.formats.tables.columns import DecimalDoubtError, Reading, to_scene
+from svmviz.formats.options import Options
+from svmviz.formats.tables.questions import ChoiceNeededError
 from svmviz.gui.common import dialogs, folders
 from svmviz.gui.common.jobs import JobRunner, LatestJob
-from svmviz.gui.files.import_dialog import ImportDialog
 from svmviz.gui.plot_area import PlotArea
 from svmviz.scene.datasets import catalog
 from svmviz.scene.drafts import Draft
 from svmviz.scene.scene import Saved, Scene
 from svmviz.scene.work import Work
 
-_FILTERS = "All files (*);;Scenes (*.svmviz);;Tables (*.csv *.tsv *.txt *.dat *.xlsx *.arff *.mat)"
+_TABLES = (
+    "*.csv *.tsv *.txt *.dat *.tab *.xlsx *.xls *.ods *.arff *.libsvm *.mat *.npy *.npz "
+    "*.gz *.bz2 *.xz *.zip"
+)
+_FILTERS = f"All files (*);;Scenes (*.svmviz);;Tables ({_TABLES})"
 _RECENT = 8
 _EMPTY_PLOT_GAMMA = 0.5  # There are no points to work it out from. It suits the first region.
-Reader = Callable[[Options], Saved]
-
-
-def _read_text(text: str, options: Options) -> Saved:
-    from svmviz.formats.tables.old_readers import read_text
-
-    return Saved(
-        source.from_tables({"": read_text(text, options.decimal)}, "Pasted points", options)
-    )
 
 
 def _write_scene(path: Path, saved: Saved, check: bool) -> str:
@@ -84,70 +78,44 @@ class Files(QObject):
         self._document.load(Saved(Scene(settings=settings, title="My points")))
 
     def open_dataset(self, name: str) -> None:
-        self._read(lambda _: Saved(catalog.build(name)), catalog.DATASETS[name].title)
+        self._read(lambda: Saved(catalog.build(name)), catalog.DATASETS[name].title)
 
     def ask_to_open(self) -> None:
         path = dialogs.ask_open_path(self._window, "Open", _FILTERS)
         if path:
             self.open(path)
 
-    def open(self, path: Path, options: Options | None = None) -> None:
-        self._read(partial(source.open_file, path), path.name, path, options)
+    def open(self, path: Path) -> None:
+        self._read(partial(source.open_file, path, Options()), path.name, path)
 
     def open_text(self, text: str) -> None:
-        self._read(partial(_read_text, text), "The pasted text")
+        self._read(partial(source.open_table, text, "Pasted points", Options()), "The pasted text")
 
-    def _read(
-        self, reader: Reader, name: str, path: Path | None = None, options: Options | None = None
-    ) -> None:
-        asked = options or Options()
+    def _read(self, reader: Callable[[], Saved], name: str, path: Path | None = None) -> None:
         self._messages.progress(f"Reading {name}…")
-
-        def done(saved: Saved) -> None:
-            self._messages.end_progress()
-            self._messages.dismiss()
-            self._document.load(saved, path if path and is_scene(path) else None)
-            if path:
-                add_recent(path)
 
         def refused(error: InputError) -> None:
             self._messages.end_progress()
             if isinstance(error, ChoiceNeededError):
-                self.ask_columns(error, asked, path, reader)
-            elif isinstance(error, DecimalDoubtError):
-                again = partial(self._read, reader, name, path)
-                choices = {
-                    "Decimal point": partial(again, replace(asked, decimal=".")),
-                    "Decimal comma": partial(again, replace(asked, decimal=",")),
-                }
-                self._messages.say(f"{name}: {error.doubt}", choices)
+                self.ask_columns(error, path)
             else:
                 self._messages.refuse(f"{name}: {error}")
 
-        self._reading.start(partial(reader, asked), done, refused)
+        self._reading.start(reader, partial(self._show, path), refused)
 
-    def ask_columns(
-        self, question: ChoiceNeededError, options: Options, path: Path | None, reader: Reader
-    ) -> None:
-        dialog = ImportDialog(self._window, question, self._area.theme.look)
+    def _show(self, path: Path | None, saved: Saved) -> None:
+        self._messages.end_progress()
+        self._messages.dismiss()
+        self._document.load(saved, path if path and is_scene(path) else None)
+        if path:
+            add_recent(path)
 
-        def chosen(sheet: str, reading: Reading, now: Options) -> Saved:
-            """Read again only if the decimal mark has been settled since."""
-            tables = question.tables
-            try:
-                if now.decimal != options.decimal:
-                    reader(now)
-            except ChoiceNeededError as again:
-                tables = again.tables
-            scene = to_scene(tables[sheet], reading, question.title)
-            return Saved(source.configured(scene, replace(now, type=reading.type)))
+    def ask_columns(self, question: ChoiceNeededError, path: Path | None) -> None:
+        # It imports the readers, which the launch can spare.
+        from svmviz.gui.files.import_dialog import ImportDialog
 
-        def accept() -> None:
-            self._read(
-                partial(chosen, dialog.sheet.value, dialog.reading), question.title, path, options
-            )
-
-        dialog.accepted.connect(accept)
+        dialog = ImportDialog(self._window, question, self._area.theme.look, self._runner)
+        dialog.opened.connect(partial(self._show, path))
         dialog.finished.connect(dialog.deleteLater)
         dialog.open()
 

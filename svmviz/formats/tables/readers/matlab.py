@@ -19,7 +19,7 @@ _VERSION_4 = re.compile(
     rb"(?s)(?:..\0\0.{8}[\0\x01]\0\0\0.\0\0\0|\0\0...{8}\0\0\0[\0\x01]\0\0\0.)[A-Za-z]\w*\0"
 )
 # Later versions start with 124 bytes of free text, the version, and the byte order.
-_VERSION_5 = re.compile(rb"(?s).{124}(?:\0\x01IM|\x01\0MI)")
+_VERSION_5 = re.compile(rb"(?s)MATLAB 5\.0 |.{124}(?:\0\x01IM|\x01\0MI)")
 _VERSION_7_3 = re.compile(rb"(?s)MATLAB .{117}(?:\0\x02IM|\x02\0MI)|\x89HDF\r\n")
 
 
