@@ -97,6 +97,13 @@ def test_regression_predicts_the_target_from_all_the_rest(fit):
     assert (report["features"], report["label"]) == (["ads", "mail", "calls"], "target")
 
 
+def test_a_class_is_a_feature_of_regression_unless_the_table_is_x_y_and_class():
+    columns = {"a": measured, "mass": measured, "species": lambda k: "uv"[k % 2]}
+    assert guessed(csv(**columns), type="svr") == ("mass", ["a"], True)
+    wider = csv(b=measured, **columns)
+    assert guessed(wider, type="svr", y="mass") == ("mass", ["b", "a", "species"], True)
+
+
 def test_the_target_is_no_part_of_the_components(fit):
     report = fit("pca-regression.csv --type svr --pca --y revenue")
     assert (report["features"], report["label"]) == (["ads", "mail", "calls"], "revenue")

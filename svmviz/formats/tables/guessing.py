@@ -86,7 +86,10 @@ def _for_regression(
         # x and y count as columns here, so that naming them does not change the guess.
         columns = sorted({*free, *asked.axes(regresses=False)})
         label = label_guess.guess_colours(table, columns, regresses=True)
-        label = label if label in free else None
+        # In a wider table than x, y and a class, the class helps to predict, as any feature does.
+        could_be_feature = len(columns) > 3 and not asked.names_features(regresses=True)
+        if could_be_feature or label not in free:
+            label = None
     sure = True
     if target is None:
         free = [k for k in free if k != label]
