@@ -24,7 +24,7 @@ from svmviz.formats.tables import delimited
 from svmviz.formats.tables.typed import typed_table
 from svmviz.scene import edits
 from svmviz.scene.datasets import catalog
-from svmviz.scene.history import Step
+from svmviz.scene.history import UndoStep
 from svmviz.scene.scene import Saved
 
 folder = Path(tempfile.mkdtemp())
@@ -84,7 +84,7 @@ def steps(count: int) -> dict[str, Callable[[], object]]:
         subprocess.run([sys.executable, "-m", "svmviz", *words], check=True, capture_output=True)
 
     return {
-        "Edit and undo step": lambda: Step.between(
+        "Edit and undo step": lambda: UndoStep.between(
             "", edits.remove_points(scene, scene.points.ids[:1]), scene
         ),
         "Sharp surface and scores": lambda: finished(Fit(scene, fit.model), request),

@@ -93,13 +93,21 @@ def _update(
     )
 
 
+def _refusal(scene: Scene) -> Notice | None:
+    if not scene.settings.is_svm:
+        return Notice(NO_ALPHA)
+    if scene.settings.classifies and len(np.unique(scene.places[scene.training_rows])) > 2:
+        return Notice("Stepping follows one machine, so it needs a scene with two classes.")
+    return missing(scene)
+
+
 class SceneSteps:
     """Both variants' runs on one scene."""
 
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
         self._steppers: dict[Variant, Stepper] = {}
-        self.refusal = missing(scene) if scene.settings.is_svm else Notice(NO_ALPHA)
+        self.refusal = _refusal(scene)
         if self.refusal:
             return
         try:
@@ -109,10 +117,6 @@ class SceneSteps:
         except InputError as error:
             self.refusal = Notice(str(error), error.remedy)
             return
-        if len(found) > 1:
-            self.refusal = Notice(
-                "Stepping follows one machine, so it needs a scene with two classes."
-            )
         self._pair, self._rows, self._problem = found[0]
 
     def _variables(self, ids: tuple[int, int]) -> tuple[int, int]:

@@ -10,35 +10,25 @@ from svmviz.gui.panels.column_picker import ColumnPicker
 from svmviz.gui.panels.generator_strip import GeneratorStrip
 from svmviz.gui.panels.pane_menu import PaneMenu
 from svmviz.gui.plot_area import PlotArea
-from svmviz.scene import edits
+from svmviz.scene import edits, naming
 from svmviz.scene.scene import Scene
 from svmviz.scene.settings import configure
 
-_MOST_NAMED = 3  # columns with gaps, so that the note stays short
+_MOST_NAMED = 3  # features, so that the note stays short
 _SHARES = (0.0, 0.1, 0.2, 0.25, 0.3, 0.4, 0.5)
-
-
-def _features(scene: Scene) -> str:
-    names = [scene.columns[place].name for place in scene.choice.features]
-    if scene.choice.pca:
-        return f"two principal components of {len(names)} features"
-    return " and ".join(names) if len(names) <= 2 else f"{len(names):,} features"
 
 
 def _note(scene: Scene) -> str:
     """What the model is trained on, and what became of the rest of the data."""
     notes = []
-    target = scene.choice.target
-    predicted = scene.label_name if target is None else scene.columns[target].name
-    if predicted and (target is not None or scene.settings.classifies):
-        notes.append(f"Predicts {predicted} from {_features(scene)}.")
+    predicted = naming.predicted_name(scene)
+    features = naming.describe_features(scene, _MOST_NAMED)
+    if predicted and scene.recipe is None:
+        notes.append(f"Predicts {predicted} from {features}.")
     elif scene.is_wide:
-        notes.append(f"Trained on {_features(scene)}.")
+        notes.append(f"Trained on {features}.")
     if scene.skipped:
-        rows = "1 row" if scene.skipped == 1 else f"{scene.skipped:,} rows"
-        gaps = ", ".join(list(scene.skipped_by_column)[:_MOST_NAMED])
-        more = "…" if len(scene.skipped_by_column) > _MOST_NAMED else "."
-        notes.append(f"{rows} skipped for a missing value in {gaps}{more}")
+        notes.append(f"{naming.skipped_rows(scene)}.")
     if scene.scaling:
         notes.append("Standardized.")
     return " ".join([*notes, *scene.notes])
