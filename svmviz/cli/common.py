@@ -1,0 +1,56 @@
+"""What the commands share: opening SOURCE, training, and writing files."""
+
+import argparse
+import os
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from svmviz import source_arguments
+from svmviz.errors import InputError
+
+if TYPE_CHECKING:
+    from svmviz.analysis.fit import Fit
+    from svmviz.scene.scene import Saved, Scene
+
+
+def opened(arguments: argparse.Namespace) -> "Saved":
+    """SOURCE, with the options applied."""
+    from svmviz.formats.source import open_source
+
+    return open_source(arguments.source, source_arguments.options(arguments))
+
+
+def note(text: str) -> None:
+    """Tell the user something that is no part of the output."""
+    print(f"svmviz: {text}", file=sys.stderr)
+
+
+def trained(scene: "Scene") -> "Fit":
+    from svmviz.analysis.fit import fit_scene
+
+    fit = fit_scene(scene)
+    if fit.refusal and fit.refusal.hint:
+        raise InputError(
+            "A classifier needs points of two classes."
+            if len(scene.points)
+            else "There are no points."
+        )
+    if fit.refusal:
+        raise InputError(fit.refusal.text)
+    return fit
+
+
+def write_files(files: dict[Path, bytes], source: Path) -> None:
+    from svmviz.formats import disk
+
+    for path in files:
+        if os.path.realpath(path) == os.path.realpath(source):
+            raise InputError(f"The export would replace its source, {path}. Choose another name.")
+    for path, data in files.items():
+        disk.write_bytes(path, data)
+
+
+def exit_status(fit: "Fit") -> int:
+    assert fit.model
+    return 0 if fit.model.verdict.solved else 1

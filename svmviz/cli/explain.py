@@ -1,0 +1,43 @@
+"""svmviz explain"""
+
+import argparse
+from pathlib import Path
+
+from svmviz import console
+from svmviz.cli.common import exit_status, opened, trained, write_files
+from svmviz.errors import InputError
+
+SUMMARY = "print the worked solution as Markdown, or write it to a .md, .tex or .pdf file"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--latex", action="store_true", help="print a LaTeX document")
+    parser.add_argument("-o", "--output", type=Path, metavar="FILE", help=".md, .tex or .pdf")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from svmviz.analysis.explain.worked import worked_solution
+    from svmviz.formats.exports.typeset import as_latex, as_markdown
+
+    scene = opened(arguments).scene
+    output = arguments.output
+    suffix = ".tex" if arguments.latex else ".md"
+    if output:
+        suffix = output.suffix.lower()
+    if suffix not in (".md", ".tex", ".pdf"):
+        raise InputError(f"The output must end in .md, .tex or .pdf, not {suffix or output.name}.")
+    if arguments.latex and suffix != ".tex":
+        raise InputError(f"--latex writes LaTeX, so the output must end in .tex, not {suffix}.")
+    fit = trained(scene)
+    blocks = worked_solution(fit)
+    if suffix == ".pdf":
+        from svmviz.gui.launch import typeset_pdf
+
+        write_files({output: typeset_pdf(blocks)}, Path(arguments.source))
+        return exit_status(fit)
+    text = as_latex(blocks) if suffix == ".tex" else as_markdown(blocks)
+    if output:
+        write_files({output: f"{text}\n".encode()}, Path(arguments.source))
+    else:
+        console.write(text)
+    return exit_status(fit)

@@ -1,0 +1,32 @@
+"""svmviz render"""
+
+import argparse
+from dataclasses import replace
+from pathlib import Path
+
+from svmviz import console, render_arguments
+from svmviz.cli.common import exit_status, note, opened, trained
+from svmviz.scene.view_state import ViewState
+
+SUMMARY = "draw the picture to a .png, .svg, .pdf or .gif file"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("-o", "--output", type=Path, required=True, metavar="FILE")
+    render_arguments.add_to(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    saved = opened(arguments)
+    options = render_arguments.figure_options(arguments)
+    view = saved.view_after(ViewState())
+    view = replace(view, view=arguments.view or view.view)
+    with console.progress("Drawing") as report:
+        from svmviz.gui.launch import render
+        from svmviz.scene.settings import panes
+
+        fit = trained(panes.shown_in(saved.scene, view, 0))
+        render(fit, view, options, arguments, report)
+    if fit.notice:
+        note(fit.notice.text)
+    return exit_status(fit)
