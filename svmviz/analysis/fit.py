@@ -12,6 +12,7 @@ from svmviz.errors import InputError
 from svmviz.numerals import class_label
 from svmviz.scene.scene import Scene
 from svmviz.scene.settings.remedies import remedy_for_precision
+from svmviz.scene.settings.threshold import takes_threshold
 from svmviz.svm.dual.machine import Machine
 from svmviz.svm.exact.machine import with_exact_solutions
 from svmviz.svm.model import Model
@@ -162,10 +163,28 @@ class Fit:
             self.machine.slack * (self.scene.spread[1] if self.scene.settings.regresses else 1)
         )
 
+    @property
+    def threshold(self) -> float:
+        """The value of f at the boundary."""
+        return self.scene.threshold if takes_threshold(self.scene) else 0.0
+
+    def _side_of(self, values: Floats) -> Ints:
+        """With two classes, the place of the one that is answered at each value of f."""
+        return (values > self.threshold).astype(np.int64)
+
+    def classify(self, x: Floats) -> Ints:
+        """The class of each of those inputs, as a place in the scene's classes."""
+        assert self.model
+        if self.threshold:
+            return self._side_of(self.model.predictors[0].function(x))
+        return self.model.predict(x)
+
     @cached_property
     def predicted(self) -> Ints:
         """Each point's class by the whole model, as a place in the scene's classes."""
         assert self.model
+        if self.threshold:
+            return self._side_of(self.values)
         scene, predictors = self.scene, self.model.predictors
         # A point that is on its own side in each of its pairs has won the vote already.
         unsure = scene.points.test.copy()

@@ -11,6 +11,7 @@ from svmviz.analysis.picture.surface import surface
 from svmviz.analysis.requests import Extra, Phase, Request, Result
 from svmviz.analysis.scoring.summary import summarize
 from svmviz.scene.scene import Scene
+from svmviz.scene.settings.threshold import trains_alike
 from svmviz.svm import interrupts
 from svmviz.svm.model import Model
 from svmviz.svm.settings import LIBSVM_TOL
@@ -72,6 +73,11 @@ def _is_only_rough(fit: Fit) -> bool:
     return fit.model.settings.tol != fit.scene.settings.tol
 
 
+def _gives_same_answers(earlier: Fit, fit: Fit) -> bool:
+    is_same_model = fit.model is not None and earlier.model is fit.model
+    return is_same_model and earlier.pair == fit.pair and earlier.scene is fit.scene
+
+
 class Live:
     def __init__(self, mailbox: Mailbox) -> None:
         self._mailbox = mailbox
@@ -87,8 +93,10 @@ class Live:
             return
         self._stepping = None
         scene = request.scene
-        if self._fit is None or self._fit.scene is not scene:
+        if self._fit is None or not trains_alike(self._fit.scene, scene):
             self._phase = "training"
+        elif self._fit.scene is not scene:
+            self._fit = replace(self._fit, scene=scene)
         if self._phase == "training":
             self._train(request, rough=len(scene.points) > _ALWAYS_EXACT)
         self._show(request, sharp=False)
@@ -104,7 +112,7 @@ class Live:
         if self._phase == "training" and not fit.drawable:
             return  # It gave way before it had a model. The last picture is better than none.
         known = {}
-        if earlier and fit.model and (earlier.fit.model, earlier.fit.pair) == (fit.model, fit.pair):
+        if earlier and _gives_same_answers(earlier.fit, fit):
             fit = earlier.fit  # The same model, as after a pan, has the same extras.
             known = {earlier.request.extras[name]: each for name, each in earlier.extras.items()}
 

@@ -71,14 +71,18 @@ def clear(scene: Scene) -> Scene:
         set_aside=NO_POINTS,
         dropped=0,
         recipe=None,
+        threshold=0.0,
         title="My points",
     )
 
 
 def make_positive(scene: Scene, key: int) -> Scene:
-    """Of two classes, f is positive for the last."""
+    """Of two classes, f is positive for the last. A threshold changes its sign along with f."""
     others = tuple(category for category in scene.classes if category.key != key)
-    return replace(scene, classes=(*others, scene.category(key)))
+    threshold = scene.threshold
+    if threshold and key != scene.classes[-1].key:
+        threshold = -threshold
+    return replace(scene, classes=(*others, scene.category(key)), threshold=threshold)
 
 
 def _check_name(scene: Scene, name: str) -> None:
@@ -96,7 +100,7 @@ def add_class(scene: Scene, name: str | None = None) -> Scene:
         taken = {category.name for category in scene.classes}
         name = next(str(n) for n in count(len(scene.classes) + 1) if str(n) not in taken)
     _check_name(scene, name)
-    return replace(scene, classes=(*scene.classes, Category(unused[0], name)))
+    return replace(scene, classes=(*scene.classes, Category(unused[0], name)), threshold=0.0)
 
 
 def _with_class(scene: Scene, changed: Category) -> Scene:

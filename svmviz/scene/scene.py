@@ -64,6 +64,7 @@ class Scene:
     compare_settings: tuple[Settings, ...] = ()  # of the other panes in the Compare view
     auto_gamma: float | None = None  # as last worked out; a pane with another γ has chosen it
     balanced: bool = False  # weigh each class by the inverse of its size
+    threshold: float = 0.0  # Of two classes, the positive one is answered where f is above it.
     scaling: Scaling | None = None  # fixed when asked for; edits leave it alone
     split: Split = Split()
     title: str = "Empty"

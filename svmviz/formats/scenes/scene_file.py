@@ -80,6 +80,7 @@ class _File(Record):
     compare_settings: list[Settings] = Field(default=[], max_length=panes.MAX_PANES - 1)
     auto_gamma: _Spread | None = None
     balanced: bool = False
+    threshold: Coordinate = 0.0
     scaling: _Scaling | None = None
     split: _Split = _Split()
     recipe: Recipe | None = None
@@ -141,6 +142,7 @@ def encode(saved: Saved) -> bytes:
         "compare_settings": [_plain(settings) for settings in scene.compare_settings],
         "auto_gamma": scene.auto_gamma,
         "balanced": scene.balanced,
+        "threshold": scene.threshold,
         "scaling": scene.scaling and asdict(scene.scaling),
         "split": scene.split,
         "recipe": scene.recipe,
@@ -223,6 +225,7 @@ def decode(data: bytes) -> Saved:
         compare_settings=tuple(file.compare_settings),
         auto_gamma=file.auto_gamma,
         balanced=file.balanced,
+        threshold=file.threshold,
         scaling=Scaling(file.scaling.mean, file.scaling.spread) if file.scaling else None,
         split=Split(file.split.share, file.split.seed),
         title=file.title,

@@ -122,7 +122,8 @@ def with_type(scene: Scene, kind: str) -> Scene:
         else replace(each, type=kind, C=min(each.C, _NEARLY_HARD_C))
         for each in scene.compare_settings
     )
-    changed = replace(changed, compare_settings=others)
+    threshold = scene.threshold if changed.settings.classifies else 0.0
+    changed = replace(changed, compare_settings=others, threshold=threshold)
     if changed.settings.regresses == scene.settings.regresses:
         return changed
     if changed.settings.regresses:
