@@ -2,19 +2,17 @@
 
 import math
 from dataclasses import replace
-from functools import lru_cache
 
 import numpy as np
-from numpy.typing import NDArray
 
 from svmviz.analysis.fit import Fit
+from svmviz.analysis.picture import tints
 from svmviz.analysis.picture.borders import borders
 from svmviz.analysis.picture.contours import Tracer, thinned
 from svmviz.analysis.picture.grid import nodes_needed, on_grid, sums_at_each_node
 from svmviz.analysis.picture.section import on_the_plane
 from svmviz.analysis.records import Contour, Frame, Surface
 from svmviz.arrays import Bools, Floats
-from svmviz.scene.styles import STYLES, channels
 from svmviz.svm.dual.machine import KernelSum
 from svmviz.svm.function import DecisionFunction
 from svmviz.svm.predictor import Predictor
@@ -27,58 +25,10 @@ _MOST_AT_FULL_SIZE = 3  # predictors. With more, the grid shrinks, but no furthe
 _LEAST_MOVING_SHARE, _LEAST_SHARP_SHARE = 0.33, 0.5
 _ZERO_OFFSET = 1e-13  # By symmetry b is often 0, and its rounding must not draw a boundary.
 _UNDERFLOW = 1e-125  # A smaller f is far from every support vector, and has lost its sign.
-_SHADES = 1024  # tint steps for values of f from 0 to _DEEPEST
-_DEEPEST = 4.0
-_TINTED_AT_ONCE = 24_000  # places, whose working arrays then stay in the processor's cache
-# The share of a class's colour in its tint. The faintest still names the class where f is nearly 0.
-_FAINTEST, _STRONGEST = 0.15, 0.4
 _HIGHEST_GRAPH = 1e6  # f is cut off here on a number line, far outside any view of it.
 _LARGEST = 1e200  # A larger f would overflow in the tracing of its contours.
-_ONE_CLASS_GAIN = 20.0  # Inside the boundary f rises to only a fraction of ρ.
 _MOVING_TERMS, _RESTING_TERMS = 12e6, 1.5e9  # kernel values that one surface may cost
 _UNCOMPILED_COST = 10  # A kernel value from NumPy costs about this many compiled ones.
-
-
-@lru_cache(maxsize=64)
-def _shades(key: int, background: str) -> NDArray[np.uint32]:
-    """The class's tints, from faint to strong. A fixed scale does not flicker in a drag."""
-    # It rises slowly inside the margin, and has nearly all of its strength at f = 2.
-    rise = np.tanh(1.2 * np.linspace(0, _DEEPEST, _SHADES)) ** 1.4
-    depth = _FAINTEST + (_STRONGEST - _FAINTEST) * rise[:, None]
-    return _opaque((1 - depth) * channels(background) + depth * channels(STYLES[key].colour))
-
-
-def _opaque(colours: Floats) -> NDArray[np.uint32]:
-    """0xFFRRGGBB for each row of red, green and blue."""
-    packed = np.rint(colours).astype(np.int64) @ (1 << 16, 1 << 8, 1)
-    return np.asarray(0xFF000000 + packed, np.uint32)
-
-
-@lru_cache(maxsize=64)
-def _scale(negative: int | None, positive: int, background: str) -> NDArray[np.uint32]:
-    """The tints from the lowest f to the highest. With no negative class, that side is bare."""
-    if negative is None:
-        below = _opaque(np.tile(channels(background), (_SHADES, 1)))
-    else:
-        below = _shades(negative, background)
-    return np.concatenate([below[::-1], _shades(positive, background)])
-
-
-def _tint(
-    values: Floats, negative: int | None, positive: int, background: str
-) -> NDArray[np.uint32]:
-    scale = _scale(negative, positive, background)
-    tint = np.empty(values.shape, np.uint32)
-    rows_at_once = max(1, _TINTED_AT_ONCE // values.shape[1])
-    for start in range(0, len(values), rows_at_once):
-        rows = slice(start, start + rows_at_once)
-        steps = values[rows].clip(-_DEEPEST, _DEEPEST)
-        steps *= _SHADES / _DEEPEST
-        np.ceil(steps, out=steps)  # Rounding up keeps even the tiniest f on its own side of 0.
-        places = steps.astype(np.intp)
-        places += _SHADES - 1
-        scale.take(places, mode="clip", out=tint[rows])
-    return tint
 
 
 def _with_signs_restored(values: Floats, lost: Bools) -> Floats:
@@ -181,10 +131,9 @@ def _two_sides(
     lost = np.abs(values) < _UNDERFLOW if fades_to_zero else None
     if fit.scene.settings.classifies:
         signed = values if lost is None else _with_signs_restored(values, lost)
-        tint = _tint(signed, negative, positive, background)
+        tint = tints.of_two_sides(signed, negative, positive, background)
     else:
-        rho = max(predictor.unit, 1e3 * predictor.precision, 1e-300)
-        tint = _tint(values * (_ONE_CLASS_GAIN / rho), None, 0, background)
+        tint = tints.of_one_class(values, predictor, background)
     if _is_flat(values, predictor):
         return Surface(frame, tint, ())
     tracer = Tracer(xs, ys, values, lost)
@@ -206,10 +155,7 @@ def _regions(fit: Fit, frame: Frame, xs: Floats, ys: Floats, background: str) ->
     winners, leads = elect(values, len(fit.model.classes))
     winners, leads = winners.reshape(len(ys), len(xs)), leads.reshape(len(ys), len(xs))
     keys = [fit.scene.classes[place].key for place in fit.model.classes]
-    depth = (np.fmin(leads, _DEEPEST) * ((_SHADES - 1) / _DEEPEST)).astype(np.intp)
-    tint = np.concatenate([_shades(key, background) for key in keys]).take(
-        winners * _SHADES + depth, mode="clip"
-    )
+    tint = tints.of_winners(winners, leads, keys, background)
     lines = borders(xs, ys, values, winners, len(keys))
     return Surface(frame, tint, (Contour("boundary", None, lines),))
 
