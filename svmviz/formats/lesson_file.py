@@ -12,16 +12,19 @@ from svmviz.errors import InputError
 from svmviz.formats import disk
 from svmviz.formats.options import Options
 from svmviz.formats.scenes.records import Record, first_problem
-from svmviz.formats.source import configured, open_source
+from svmviz.formats.source import configured, open_source, with_columns_and_rows
 from svmviz.scene import edits
+from svmviz.scene.columns import Choice
 from svmviz.scene.datasets import catalog
-from svmviz.scene.scene import Scene
+from svmviz.scene.scene import Category, Scene
 from svmviz.scene.settings import configure, panes
+from svmviz.scene.table import with_choice
 from svmviz.scene.view_state import ViewState
 from svmviz.svm.parameters import PARAMETERS
 from svmviz.svm.settings import SolverName
 
-VERSION = 1
+VERSION = 2
+_WINE_PAIR = (0, 6)  # alcohol and flavanoids
 _Number = Annotated[int, Field(ge=1)]  # of a point, as the Points table counts
 
 
@@ -65,7 +68,7 @@ class _Step(_Model):  # type: ignore[misc]
 
 
 class _Lesson(Record):
-    version: Literal[1] = 1
+    version: Literal[1, 2] = 1
     title: str
     step: list[_Step] = Field(min_length=1, max_length=200)
 
@@ -101,14 +104,31 @@ def _rows(scene: Scene, numbers: list[int]) -> list[int]:
     return [number - 1 for number in numbers]
 
 
-def _scene_for(step: _Step, last: Scene | None, title: str, folder: Path) -> Scene:
+def _as_in_format_1(name: str, options: Options) -> Scene:
+    """There, `wine` and `breast-cancer` had two features, and benign was the positive class."""
+    scene = catalog.build(name)
+    if name == "wine":
+        scene = with_choice(scene, Choice(_WINE_PAIR))
+    else:
+        classes = (Category(0, "malignant"), Category(1, "benign"))
+        points = replace(scene.points, labels=1 - scene.points.labels)
+        scene = replace(scene, classes=classes, points=points)
+        scene = with_choice(scene, replace(scene.choice, pca=True))
+    return configured(with_columns_and_rows(scene, options), options)
+
+
+def _scene_for(step: _Step, last: Scene | None, lesson: _Lesson, folder: Path) -> Scene:
     """A step starts from the one before it, unless it names new data."""
     if step.points is not None:
-        last = _placed(step.points, title)
+        last = _placed(step.points, lesson.title)
     elif step.data is not None:
         source = step.data if step.data in catalog.DATASETS else str(folder / step.data)
         given = step.model_dump(include={"noise", "seed", "x", "y", "label", "type"})
-        last = open_source(source, Options(points=step.count, **given)).scene
+        options = Options(points=step.count, **given)
+        if lesson.version == 1 and source in ("wine", "breast-cancer"):
+            last = _as_in_format_1(source, options)
+        else:
+            last = open_source(source, options).scene
     if last is None:
         raise InputError("The first step needs data or points.")
     ids = last.points.ids
@@ -172,7 +192,7 @@ def load(path: Path) -> Lesson:
     scene = None
     for number, step in enumerate(lesson.step, 1):
         try:
-            scene = _scene_for(step, scene, lesson.title, path.parent)
+            scene = _scene_for(step, scene, lesson, path.parent)
             steps.append(_resolved(step, scene))
         except InputError as error:
             raise InputError(f"Step {number}: {error}") from error

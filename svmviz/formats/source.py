@@ -20,7 +20,7 @@ STANDARD_INPUT = "-"
 _ONLY_GENERATED = "applies only to a generated dataset"
 
 
-def _with_columns_and_rows(scene: Scene, options: Options) -> Scene:
+def with_columns_and_rows(scene: Scene, options: Options) -> Scene:
     """For a built-in dataset or a scene, whose file, if it had one, has been read already."""
     options.refuse(["label", "labels", "sheet"], "applies only to a data file")
     if options.test is None:
@@ -98,7 +98,7 @@ def open_file(path: Path, options: Options) -> Saved:
     from svmviz.formats.scenes import scene_file
 
     saved = scene_file.load(path)
-    scene = _with_columns_and_rows(_resampled(saved.scene, options), options)
+    scene = with_columns_and_rows(_resampled(saved.scene, options), options)
     return saved if scene is saved.scene else _with_other_points(saved, scene)
 
 
@@ -125,7 +125,7 @@ def open_source(source: str, options: Options) -> Saved:
         saved = open_table(_standard_input(), "Standard input", options)
     elif source in catalog.DATASETS:
         scene = catalog.build(source, options.points, options.noise, options.seed)
-        saved = Saved(_with_columns_and_rows(scene, options))
+        saved = Saved(with_columns_and_rows(scene, options))
     elif not os.path.exists(source):  # noqa: PTH110 (Path.exists raises on a name too long)
         close = difflib.get_close_matches(source, catalog.DATASETS, 1)
         hint = (

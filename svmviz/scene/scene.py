@@ -88,6 +88,13 @@ class Scene:
     def choice(self) -> Choice:
         return self.encoding.choice
 
+    @property
+    def input_columns(self) -> tuple[int, ...]:
+        """The features, without one that regression takes for its target."""
+        choice = self.choice
+        lends_target = self.settings.regresses and choice.target is None and not choice.pca
+        return choice.features[:-1] if lends_target else choice.features
+
     @cached_property
     def column_names(self) -> tuple[str, ...]:
         return tuple(column.name for column in self.columns)

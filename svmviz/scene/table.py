@@ -83,6 +83,24 @@ def with_axes(scene: Scene, drawn: tuple[int, int] | None) -> Scene:
     return with_choice(scene, Choice(tuple(numbers), pca=True, fill=scene.choice.fill))
 
 
+def _target(scene: Scene) -> int | None:
+    others = set(scene.choice.used) - set(scene.input_columns)
+    return others.pop() if others else None
+
+
+def offered_features(scene: Scene) -> list[int]:
+    """The columns that could be features, with those that are first."""
+    taken = {*scene.input_columns, _target(scene)}
+    others = [k for k, each in enumerate(scene.columns) if k not in taken and each.kind != "text"]
+    return [*scene.input_columns, *others]
+
+
+def choice_with(scene: Scene, features: list[int]) -> Choice:
+    """The scene's choice, with other features for the same target."""
+    is_reduced = scene.choice.pca and len(features) > 2
+    return Choice(tuple(features), _target(scene), is_reduced, scene.choice.fill)
+
+
 def with_table(
     scene: Scene,
     columns: tuple[Column, ...],

@@ -78,6 +78,11 @@ def test_spellings_of_a_label_are_one_class_and_a_note_says_so():
     assert "“tea”, “Tea”" in table.notes[0]
 
 
+@pytest.mark.parametrize("other", ["male.", "\uff4d\uff41\uff4c\uff45"])
+def test_a_full_stop_or_full_width_letters_make_no_new_word(other):
+    assert column_of("male", "male", other, "female").words == ("female", "male")
+
+
 @pytest.mark.parametrize("labels", [["A", "a"], ["AA", "Aa", "aa"]])
 def test_letters_that_differ_only_in_case_stay_apart(labels):
     assert column_of(*labels, *labels).classes()[0] == labels

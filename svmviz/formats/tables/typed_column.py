@@ -149,8 +149,11 @@ def _as_dates(raw: RawColumn) -> TypedColumn:
 
 
 def spelling_key(word: str) -> str:
-    """Case is all that tells a from A, or the genotype Aa from aa, so there it counts."""
-    composed = unicodedata.normalize("NFC", word)
+    """The word without its Unicode form, a closing full stop and its letter case.
+
+    Case is all that tells a from A, or the genotype Aa from aa, so there it counts.
+    """
+    composed = unicodedata.normalize("NFKC", word).removesuffix(".")
     folded = composed.casefold()
     return composed if len(set(folded)) == 1 else folded
 

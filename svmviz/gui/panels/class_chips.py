@@ -58,6 +58,9 @@ class ClassChips(QWidget):
     def remove(self, key: int) -> None:
         self.document.edit("Remove class", lambda scene: edits.remove_class(scene, key))
 
+    def make_positive(self, key: int) -> None:
+        self.document.edit("Change positive class", lambda scene: edits.make_positive(scene, key))
+
     def _chip(self, key: int, name: str, place: int, named: bool) -> QPushButton:
         shortcut = f" ({place + 1})" if place < 9 else ""
         chip = button(
@@ -75,7 +78,10 @@ class ClassChips(QWidget):
         chip.setCheckable(True)
         chip.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         chip.installEventFilter(self)
-        for text, act in (("Rename…", self.rename), ("Remove, with its points", self.remove)):
+        acts = {"Rename…": self.rename, "Remove, with its points": self.remove}
+        if len(self.document.scene.classes) == 2 and place == 0:
+            acts["Make this the positive class"] = self.make_positive
+        for text, act in acts.items():
             action = QAction(text, chip)
             action.triggered.connect(lambda _=False, act=act: act(key))
             chip.addAction(action)

@@ -14,7 +14,7 @@ from svmviz.gui.export import figures
 from svmviz.scene.datasets import catalog
 
 _THUMBNAIL = QSize(124, 88)
-_COLUMNS = 5
+_COLUMNS = 6
 
 
 class Gallery(QFrame):

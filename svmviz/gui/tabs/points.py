@@ -17,6 +17,7 @@ from svmviz.gui.common.jobs import JobRunner
 from svmviz.gui.common.widgets import column
 from svmviz.gui.panels.data_bar import DataBar
 from svmviz.gui.plot_area import PlotArea
+from svmviz.gui.tabs.features import Features
 from svmviz.gui.tabs.points_model import CLASS, NUMBER, PointsModel, X, model_values_of
 from svmviz.gui.tabs.tab import Tab
 
@@ -109,8 +110,11 @@ class PointsTab(Tab):
         view.setSortingEnabled(True)
         view.selectionModel().currentRowChanged.connect(self._choose)
         self._runner = JobRunner(self)
+        self.features = Features(area, self._runner)
         self.data_bar = DataBar(area, self._runner, stacked=True)
-        self.setLayout(column(self.data_bar, view, gap=0, margins=(0, 0, 8, 0), grow=1))
+        self.setLayout(
+            column(self.data_bar, self.features, view, gap=0, margins=(0, 0, 8, 0), grow=2)
+        )
         self.apply_look()
         self.document.changed.connect(self._follow_scene)
         self.document.selected.connect(self._follow_selection)
@@ -119,9 +123,11 @@ class PointsTab(Tab):
         super().apply_look()
         look = self.area.theme.tab_look
         self.view.verticalHeader().setDefaultSectionSize(round(_ROW_HEIGHT * look.scale))
+        self.features.apply_look()
         self.data_bar.setVisible(look.scale == 1)  # An audience is to see the rows.
 
     def shut_down(self) -> None:
+        self.features.stop()
         self._runner.close()
 
     def enter(self) -> None:
@@ -132,6 +138,7 @@ class PointsTab(Tab):
 
     def leave(self) -> None:
         self._open = False
+        self.features.stop()
         self.area.want("model_values", None)
 
     def _follow_scene(self) -> None:
@@ -154,6 +161,7 @@ class PointsTab(Tab):
         self.view.setFocus()
 
     def display(self, result: Result) -> None:
+        self.features.display(result)
         if result.fit.scene.points.ids is self.model.scene.points.ids:
             answer = self.area.active.picture.answer
             self.model.model_values = result.extras.get("model_values") if answer else None

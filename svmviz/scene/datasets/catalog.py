@@ -34,7 +34,9 @@ class Bundled:
 
     title: str
     loader: str
-    choice: Choice
+    features: tuple[int, ...] | None = None  # None: all of them
+    positive: str | None = None  # of two classes
+    regression: Settings | None = None  # if its target is a number
 
 
 _LINEAR = Settings(kernel="linear")
@@ -59,11 +61,11 @@ DATASETS: dict[str, Generated | Bundled] = {
     "sine": Generated(
         "Noisy sine", shapes.sine, Settings("svr", C=configure.REGRESSION_C, epsilon=0.3), 100, 0.2
     ),
-    "iris": Bundled("Iris", "load_iris", Choice((2, 3))),
-    "wine": Bundled("Wine", "load_wine", Choice((0, 6))),
-    "breast-cancer": Bundled(
-        "Breast cancer", "load_breast_cancer", Choice(tuple(range(30)), pca=True)
-    ),
+    "iris": Bundled("Iris", "load_iris", features=(2, 3)),
+    "wine": Bundled("Wine", "load_wine"),
+    "breast-cancer": Bundled("Breast cancer", "load_breast_cancer", positive="malignant"),
+    "digits": Bundled("Digits", "load_digits"),
+    "diabetes": Bundled("Diabetes", "load_diabetes", regression=Settings("svr", epsilon=0.5)),
 }
 
 
@@ -108,11 +110,24 @@ def resampled(scene: Scene, recipe: Recipe) -> Scene:
 def _bundled(dataset: Bundled) -> Scene:
     import sklearn.datasets  # A second to import.
 
-    data = getattr(sklearn.datasets, dataset.loader)()
-    classes = tuple(Category(key, str(name)) for key, name in enumerate(data.target_names))
+    load = getattr(sklearn.datasets, dataset.loader)
+    data = load(scaled=False) if dataset.regression else load()
     columns = tuple(Column(str(name)) for name in data.feature_names)
+    features = dataset.features or tuple(range(len(columns)))
+    if dataset.regression:
+        return with_table(
+            Scene(title=dataset.title, settings=dataset.regression),
+            (*columns, Column("target")),
+            np.column_stack([data.data, data.target]),
+            np.zeros(len(data.target), np.int64),
+            Choice(features, target=len(columns)),
+        )
+    given = [str(name) for name in data.target_names]
+    names = sorted(given, key=lambda name: name == dataset.positive)
+    keys = np.array([names.index(name) for name in given])
+    classes = tuple(Category(key, name) for key, name in enumerate(names))
     empty = Scene(classes=classes, title=dataset.title, label_name="class")
-    return with_table(empty, columns, data.data, data.target, dataset.choice)
+    return with_table(empty, columns, data.data, keys[data.target], Choice(features))
 
 
 def build(
