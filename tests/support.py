@@ -6,9 +6,11 @@ import numpy as np
 
 from svmviz.analysis.fit import fit_scene
 from svmviz.scene import edits
+from svmviz.scene.columns import Choice
 from svmviz.scene.datasets import catalog
 from svmviz.scene.scene import Scene
 from svmviz.scene.settings import configure
+from svmviz.scene.table import with_choice
 from svmviz.svm.settings import Settings
 from svmviz.svm.types.catalog import TYPES
 
@@ -32,6 +34,12 @@ def built(name, count=None, noise=None, **settings):
     scene = catalog.build(name, count, noise)
     if "type" in settings:
         scene = configure.with_type(scene, settings.pop("type"))
+    return configure.with_settings(scene, **settings)
+
+
+def wine_pair(**settings):
+    """Alcohol and flavanoids: far from the origin, with classes that overlap."""
+    scene = with_choice(catalog.build("wine"), Choice((0, 6)))
     return configure.with_settings(scene, **settings)
 
 

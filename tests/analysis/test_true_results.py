@@ -23,7 +23,7 @@ from svmviz.scene.settings import configure, switches
 from svmviz.scene.settings.remedies import REMEDIES
 from svmviz.scene.settings.scales import scale_for
 from svmviz.svm.kernels.catalog import KERNELS
-from tests.support import built, scene_of
+from tests.support import built, scene_of, wine_pair
 
 
 @cache
@@ -59,10 +59,11 @@ def test_a_polynomial_seen_from_afar_has_the_right_tint(degree, reach):
     assert (orange == (f > 0))[np.abs(f) > 0.1].all()
 
 
-@pytest.mark.parametrize("name", ["wine", "checkerboard", "moons"])
+@pytest.mark.parametrize("name", ["wine", "wine-pair", "checkerboard", "moons"])
 @pytest.mark.parametrize("kind", ["c-svc", "svr", "nu-svr", "one-class"])
 def test_no_corner_of_the_polynomial_sliders_leaves_the_plot_blank(name, kind):
-    scene = switches.to_kernel(switches.to_type(built(name), kind), "poly")
+    data = wine_pair() if name == "wine-pair" else built(name)
+    scene = switches.to_kernel(switches.to_type(data, kind), "poly")
     names = [name for name in ("gamma", "degree", "C") if name in scene.settings.parameters]
     ends = [(scale_for(name, scene).low, scale_for(name, scene).high) for name in names]
     for values in itertools.product(*ends):
@@ -71,7 +72,7 @@ def test_no_corner_of_the_polynomial_sliders_leaves_the_plot_blank(name, kind):
 
 
 def test_a_stand_in_model_says_so_and_its_remedy_helps():
-    scene = built("wine", kernel="poly", degree=6, coef0=1.0, gamma=1000.0)
+    scene = wine_pair(kernel="poly", degree=6, coef0=1.0, gamma=1000.0)
     fit = fit_scene(configure.with_settings(configure.standardized(scene, True), gamma=1000.0))
     assert fit.model.verdict.status == "beyond-precision"
     assert report.as_json(fit)["train_accuracy"] > 0.9

@@ -13,7 +13,7 @@ from svmviz.scene import edits
 from svmviz.scene.columns import Column
 from svmviz.scene.scene import Split
 from svmviz.scene.settings import configure
-from tests.support import built, scene_of
+from tests.support import built, scene_of, wine_pair
 
 SAME, OTHER = "LIBSVM reached the same f", "LIBSVM did not reach"
 
@@ -77,7 +77,7 @@ def test_libsvm_has_a_tolerance_it_can_meet_and_a_step_limit(run):
 @pytest.mark.parametrize(
     "scene",
     [
-        built("wine", kernel="poly", C=1e4),
+        wine_pair(kernel="poly", C=1e4),
         built("moons", kernel="sigmoid", C=100.0),
         built("moons", type="one-class", nu=1.0),
         moved(built("two-lines", kernel="linear"), 1e7),

@@ -84,7 +84,7 @@ def test_a_model_needs_only_a_decision_function(cone, name):
 @pytest.mark.parametrize("cost", [0.01, 1.0, 100.0])
 def test_logistic_regression_is_scikit_learns(name, cost):
     scene = replace(built(name, type="logistic", C=cost), balanced=name == "imbalanced")
-    fit, x = fit_scene(scene), scene.inputs(scene.xy)
+    fit, x = fit_scene(scene), scene.x
     weights = "balanced" if scene.balanced else None
     peer = LogisticRegression(C=cost, tol=1e-10, max_iter=10_000, class_weight=weights)
     peer.fit(x, scene.places)
