@@ -66,13 +66,20 @@ def _natural_cost(scene: Scene) -> float:
     return 1 / variance if 0 < variance < np.inf else 1.0
 
 
-def _picture(fit: Fit) -> Floats:
-    """f at the points and on a grid, cut off at the margins, beyond which a plot looks the same."""
-    assert fit.model
-    scene = fit.scene
+def _places(scene: Scene) -> Floats:
+    """The inputs at which models are compared: the points, and places between them."""
+    if scene.is_slice:  # A grid on one slice would miss most of what the model does.
+        partners = np.random.default_rng(0).permutation(scene.x)
+        return np.concatenate([scene.x, (scene.x + partners) / 2])
     xs, ys = np.linspace(scene.xy.min(axis=0), scene.xy.max(axis=0), _GRID).T
     grid = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
-    x = np.concatenate([scene.x, scene.inputs(grid)])
+    return np.concatenate([scene.x, scene.inputs(grid)])
+
+
+def _picture(fit: Fit, x: Floats) -> Floats:
+    """f at those inputs, cut off at the margins, beyond which a plot looks the same."""
+    assert fit.model
+    scene = fit.scene
     if scene.settings.regresses:
         spread = float(scene.targets.std()) or 1.0
         return fit.model.predictors[0].function(x) / spread
@@ -89,6 +96,7 @@ def _try_ladder(scene: Scene, name: str) -> _Trials:
     lowest, highest = scale_for(name, scene).typed
     ladder = np.unique([float(f"{value:.1g}") for value in middle * _LADDERS[name]])
     quick = replace(scene.settings, solver="auto", tol=LIBSVM_TOL, max_iter=_STEP_LIMIT)
+    places = _places(sample)
     values: list[float] = []
     pictures, warm_starts = [], None
     for value in ladder[(lowest <= ladder) & (ladder <= highest)].tolist():
@@ -97,7 +105,7 @@ def _try_ladder(scene: Scene, name: str) -> _Trials:
         fit = fit_scene(replace(sample, settings=settings), warm_starts)
         if fit.model and fit.model.usable and fit.model.verdict.converged:
             values.append(value)
-            pictures.append(_picture(fit))
+            pictures.append(_picture(fit, places))
             warm_starts = fit.warm_starts()
         elif values:
             break

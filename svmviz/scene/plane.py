@@ -27,6 +27,10 @@ class Plane(ABC):
     def axes(self, columns: tuple[Column, ...]) -> tuple[Column, Column]:
         """The name of each axis, and the kind of value along it."""
 
+    def steps(self, width: int) -> Floats:
+        """For each axis, how a row of that many features changes with a step of 1 along it."""
+        return self.moved(np.zeros((2, width)), np.eye(2))
+
     @property
     def shown(self) -> tuple[int | None, int | None]:
         """For each axis, the column that it shows as it is, if there is one."""
@@ -108,6 +112,12 @@ class ComponentPlane(Plane):
 
     def axes(self, columns: tuple[Column, ...]) -> tuple[Column, Column]:
         return Column(self.names[0]), Column(self.names[1])
+
+    def steps(self, width: int) -> Floats:
+        _, _, to_columns = self._arrays
+        steps = np.zeros((2, width))
+        steps[:, self.columns] = to_columns
+        return steps
 
     def against(self, column: int, name: str) -> "ComponentPlane":
         """The first direction across, and another column upward."""

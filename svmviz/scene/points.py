@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 import numpy as np
 
@@ -12,6 +13,8 @@ MAX_COORDINATE = 1e40
 # A table from id to row beats a binary search if many ids are looked up, and it is not too long.
 _SHARE_WORTH_A_TABLE = 0.05
 _MOST_IDS_PER_POINT = 4
+
+Derived = TypeVar("Derived")
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,8 +108,8 @@ class Points:
         return replace(self, features=changed)
 
     def derived(
-        self, name: str, basis: tuple[object, ...], compute: Callable[[Floats], Floats]
-    ) -> Floats:
+        self, name: str, basis: tuple[object, ...], compute: Callable[[Floats], Derived]
+    ) -> Derived:
         """`compute(features)`, kept while `basis` is the same. Many scenes share their points."""
         kept = vars(self).setdefault("_derived", {})
         last = kept.get(name)

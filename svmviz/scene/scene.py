@@ -75,6 +75,7 @@ class Scene:
     notes: tuple[str, ...] = ()  # what the user should know about how the data was read
     encoding: Encoding = _TWO_NUMBERS  # what is trained on. Like `scaling`, edits leave it alone.
     plane: Plane = _FIRST_TWO  # what is drawn
+    through: int | None = None  # the id of the row that a slice passes through; None for the mean
     recipe: Recipe | None = None
     set_aside: Points = NO_POINTS  # rows that lack a value which the model needs
     dropped: int = 0  # rows of the data that could never be points, and were not kept
@@ -208,6 +209,31 @@ class Scene:
             return self.plane == encoding.components
         return not encoding.categories and self.plane.shown == encoding.choice.used
 
+    @property
+    def is_slice(self) -> bool:
+        """Whether the model also depends on directions that the plane does not show."""
+        return len(self.choice.used) > 2 and not self.draws_its_inputs
+
+    @cached_property
+    def through_row(self) -> int | None:
+        """Where `through` is among the points. If it has gone, the slice is through the mean."""
+        if self.through is None or not self.is_slice:
+            return None
+        rows = self.points.rows_of(np.array([self.through]))
+        return int(rows[0]) if len(rows) else None
+
+    @cached_property
+    def anchor(self) -> Floats:
+        """The features that the plane passes through. Columns that are not in use are missing."""
+        used = list(self.choice.used)
+        row = np.full(len(self.columns), np.nan)
+        row[used] = 0.0
+        if self.through_row is not None:
+            row[used] = self.encoding.filled(self.points.features[[self.through_row]])[0, used]
+        elif self.encoding.typical:
+            row[list(self.choice.features)] = self.encoding.typical
+        return row
+
     @cached_property
     def _axis_scaling(self) -> tuple[Floats, Floats]:
         """Each axis's mean and spread: those of the variable that it shows, or else 0 and 1."""
@@ -251,12 +277,8 @@ class Scene:
         return np.where(changed == filled, features, changed)  # A gap that did not move stays one.
 
     def features_at(self, xy: Floats) -> Floats:
-        """New rows at those places. A feature that the plot does not show has its typical value."""
-        row = np.full(len(self.columns), np.nan)
-        row[list(self.choice.used)] = 0.0
-        if self.encoding.typical:
-            row[list(self.choice.features)] = self.encoding.typical
-        return self.moved(np.tile(row, (len(xy), 1)), xy)
+        """New rows at those places. What the plot does not show is as in `anchor`."""
+        return self.moved(np.tile(self.anchor, (len(xy), 1)), xy)
 
     def inputs(self, xy: Floats) -> Floats:
         """What the model sees of places on the plot."""

@@ -37,6 +37,11 @@ def with_drawn(scene: Scene, drawn: tuple[int, int] | None) -> Scene:
     return replace(scene, plane=ColumnPlane(x, y))
 
 
+def with_slice_through(scene: Scene, row_id: int | None) -> Scene:
+    """The same model and axes, sliced through the row with that id, or with None the mean."""
+    return replace(scene, through=row_id)
+
+
 def with_choice(scene: Scene, choice: Choice, drawn: tuple[int, int] | None = None) -> Scene:
     """Train on other columns. Rows that lack a value in one of them are set aside."""
     _check(scene, choice)
@@ -63,10 +68,21 @@ def _trains_on_what_is_drawn(scene: Scene) -> bool:
     return len(scene.choice.used) <= 2 or scene.choice.pca
 
 
-def offered_axes(scene: Scene) -> list[int]:
-    """The columns that `with_axes` takes."""
+def offers_components(scene: Scene) -> bool:
+    """Whether `with_axes` takes None for the principal components."""
+    if _trains_on_what_is_drawn(scene):
+        return True
+    numbers = [place for place in scene.choice.used if not scene.columns[place].has_words]
+    return len(numbers) > 2 and not scene.settings.regresses
+
+
+def offered_axes(scene: Scene, axis: int) -> list[int]:
+    """The columns that `with_axes` takes for that axis."""
     if not _trains_on_what_is_drawn(scene):
-        return list(scene.choice.used)
+        used = list(scene.choice.used)
+        if scene.settings.regresses:
+            return used[-1:] if axis == 1 else used[:-1]
+        return used
     return [place for place, column in enumerate(scene.columns) if column.kind != "text"]
 
 

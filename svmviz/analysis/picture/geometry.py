@@ -122,7 +122,7 @@ def widest_margin(fit: "Fit") -> float | None:
 def own_term(fit: "Fit", point_id: int, frame: Frame) -> list[tuple[str, list[Floats]]]:
     """Labelled level lines of one support vector's part of f, αyK(x, ·)."""
     from svmviz.analysis.picture.contours import Tracer
-    from svmviz.analysis.picture.surface import values_on
+    from svmviz.analysis.picture.surface import curve_on, values_on
 
     scene, machine = fit.scene, fit.machine
     rows = scene.points.rows_of(np.array([point_id]))
@@ -135,7 +135,7 @@ def own_term(fit: "Fit", point_id: int, frame: Frame) -> list[tuple[str, list[Fl
     term = replace(machine.function, space=space, support=support, weights=weight, offset=0.0)
     xs, ys = np.linspace(frame.left, frame.right, 160), np.linspace(frame.bottom, frame.top, 160)
     if scene.settings.regresses:
-        heights = fit.in_data_units(term(scene.inputs(np.column_stack([xs, xs]))))
+        heights = curve_on(fit, term, xs)
         return [("its term", [np.column_stack([xs, heights])])]
     values = values_on(fit, term, xs, ys)
     levels = (

@@ -9,8 +9,8 @@ from svmviz.analysis.fit import Fit
 from svmviz.analysis.picture import tints
 from svmviz.analysis.picture.borders import borders
 from svmviz.analysis.picture.contours import Tracer, thinned
-from svmviz.analysis.picture.grid import nodes_needed, on_grid, sums_at_each_node
-from svmviz.analysis.picture.section import on_the_plane
+from svmviz.analysis.picture.grid import nodes_needed, sums_at_each_node
+from svmviz.analysis.picture.section import grid_of, has_stripes, needs_whole_rows, on_the_plane
 from svmviz.analysis.records import Contour, Frame, Surface
 from svmviz.arrays import Bools, Floats
 from svmviz.svm.dual.machine import KernelSum
@@ -44,11 +44,9 @@ def _with_signs_restored(values: Floats, lost: Bools) -> Floats:
     return np.asarray(values[rows, columns])
 
 
-def _affordable_in_a_section(fit: Fit, sharp: bool) -> Floats:
-    """Each node there costs a whole row, and a sum over every support vector."""
+def _affordable_with_whole_rows(fit: Fit, sharp: bool) -> Floats:
+    """Each node then costs a sum over every feature of every support vector."""
     scene = fit.scene
-    if scene.is_number_line or any(column.has_words for column in scene.axis_columns):
-        return np.full(2, np.inf)
     terms = sum(len(machine.function.weights) for machine in fit.shown_machines)
     cost = (terms + _UNCOMPILED_COST) * scene.x.shape[1]
     side = math.sqrt((_RESTING_TERMS if sharp else _MOVING_TERMS) / cost)
@@ -58,10 +56,14 @@ def _affordable_in_a_section(fit: Fit, sharp: bool) -> Floats:
 def _affordable_nodes(fit: Fit, frame: Frame, sharp: bool) -> Floats:
     """For each axis, the most grid lines to draw if each node costs a whole kernel sum."""
     functions = [machine.function for machine in fit.shown_machines]
-    if not fit.scene.draws_its_inputs:
-        return _affordable_in_a_section(fit, sharp)
-    if not functions or not sums_at_each_node(functions[0]):
+    if not functions or has_stripes(fit.scene):
         return np.full(2, np.inf)
+    if needs_whole_rows(fit.scene, functions[0]):
+        return _affordable_with_whole_rows(fit, sharp)
+    if not sums_at_each_node(functions[0]):
+        return np.full(2, np.inf)
+    on_plane = [on_the_plane(fit.scene, function) for function in functions]
+    functions = [function for function in on_plane if isinstance(function, KernelSum)]
     terms = max(1, sum(len(function.weights) for function in functions))
     if not functions[0].space.compiled:
         terms *= _UNCOMPILED_COST
@@ -89,13 +91,12 @@ def _axes(frame: Frame, columns: int, rows: int) -> tuple[Floats, Floats]:
 
 def values_on(fit: Fit, function: DecisionFunction, xs: Floats, ys: Floats) -> Floats:
     """f on a grid given in the data's own units."""
-    function = on_the_plane(fit.scene, function)
     mean, spread = fit.scene.mean, fit.scene.spread
     xs, ys = (xs - mean[0]) / spread[0], (ys - mean[1]) / spread[1]
     with np.errstate(all="ignore"):
-        if not isinstance(function, KernelSum):
-            return function.on_grid(xs, ys)
-        values = on_grid(function, xs, ys)
+        values = grid_of(on_the_plane(fit.scene, function), xs, ys)
+    if not isinstance(function, KernelSum):
+        return values
     kernel = function.space.kernel
     if kernel.bounded or kernel.linear:
         return values
@@ -106,6 +107,14 @@ def values_on(fit: Fit, function: DecisionFunction, xs: Floats, ys: Floats) -> F
         np.clip(values, -_LARGEST, _LARGEST, out=values)
         values[np.isnan(values)] = 0.0
     return values
+
+
+def curve_on(fit: Fit, function: DecisionFunction, xs: Floats) -> Floats:
+    """A regression's f at evenly spaced places across the plot, all in the data's own units."""
+    scene = fit.scene
+    if scene.draws_its_inputs:
+        return fit.in_data_units(function(scene.inputs(np.column_stack([xs, xs]))))
+    return fit.in_data_units(values_on(fit, function, xs, np.zeros(1))[0])
 
 
 def _is_flat(values: Floats, predictor: Predictor) -> bool:
@@ -163,7 +172,7 @@ def _regions(fit: Fit, frame: Frame, xs: Floats, ys: Floats, background: str) ->
 def _curve(fit: Fit, predictor: Predictor, frame: Frame, sharp: bool) -> Surface:
     xs = np.linspace(frame.left, frame.right, 2 * frame.width if sharp else 2 * MOVING_GRID)
     with np.errstate(all="ignore"):
-        heights = np.nan_to_num(fit.decide(np.column_stack([xs, xs])))
+        heights = np.nan_to_num(curve_on(fit, predictor.function, xs))
     reach = frame.top - frame.bottom
     cell = np.array([frame.right - frame.left, reach]) / (frame.width / 2, frame.height / 2)
     corner = np.array([frame.left, frame.bottom])

@@ -11,6 +11,7 @@ from svmviz.arrays import Floats, Ints, at_most
 from svmviz.numerals import counted
 from svmviz.scene.scene import Scene
 from svmviz.scene.settings.panes import lifted
+from svmviz.scene.slicing import passes_through
 from svmviz.scene.view_state import FEATURE_MAPS
 
 if TYPE_CHECKING:
@@ -94,6 +95,17 @@ def _unavailable(fit: "Fit") -> Geometry3D | None:
     return None if fit.model else Geometry3D(fit.refusal.text if fit.refusal else "")
 
 
+def _height_caption(scene: Scene) -> str:
+    if scene.is_slice:
+        return (
+            f"The surface is f on a slice through {passes_through(scene)}. "
+            "Each point is at the height of its own f, so it may lie off the surface."
+        )
+    return (
+        "Height is the decision value f(x). This is a graph of f, not the kernel's feature space."
+    )
+
+
 def height(fit: "Fit") -> Geometry3D:
     from svmviz.analysis.picture.contours import Tracer
     from svmviz.analysis.picture.surface import values_on
@@ -116,7 +128,7 @@ def height(fit: "Fit") -> Geometry3D:
     square = np.array([[-1.0, -1], [1, -1], [1, 1], [-1, 1]])
     coarse, tracer = values[::_FINE, ::_FINE], Tracer(xs, ys, values)
     return Geometry3D(
-        "Height is the decision value f(x). This is a graph of f, not the kernel's feature space.",
+        _height_caption(fit.scene),
         mesh=_floor(
             frame,
             np.stack(np.meshgrid(xs[::_FINE], ys[::_FINE]), axis=-1),
@@ -191,6 +203,8 @@ def lift(fit: "Fit", name: str) -> Geometry3D:
     from svmviz.analysis.fit import fit_scene
     from svmviz.analysis.picture.contours import Tracer
 
+    if not fit.scene.draws_its_inputs:
+        return Geometry3D("A feature map takes two numbers. Train on two such columns to see one.")
     scene = lifted(fit.scene, name)
     if scene.settings.kernel != name:
         return Geometry3D(

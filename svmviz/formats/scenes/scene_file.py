@@ -75,6 +75,7 @@ class _File(Record):
     plane: ComponentPlane | NumberLine | ColumnPlane = Field(
         ColumnPlane(), union_mode="left_to_right"
     )
+    through: Id | None = None
     classes: list[Category] = Field(min_length=2, max_length=MAX_CLASSES)
     settings: Settings
     compare_settings: list[Settings] = Field(default=[], max_length=panes.MAX_PANES - 1)
@@ -137,6 +138,7 @@ def encode(saved: Saved) -> bytes:
         "notes": scene.notes,
         "encoding": asdict(scene.encoding),
         "plane": asdict(scene.plane),  # type: ignore[call-overload]
+        "through": scene.through,
         "classes": [asdict(category) for category in scene.classes],
         "settings": _plain(scene.settings),
         "compare_settings": [_plain(settings) for settings in scene.compare_settings],
@@ -236,6 +238,7 @@ def decode(data: bytes) -> Saved:
         notes=file.notes,
         encoding=file.encoding,
         plane=file.plane,
+        through=file.through,
         recipe=file.recipe,
         set_aside=_points(file.set_aside, file),
         dropped=file.dropped,

@@ -1,4 +1,4 @@
-"""Which two of a wide table's columns are drawn."""
+"""Which two of a wide table's columns are drawn, and what their slice passes through."""
 
 from functools import partial
 
@@ -9,10 +9,13 @@ from svmviz.gui.common.jobs import JobRunner, LatestJob
 from svmviz.gui.common.widgets import Choice, label, row
 from svmviz.gui.plot_area import PlotArea
 from svmviz.scene.scene import Scene
-from svmviz.scene.table import offered_axes, with_axes
+from svmviz.scene.slicing import passes_through
+from svmviz.scene.table import offered_axes, offers_components, with_axes, with_slice_through
 
 _MOST_LISTED = 500  # columns. A longer list would take long to build, and be of no use.
+_WIDEST = 190  # pixels for one list
 _COMPONENT = "pca"
+_MEAN, _PRESENT_ROW, _SELECTED_ROW = "mean", "row", "selected"
 
 
 def _with_column(scene: Scene, axis: int, column: int) -> tuple[int, int]:
@@ -21,7 +24,7 @@ def _with_column(scene: Scene, axis: int, column: int) -> tuple[int, int]:
     if other == column:
         other = mine
     if other is None:
-        other = next(place for place in offered_axes(scene) if place != column)
+        other = next(place for place in offered_axes(scene, 1 - axis) if place != column)
     return (column, other) if axis == 0 else (other, column)
 
 
@@ -35,22 +38,54 @@ class ColumnPicker(QWidget):
             for axis in "xy"
         ]
         for axis, choice in enumerate(self.columns):
-            choice.setMaximumWidth(190)
+            choice.setMaximumWidth(_WIDEST)
             choice.chosen.connect(partial(self._choose, axis))
-        self.setLayout(
-            row(label("x", "muted"), self.columns[0], label("y", "muted"), self.columns[1])
+        self.through = Choice(
+            "Slice through",
+            "The values that the slice gives to the features that are not drawn",
+            role="small",
         )
+        self.through.setMaximumWidth(_WIDEST)
+        self.through.chosen.connect(self._pass_through)
+        across, up = self.columns
+        self.setLayout(row(label("x", "muted"), across, label("y", "muted"), up, self.through))
 
     def display(self, scene: Scene) -> None:
-        offered = offered_axes(scene)[:_MOST_LISTED]
-        self.setVisible(len(offered) > 2)
-        if len(offered) <= 2:
+        has_choice = scene.is_slice or len(offered_axes(scene, 0)) > 2
+        self.setVisible(has_choice)
+        if not has_choice:
             return
-        names = {place: scene.columns[place].name for place in offered}
         for axis, choice in enumerate(self.columns):
-            choice.offer({_COMPONENT: f"Principal component {axis + 1}"} | names)
-            shown = scene.plane.shown[axis]
+            offered, shown = offered_axes(scene, axis)[:_MOST_LISTED], scene.plane.shown[axis]
+            entries: dict[int | str, str] = {}
+            if offers_components(scene):
+                entries[_COMPONENT] = f"Principal component {axis + 1}"
+            entries |= {place: scene.columns[place].name for place in offered}
+            if shown is not None:
+                entries[shown] = scene.columns[shown].name
+            choice.offer(entries)
             choice.display(_COMPONENT if shown is None else shown)
+            choice.setEnabled(len(entries) > 1)
+        self._display_through(scene)
+
+    def _display_through(self, scene: Scene) -> None:
+        entries = {_MEAN: "Through the mean"}
+        if scene.through_row is not None:
+            entries[_PRESENT_ROW] = f"Through {passes_through(scene)}"
+        self.through.offer(entries | {_SELECTED_ROW: "Through the selected row"})
+        self.through.display(_MEAN if scene.through_row is None else _PRESENT_ROW)
+        self.through.setVisible(scene.is_slice)
+
+    def _pass_through(self, choice: str) -> None:
+        document = self.document
+        if choice == _SELECTED_ROW and len(document.selection) != 1:
+            document.messages.refuse(
+                InputError("Select one point, and the slice can pass through it.")
+            )
+        elif choice != _PRESENT_ROW:
+            row_id = None if choice == _MEAN else int(document.selection[0])
+            document.edit("Move the slice", lambda scene: with_slice_through(scene, row_id))
+        self._display_through(document.scene)
 
     def _choose(self, axis: int, choice: int | str) -> None:
         scene, messages = self.document.scene, self.document.messages

@@ -5,33 +5,16 @@ from dataclasses import replace
 from PySide6.QtWidgets import QWidget
 
 from svmviz.gui.common.jobs import JobRunner
-from svmviz.gui.common.widgets import Choice, button, column, label, row, shrinkable
+from svmviz.gui.common.widgets import Choice, button, column, row
 from svmviz.gui.panels.column_picker import ColumnPicker
+from svmviz.gui.panels.data_note import DataNote
 from svmviz.gui.panels.generator_strip import GeneratorStrip
 from svmviz.gui.panels.pane_menu import PaneMenu
 from svmviz.gui.plot_area import PlotArea
-from svmviz.scene import edits, naming
-from svmviz.scene.scene import Scene
+from svmviz.scene import edits
 from svmviz.scene.settings import configure
 
-_MOST_NAMED = 3  # features, so that the note stays short
 _SHARES = (0.0, 0.1, 0.2, 0.25, 0.3, 0.4, 0.5)
-
-
-def _note(scene: Scene) -> str:
-    """What the model is trained on, and what became of the rest of the data."""
-    notes = []
-    predicted = naming.predicted_name(scene)
-    features = naming.describe_features(scene, _MOST_NAMED)
-    if predicted and scene.recipe is None:
-        notes.append(f"Predicts {predicted} from {features}.")
-    elif scene.is_wide:
-        notes.append(f"Trained on {features}.")
-    if scene.skipped:
-        notes.append(f"{naming.skipped_rows(scene)}.")
-    if scene.scaling:
-        notes.append("Standardized.")
-    return " ".join([*notes, *scene.notes])
 
 
 class DataBar(QWidget):
@@ -39,8 +22,9 @@ class DataBar(QWidget):
         super().__init__()
         self.area, self.document = area, area.document
         self._shown: object = None
+        self._stacked = stacked
         self.generator, self.picker = GeneratorStrip(area), ColumnPicker(area, runner)
-        self.note = shrinkable(label(role="hint", wrap=True))
+        self.note = DataNote()
         self.share = Choice(
             "Test share",
             "Hold out a share of each class. Those points are hollow, and never trained on",
@@ -54,12 +38,16 @@ class DataBar(QWidget):
             "Clear", "Remove every point", lambda: self.document.edit("Clear", edits.clear), "small"
         )
         source = row(self.generator, self.picker, gap=8)
-        rest = row(self.note, self.presets, self.share, self.clear, gap=8, grow=0)
+        rest = row(self.presets, self.share, self.clear, gap=8)
+        self._beside, self._below = row(), column()
         if stacked:
             source.addStretch(1)
+            rest.insertLayout(0, self._beside, 1)
             self.setLayout(column(source, rest, margins=(12, 8, 12, 6)))
         else:
-            self.setLayout(row(source, rest, gap=8, margins=(12, 0, 8, 6), grow=1))
+            controls = row(source, self._beside, rest, gap=8, grow=1)
+            self._beside.addStretch(0)
+            self.setLayout(column(controls, self._below, gap=2, margins=(12, 0, 8, 6)))
         self.document.changed.connect(self.refresh)
         area.rearranged.connect(self.refresh)
         self.refresh()
@@ -70,15 +58,25 @@ class DataBar(QWidget):
             lambda scene: configure.with_split(scene, replace(scene.split, share=share)),
         )
 
+    def _place_note(self) -> None:
+        """The pickers leave no room for a sentence beside them."""
+        has_own_line = not self._stacked and not self.picker.isHidden()
+        place = self._below if has_own_line else self._beside
+        if place.indexOf(self.note) < 0:
+            self._beside.removeWidget(self.note)
+            self._below.removeWidget(self.note)
+            place.insertWidget(0, self.note, 1)
+
     def refresh(self) -> None:
         scene, comparing = self.document.scene, self.area.mode == "Compare"
-        note = _note(scene)
-        state = scene.recipe, scene.column_names, scene.plane, note, scene.split, comparing
+        self.note.display(scene)
+        slice_state = scene.plane, scene.choice, scene.through, scene.through_row is None
+        state = scene.recipe, scene.columns, slice_state, scene.split, comparing
         if state != self._shown:
             self._shown = state
             self.generator.display(scene.recipe)
             self.picker.display(scene)
-            self.note.setText(note)
+            self._place_note()
             shares = sorted({*_SHARES, scene.split.share})
             self.share.offer({s: f"Test on {s:.0%}" if s else "No test set" for s in shares})
             self.share.display(scene.split.share)

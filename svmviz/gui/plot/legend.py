@@ -21,6 +21,7 @@ from svmviz.gui.plot.overlays import LINE_COLOUR
 from svmviz.gui.plot.picture import Picture
 from svmviz.gui.plot.surface_layer import contour_pen, stroke
 from svmviz.numerals import class_label, show
+from svmviz.scene.slicing import passes_through
 from svmviz.scene.styles import MAX_CLASSES
 
 if TYPE_CHECKING:
@@ -108,6 +109,9 @@ def entries(*pictures: Picture) -> tuple[Entry, ...]:
     first, found = pictures[0], []
     if "no-legend" not in first.overlays:
         found = list(dict.fromkeys(entry for picture in pictures for entry in _marks(picture)))
+    if first.scene.is_slice:
+        text = f"A slice through {passes_through(first.scene)}. Fainter points lie further from it."
+        found.append(Entry(NO_MARK, text))
     notice = first.result.notice if first.result else None
     if notice and notice.hint:
         found.append(Entry(NO_MARK, notice.text))

@@ -13,11 +13,17 @@ from shiboken6 import wrapInstance
 from svmviz.analysis.records import Role
 from svmviz.arrays import Bools, Floats, Ints
 from svmviz.gui.common.theme import Look
+from svmviz.scene.scene import Scene
+from svmviz.scene.slicing import remoteness
 from svmviz.scene.styles import MAX_CLASSES, STYLES
 
-# A mark's code is class key + 12·variety. The varieties are the roles and these:
+# A mark's code is class key + 12·(fade + 7·variety). The varieties are the roles and these:
 TEST, SELECTED, RINGED, WRONG, CONFLICT = range(len(Role), len(Role) + 5)
 _VARIETIES = CONFLICT + 1
+# The opacity at each fade, in eighths. The faintest mark can still be seen on its class's tint.
+EIGHTHS = np.arange(8, 1, -1)
+OPAQUE = 8
+_FADES = len(EIGHTHS)
 _FRAGMENT_FIELDS = 10
 REACH = 14  # the radius of the largest mark at size 1, in pixels
 BODY_RADIUS, STAR_RADIUS = 4.4, 10.0  # at size 1, in pixels
@@ -48,11 +54,24 @@ _PANE_FACTORS = (0.7, 1.3)  # the least and the most by which the pane's size ch
 
 
 def code(key: int | Ints, variety: int | Ints) -> Ints:
-    return np.asarray(key + MAX_CLASSES * variety)
+    return np.asarray(key + MAX_CLASSES * _FADES * variety)
 
 
 def variety_of(marks: int | Ints) -> Ints:
-    return np.asarray(marks // MAX_CLASSES)
+    return np.asarray(marks // (MAX_CLASSES * _FADES))
+
+
+def fade_of(marks: int | Ints) -> Ints:
+    return np.asarray(marks // MAX_CLASSES % _FADES)
+
+
+def faded_by_distance(marks: Ints, scene: Scene, rows: Ints | slice = slice(None)) -> Ints:
+    """The marks of those rows, each the fainter the further its point is from the slice."""
+    if not scene.is_slice:
+        return marks
+    nearness = np.exp(-remoteness(scene)[rows])
+    fades = np.rint((1 - nearness) * (_FADES - 1)).astype(np.int64)
+    return np.asarray(marks + MAX_CLASSES * fades)
 
 
 def is_star(marks: Ints) -> Bools:
@@ -153,11 +172,12 @@ def paint_mark(
     colour: str | None = None,
     star: float = 1.0,
 ) -> None:
-    variety, style = mark // MAX_CLASSES, STYLES[mark % MAX_CLASSES]
+    variety, style = int(variety_of(mark)), STYLES[mark % MAX_CLASSES]
     colour = colour or look.hues[mark % MAX_CLASSES]
     outline = _shape("star", STAR_RADIUS * star)
     core = _shape(style.shape, _CORE_RADIUS * star**2)  # A small star needs its colour more.
     painter.save()
+    painter.setOpacity(painter.opacity() * int(EIGHTHS[fade_of(mark)]) / OPAQUE)
     painter.translate(at)
     painter.scale(size, size)
     if variety == Role.BOUND:
@@ -219,29 +239,32 @@ class Atlas:
         """`pixels` are device pixels, and later marks cover earlier ones."""
         if not len(marks):
             return
-        for mark in np.unique(marks[~self._drawn[marks]]).tolist():
+        keys, variety = marks % MAX_CLASSES, variety_of(marks)
+        cells = keys + MAX_CLASSES * variety
+        for cell in np.unique(cells[~self._drawn[cells]]).tolist():
+            row, column = divmod(cell, MAX_CLASSES)
             sheet = QPainter(self._pixmap)
             sheet.setRenderHint(QPainter.RenderHint.Antialiasing)
             paint_mark(
                 sheet,
-                QPointF(mark % MAX_CLASSES + 0.5, mark // MAX_CLASSES + 0.5) * self.cell,
-                mark,
+                QPointF(column + 0.5, row + 0.5) * self.cell,
+                int(code(column, row)),
                 self.size,
                 self.look,
                 star=self.star,
             )
             sheet.end()
-            self._drawn[mark] = True
-        variety = variety_of(marks)
+            self._drawn[cell] = True
         small = (variety == Role.PLAIN) | (variety == TEST)
         side = np.where(small, 2 * math.ceil(PLAIN_REACH * self.size), self.cell)
         # Each row is laid out as a QPainter.PixmapFragment, so Qt reads the table as it stands.
         table = np.empty((len(marks), _FRAGMENT_FIELDS))
         table[:, :2] = np.rint(pixels)
-        table[:, 2] = (marks % MAX_CLASSES + 0.5) * self.cell - side / 2
-        table[:, 3] = (marks // MAX_CLASSES + 0.5) * self.cell - side / 2
+        table[:, 2] = (keys + 0.5) * self.cell - side / 2
+        table[:, 3] = (variety + 0.5) * self.cell - side / 2
         table[:, 4] = table[:, 5] = side
-        table[:, 6:] = 1.0, 1.0, 0.0, 1.0  # scale, rotation, opacity
+        table[:, 6:9] = 1.0, 1.0, 0.0  # scale and rotation
+        table[:, 9] = EIGHTHS[fade_of(marks)] / OPAQUE
         first = wrapInstance(table.ctypes.data, QPainter.PixmapFragment)
         painter.drawPixmapFragments(first, len(table), self._pixmap)  # type: ignore[arg-type]
 

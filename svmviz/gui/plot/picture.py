@@ -67,7 +67,8 @@ class Picture:
         if points.test.any():
             variety = np.where(points.test, markers.TEST, variety)
         keys = 0 if scene.settings.regresses else points.labels
-        marked = replace(points, features=scene.xy, labels=markers.code(keys, variety))
+        marks = markers.faded_by_distance(markers.code(keys, variety), scene)
+        marked = replace(points, features=scene.xy, labels=marks)
         self._marks = sources, marked
         return marked
 

@@ -61,7 +61,7 @@ class Painter3D:
         markers.paint_marks(
             self.painter,
             self._screen(places[among]),
-            marks,
+            markers.faded_by_distance(marks, scene, rows),
             0.85 * markers.size_for(len(places), self.look, self.area),
             self.look,
             self.exact,

@@ -11,7 +11,6 @@ from svmviz.gui.plot.layers.shares import ShareImage
 from svmviz.gui.plot.layers.stamped import StampedImage, stacking
 from svmviz.gui.plot.viewport import Viewport
 from svmviz.scene.points import Points
-from svmviz.scene.styles import MAX_CLASSES
 
 _FIGURE_RESOLUTION = 3  # pixels of shares to one of the figure's: about 300 dpi
 _MOST_RAISED = 40  # stars that may lie on top of a crowd. So few hide next to none of it.
@@ -86,7 +85,9 @@ def paint_raised_stars(
 
 def _raised(marks: Ints) -> Ints:
     for last_role in (Role.BOUND, Role.FREE):
-        chosen = (marks >= MAX_CLASSES * Role.TOUCHING) & (marks < MAX_CLASSES * (last_role + 1))
+        chosen = (marks >= markers.code(0, Role.TOUCHING)) & (
+            marks < markers.code(0, last_role + 1)
+        )
         if np.count_nonzero(chosen) <= _MOST_RAISED:
             return np.flatnonzero(chosen)
     return np.empty(0, np.int64)

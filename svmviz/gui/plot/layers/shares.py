@@ -1,7 +1,7 @@
 """Points too many for marks of their own. A pixel mixes the colours of all that lie on it.
 
 The image is made from counts, so no drawing order can favour a class, and an edit changes only
-the counts under the points that it touches.
+the counts under the points that it touches. A point that is faded in a slice counts for less.
 """
 
 import numpy as np
@@ -72,13 +72,13 @@ class ShareImage:
             self._colour_all()
             return
         for points, change in ((came, 1), (went, -1)):
-            rows, corners = self._entries(points)
+            rows, corners, weights = self._entries(points)
             places = corners[:, None] + self._dot
-            np.add.at(self._counts, (rows[:, None], places), change)
+            np.add.at(self._counts, (rows[:, None], places), change * weights[:, None])
             self._colour(places.ravel())
 
-    def _entries(self, points: Points) -> tuple[Ints, Ints]:
-        """Each row of counts that a point in view adds to, and the corner of that point's dot."""
+    def _entries(self, points: Points) -> tuple[Ints, Ints, NDArray[np.int32]]:
+        """Each row of counts that a point in view adds to, its dot's corner, and what it adds."""
         diameter = self._diameter
         pixels = self.viewport.pixels(points.features) * self._resolution
         left, top = np.rint(pixels + diameter / 2).astype(np.int64).T
@@ -86,17 +86,19 @@ class ShareImage:
         in_view &= (top >= 0) & (top <= self._height - diameter)
         corners = (top * self._width + left)[in_view]
         marks = points.labels[in_view]
-        support = corners[markers.is_support(marks)]
+        weights = markers.EIGHTHS.astype(np.int32)[markers.fade_of(marks)]
+        support = np.flatnonzero(markers.is_support(marks))
         rows = np.concatenate([marks % MAX_CLASSES + 1, np.full(len(support), _SUPPORT)])
-        return rows, np.concatenate([corners, support])
+        return rows, np.append(corners, corners[support]), np.append(weights, weights[support])
 
     def _count_all(self) -> NDArray[np.int32]:
-        """How many dots cover each pixel, with a row for each class."""
-        rows, corners = self._entries(self._marked)
+        """How many eighths of a dot cover each pixel, with a row for each class."""
+        rows, corners, weights = self._entries(self._marked)
         area = len(self._colours)
         counts = np.zeros((_rows_for(self._marked), area), np.int32)
         for row, covering in enumerate(counts):
-            starting = np.bincount(corners[rows == row], minlength=area).astype(np.int32)
+            own = rows == row
+            starting = np.bincount(corners[own], weights[own], minlength=area).astype(np.int32)
             for step in self._dot:
                 covering[step:] += starting[: area - step]
         return counts
@@ -112,7 +114,9 @@ class ShareImage:
         mixed = self._hues[: len(by_class)].T @ by_class / total
         # Shading dims the three channels alike, and so leaves the mixture's hue as it is.
         brightness = 1 - (1 - _SUPPORT_SHADE) * counts[_SUPPORT] / total
-        opacity = np.where(by_class.any(axis=0), 1 - (1 - _LONE_OPACITY) / np.sqrt(total), 0)
+        dots = by_class.sum(axis=0) / markers.OPAQUE
+        piled = 1 - (1 - _LONE_OPACITY) / np.sqrt(np.maximum(dots, 1))
+        opacity = piled * np.minimum(dots, 1)
         self._colours[places] = _premultiplied(mixed * brightness, opacity)
 
 

@@ -22,10 +22,12 @@ def stacking(marked: Points, crowding: markers.Crowding) -> Ints:
     """The order to draw in. It is shuffled, so that each class is on top as often as it occurs.
 
     Stars go on top only where there is room, as in a crowd they would hide the majority.
+    In a slice, a point lies on top of those that are further from it.
     """
     height = marked.ids * _HASH_FACTOR % _HASH_RANGE
     if not crowding.overlapping:
         height += _HASH_RANGE * markers.is_star(marked.labels)
+    height -= 2 * _HASH_RANGE * markers.fade_of(marked.labels)
     return np.argsort(height)
 
 
