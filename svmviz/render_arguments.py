@@ -37,6 +37,7 @@ def add_to(parser: argparse.ArgumentParser) -> None:
         add(f"--{axis}lim", dest=f"{axis}_limits", type=limits, metavar="A,B", help="such as -2,3")
     add("--legend", action=argparse.BooleanOptionalAction, help="default: a scene's own, or on")
     add("--caption", action="store_true", help="state the kernel and its settings")
+    add("--probability", action="store_true", help="tint by calibrated probability")
     add("--grey", action="store_true", help="in greyscale")
     add("--dark", action="store_true", help="on a dark background")
 

@@ -13,6 +13,7 @@ from svmviz.numerals import class_label
 from svmviz.scene.scene import Scene
 from svmviz.scene.settings.remedies import remedy_for_precision
 from svmviz.scene.settings.threshold import takes_threshold
+from svmviz.svm.calibration import Calibration
 from svmviz.svm.dual.machine import Machine
 from svmviz.svm.exact.machine import with_exact_solutions
 from svmviz.svm.model import Model
@@ -67,6 +68,8 @@ class Fit:
     model: Model | None
     refusal: Notice | None = None  # why there is no model
     pair: tuple[int, int] | None = None  # the keys of the two classes in focus
+    calibration: Calibration | None = None  # of this very model, if probabilities are to be shown
+    calibration_refusal: str = ""  # why there is none, although they were asked for
 
     @property
     def drawable(self) -> bool:

@@ -9,6 +9,7 @@ from svmviz.analysis.explain.stepping import SceneSteps, StepReport
 from svmviz.analysis.fit import Fit, fit_scene
 from svmviz.analysis.picture.surface import surface
 from svmviz.analysis.requests import Extra, Phase, Request, Result
+from svmviz.analysis.scoring.latest_calibration import LatestCalibration
 from svmviz.analysis.scoring.summary import summarize
 from svmviz.scene.scene import Scene
 from svmviz.scene.settings.threshold import trains_alike
@@ -86,6 +87,7 @@ class Live:
         self._warm_starts: WarmStarts | None = None
         self._shown: Result | None = None
         self._stepping: SceneSteps | None = None
+        self._calibration = LatestCalibration()
 
     def serve(self, request: Request) -> None:
         if request.cursor:
@@ -105,6 +107,19 @@ class Live:
         if self._phase != "done":
             self._train(request, rough=False)
         self._show(request, sharp=not self._mailbox.waiting())
+        if request.probability and self._phase == "done":
+            self._calibrate(request)
+
+    def _calibrate(self, request: Request) -> None:
+        """It costs several fits, so it comes last, and gives way to any other request."""
+        assert self._fit
+        if self._calibration.belongs_to(self._fit):
+            return
+        with interrupts.stop_when(
+            lambda: bool(self._mailbox.waiting()) or self._mailbox.stop_wanted()
+        ):
+            self._calibration.work_out(self._fit)
+            self._show(request, sharp=True)
 
     def _show(self, request: Request, sharp: bool) -> None:
         assert self._fit
@@ -115,6 +130,8 @@ class Live:
         if earlier and _gives_same_answers(earlier.fit, fit):
             fit = earlier.fit  # The same model, as after a pan, has the same extras.
             known = {earlier.request.extras[name]: each for name, each in earlier.extras.items()}
+
+        fit = self._calibration.shown_with(fit, request.probability)
 
         def outdated() -> bool:
             """A quick picture is finished during a drag, as otherwise none might ever be."""

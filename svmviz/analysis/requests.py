@@ -27,6 +27,7 @@ class Request:
     band: bool = False
     cursor: Cursor | None = None  # show this moment of the solver's run, not its end
     extras: Mapping[str, Extra] = field(default_factory=dict)
+    probability: bool = False  # tint by it, once the model is at rest and calibrated
 
 
 @dataclass(frozen=True, eq=False)

@@ -21,11 +21,17 @@ def run(arguments: argparse.Namespace) -> int:
     options = render_arguments.figure_options(arguments)
     view = saved.view_after(ViewState())
     view = replace(view, view=arguments.view or view.view)
+    if arguments.probability:
+        view = replace(view, overlays=view.overlays | {"probability"})
     with console.progress("Drawing") as report:
         from svmviz.gui.launch import render
         from svmviz.scene.settings import panes
 
         fit = trained(panes.shown_in(saved.scene, view, 0))
+        if arguments.probability:  # It was asked for outright, so a refusal is an error.
+            from svmviz.analysis.scoring.probability import calibrate
+
+            fit = replace(fit, calibration=calibrate(fit))
         render(fit, view, options, arguments, report)
     if fit.notice:
         note(fit.notice.text)

@@ -23,6 +23,7 @@ OVERLAYS = {
     "term": "The selected support vector's own term",
     "ghost": "Ghost of the boundary before a gesture",
     "wrong": "Rings on misclassified points",
+    "probability": "Probability",
     "line": "Your line",
     "numbers": "Point numbers (up to 30 points)",
     "no-stars": "Hide the stars",

@@ -11,7 +11,7 @@ from sklearn.svm import SVC
 from svmviz.analysis.fit import fit_scene
 from svmviz.analysis.scoring import probability
 from svmviz.analysis.scoring.folds import fold_rows
-from svmviz.analysis.scoring.probability import calibrate, coupled, fit_sigmoid
+from svmviz.analysis.scoring.probability import calibrate
 from svmviz.errors import InputError
 from svmviz.scene import edits
 from svmviz.scene.columns import Choice, Column
@@ -19,6 +19,7 @@ from svmviz.scene.datasets.catalog import build
 from svmviz.scene.scene import Category, Scene, Split
 from svmviz.scene.settings import configure
 from svmviz.scene.table import with_table
+from svmviz.svm.calibration import coupled, fit_sigmoid
 
 
 def table(data):

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from svmviz.analysis.picture import probability_text
 from svmviz.analysis.records import Role
 from svmviz.analysis.scoring.summary import edge_name
 from svmviz.arrays import Floats
@@ -51,8 +52,12 @@ def _reason(fit: "Fit", row: int) -> str:
         return f"Exactly on the {edge}: a free support vector."
     if not fit.slacks[row]:
         where = f"On the {edge}"
-    elif settings.classifies and fit.slacks[row] > 1:
+    elif settings.classifies and fit.slacks[row] > 1 and not fit.threshold:
         where = "On the wrong side"
+    elif fit.threshold and fit.wrong[row]:
+        where = "On the wrong side of the threshold"
+    elif fit.threshold:
+        where = "Short of its margin"
     return f"{where}: a support vector with α at its bound."
 
 
@@ -67,6 +72,10 @@ def _about_the_vote(fit: "Fit", row: int) -> list[str]:
 
 
 def about_point(fit: "Fit", row: int) -> list[str]:
+    return _about_point(fit, row) + probability_text.about_input(fit, fit.scene.x[row])
+
+
+def _about_point(fit: "Fit", row: int) -> list[str]:
     scene = fit.scene
     lines = [f"Point {row + 1}   {_place(scene, scene.xy[row])}"]
     if scene.settings.classifies:
@@ -91,6 +100,13 @@ def about_point(fit: "Fit", row: int) -> list[str]:
 
 
 def about_place(fit: "Fit", xy: Floats) -> str:
+    parts = [_about_place(fit, xy)]
+    if fit.calibration:
+        parts += probability_text.about_input(fit, fit.scene.inputs(xy[None])[0])
+    return "   ".join(parts)
+
+
+def _about_place(fit: "Fit", xy: Floats) -> str:
     scene = fit.scene
     text = _place(scene, xy)
     if not fit.model or not fit.drawable:
@@ -103,5 +119,6 @@ def about_place(fit: "Fit", xy: Floats) -> str:
         return f"{text}   prediction f = {show(f, 3)}"
     verdict = "inside" if f >= 0 else "outside"
     if scene.settings.classifies:
-        verdict = f"predicted class {class_label(scene.classes[fit.predictor.pair[f > 0]].name)}"
+        place = fit.predictor.pair[f > fit.threshold]
+        verdict = f"predicted class {class_label(scene.classes[place].name)}"
     return f"{text}   decision value f = {show(f, 3)}, {verdict}"

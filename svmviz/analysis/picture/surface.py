@@ -140,13 +140,13 @@ def _two_sides(
     lost = np.abs(values) < _UNDERFLOW if fades_to_zero else None
     if fit.scene.settings.classifies:
         signed = values if lost is None else _with_signs_restored(values, lost)
-        tint = tints.of_two_sides(signed, negative, positive, background)
+        tint = tints.of_classifier(fit, signed, background)
     else:
         tint = tints.of_one_class(values, predictor, background)
     if _is_flat(values, predictor):
         return Surface(frame, tint, ())
     tracer = Tracer(xs, ys, values, lost)
-    contours = [Contour("boundary", None, tracer.lines(0.0))]
+    contours = [Contour("boundary", None, tracer.lines(fit.threshold))]
     for level in predictor.margins:
         contours.append(Contour("margin", positive if level > 0 else negative, tracer.lines(level)))
     if fit.scene.is_number_line:
@@ -164,7 +164,10 @@ def _regions(fit: Fit, frame: Frame, xs: Floats, ys: Floats, background: str) ->
     winners, leads = elect(values, len(fit.model.classes))
     winners, leads = winners.reshape(len(ys), len(xs)), leads.reshape(len(ys), len(xs))
     keys = [fit.scene.classes[place].key for place in fit.model.classes]
-    tint = tints.of_winners(winners, leads, keys, background)
+    if fit.calibration:
+        tint = tints.of_probabilities(fit, values.reshape(-1, len(ys), len(xs)), background)
+    else:
+        tint = tints.of_winners(winners, leads, keys, background)
     lines = borders(xs, ys, values, winners, len(keys))
     return Surface(frame, tint, (Contour("boundary", None, lines),))
 

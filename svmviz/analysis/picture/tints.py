@@ -1,6 +1,7 @@
 """The colours behind the points: each class's own, deeper where the model is surer."""
 
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,12 +10,18 @@ from svmviz.arrays import Floats, Ints
 from svmviz.scene.styles import STYLES, channels
 from svmviz.svm.predictor import Predictor
 
+if TYPE_CHECKING:
+    from svmviz.analysis.fit import Fit
+
 _SHADES = 1024  # tint steps for values of f from 0 to _DEEPEST
 _DEEPEST = 4.0
 _TINTED_AT_ONCE = 24_000  # places, whose working arrays then stay in the processor's cache
 # The share of a class's colour in its tint. The faintest still names the class where f is nearly 0.
 _FAINTEST, _STRONGEST = 0.15, 0.4
 _ONE_CLASS_GAIN = 20.0  # Inside the boundary f rises to only a fraction of ρ.
+PROBABILITY_DEPTH = 0.5  # the share of a class's colour where it is certain; at a tie, none
+# Coupling the pairs' probabilities is slow, and its result smooth, so it takes every second node.
+_COUPLING_STRIDE = 2
 
 
 @lru_cache(maxsize=64)
@@ -71,3 +78,46 @@ def of_winners(
     depth = (np.fmin(leads, _DEEPEST) * ((_SHADES - 1) / _DEEPEST)).astype(np.intp)
     shades = np.concatenate([_shades(key, background) for key in keys])
     return shades.take(winners * _SHADES + depth, mode="clip")
+
+
+@lru_cache(maxsize=16)
+def _probability_shades(keys: tuple[int, ...], background: str) -> NDArray[np.uint32]:
+    """A row for each class, from a tie to certainty."""
+    depth = np.linspace(0, PROBABILITY_DEPTH, _SHADES)[:, None]
+    paper = (1 - depth) * channels(background)
+    return np.array([_opaque(paper + depth * channels(STYLES[key].colour)) for key in keys])
+
+
+def _of_likeliest(
+    likeliest: Ints, lead: Floats, keys: tuple[int, ...], background: str
+) -> NDArray[np.uint32]:
+    """`lead` is the probability of the likeliest class, less that of the next."""
+    steps = np.rint(np.nan_to_num(lead) * (_SHADES - 1)).astype(np.intp)
+    return _probability_shades(keys, background).take(likeliest * _SHADES + steps, mode="clip")
+
+
+def of_classifier(fit: "Fit", values: Floats, background: str) -> NDArray[np.uint32]:
+    """For a grid of f from the one predictor on show. A calibrated fit shows its probability."""
+    assert fit.predictor
+    keys = fit.keys_of(fit.predictor)
+    if fit.calibration is None:
+        past_boundary = values - fit.threshold if fit.threshold else values
+        return of_two_sides(past_boundary, *keys, background)
+    positive = fit.calibration.sigmoid_of(fit.predictor)(values)
+    likeliest = (positive > 0.5).astype(np.int64)
+    return _of_likeliest(likeliest, np.abs(2 * positive - 1), keys, background)
+
+
+def of_probabilities(fit: "Fit", grids: Floats, background: str) -> NDArray[np.uint32]:
+    """For a grid of f from each predictor. The tint is coarser, but has the same edges."""
+    assert fit.calibration
+    rows, columns = (
+        np.rint(np.linspace(0, size - 1, size // _COUPLING_STRIDE)).astype(np.intp)
+        for size in grids.shape[1:]
+    )
+    coarse = grids[:, rows[:, None], columns]
+    chances = fit.calibration.from_values(coarse.reshape(len(grids), -1))
+    ranked = np.sort(chances, axis=1)
+    keys = tuple(fit.scene.classes[place].key for place in fit.calibration.classes)
+    tint = _of_likeliest(chances.argmax(axis=1), ranked[:, -1] - ranked[:, -2], keys, background)
+    return tint.reshape(len(rows), len(columns))

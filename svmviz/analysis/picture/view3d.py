@@ -122,9 +122,10 @@ def height(fit: "Fit") -> Geometry3D:
         max(1.3, float(np.abs(values).max())),
         max(4.0, 1.2 * float(np.abs(fit.values).max()) / unit),
     )
+    reach = max(reach, abs(fit.threshold) / unit)
     negative, positive = fit.keys_of(fit.predictor)
     margins = {level: positive if level > 0 else negative for level in fit.predictor.margins}
-    levels = dict(sorted({0.0: None, **margins}.items()))
+    levels = dict(sorted({**margins, fit.threshold / unit: None}.items()))
     square = np.array([[-1.0, -1], [1, -1], [1, 1], [-1, 1]])
     coarse, tracer = values[::_FINE, ::_FINE], Tracer(xs, ys, values)
     return Geometry3D(
@@ -251,7 +252,8 @@ def lift(fit: "Fit", name: str) -> Geometry3D:
     # f is linear in the features, so its value at any one point gives b.
     w = machine.coefficients @ _mapped(scene, scene.xy[fit.rows_of(machine)])
     b = float(fit.decide(scene.xy[rows[:1]])[0] - w @ features[0])
-    errors = len(machine.errors)
+    b -= fit.threshold
+    errors = int(fit.wrong[fit.rows_of(machine)].sum())
     outcome = f"with {counted(errors, 'error')}" if errors else "with no errors"
     return replace(
         geometry,

@@ -4,111 +4,26 @@ f is no probability, and it is too confident at the rows that the model was trai
 sigmoid is fitted to the f that each row gets from a model which has not seen it.
 """
 
-from dataclasses import dataclass
-from itertools import combinations
+from dataclasses import replace
 
 import numpy as np
 
 from svmviz.analysis.fit import Fit, fit_scene
 from svmviz.analysis.scoring.folds import folds
-from svmviz.arrays import Bools, Floats, Ints
+from svmviz.arrays import Floats, Ints
 from svmviz.errors import InputError
 from svmviz.numerals import class_label
 from svmviz.scene.scene import Scene
 from svmviz.svm import interrupts
-from svmviz.svm.model import Model
+from svmviz.svm.calibration import Calibration, fit_sigmoid
 from svmviz.svm.settings import LIBSVM_TOL
+
+__all__ = ["Calibration", "calibrate", "calibrated"]
 
 FOLDS = 5  # Each class needs as many training points, so that every fold has one.
 # A sigmoid has only two numbers. Once each class has this many held-out rows, another fold would
 # cost a whole fit and move no probability by more than about 0.01.
 _ENOUGH_OF_A_CLASS = 2_000
-_ROWS_AT_ONCE = 5_000  # Coupling holds a small matrix for each of them.
-_LEAST_CHANCE = 1e-7  # A pair that is quite certain could make the coupling's equations singular.
-
-
-@dataclass(frozen=True)
-class Sigmoid:
-    """The probability of a pair's positive class: 1 / (1 + exp(−(slope · f + offset)))."""
-
-    slope: float
-    offset: float
-
-    def __call__(self, values: Floats) -> Floats:
-        # This form of the same function cannot overflow.
-        return 0.5 + 0.5 * np.tanh(0.5 * (self.slope * values + self.offset))
-
-
-def fit_sigmoid(values: Floats, is_positive: Bools) -> Sigmoid:
-    """Platt's method: a logistic regression on f, with targets a little short of 0 and 1."""
-    from sklearn.linear_model import LogisticRegression  # A second to import.
-
-    positives = np.count_nonzero(is_positive)
-    negatives = len(values) - positives
-    targets = np.where(is_positive, (positives + 1) / (positives + 2), 1 / (negatives + 2))
-    share = float(targets.mean())
-    flat = Sigmoid(0.0, float(np.log(share / (1 - share))))
-    mean, spread = float(values.mean()), float(values.std())
-    if spread == 0:
-        return flat
-    # A target of 0.9 is the row once as a positive with weight 0.9, and once as a negative.
-    twice = np.tile((values - mean) / spread, 2)[:, None]
-    labels = np.repeat([1, 0], len(values))
-    weights = np.concatenate([targets, 1 - targets])
-    regression = LogisticRegression(C=1e12, tol=1e-8, max_iter=1000).fit(twice, labels, weights)
-    slope = float(regression.coef_[0, 0]) / spread
-    if slope <= 0:  # f tells nothing about new rows. A falling curve would only follow noise.
-        return flat
-    return Sigmoid(slope, float(regression.intercept_[0]) - slope * mean)
-
-
-def coupled(chances: Floats, count: int) -> Floats:
-    """One probability for each class, from those of the pairs (0, 1), (0, 2), … (1, 2), …
-
-    This is the second method of Wu, Lin and Weng (2004), which LIBSVM uses too. With r[i, j] the
-    chance of i against j, it finds the p that adds up to 1 and makes each r[j, i]·p[i] as nearly
-    equal to r[i, j]·p[j] as it can. That is a small linear system for each row.
-    """
-    system = np.zeros((chances.shape[1], count + 1, count + 1))
-    for (i, j), chance in zip(combinations(range(count), 2), chances, strict=True):
-        of_j = chance.clip(_LEAST_CHANCE, 1 - _LEAST_CHANCE)
-        of_i = 1 - of_j
-        system[:, i, i] += of_j**2
-        system[:, j, j] += of_i**2
-        system[:, i, j] = system[:, j, i] = -of_i * of_j
-    system[:, count, :count] = system[:, :count, count] = 1.0
-    right_side = np.zeros((len(system), count + 1, 1))
-    right_side[:, count] = 1.0
-    return np.asarray(np.linalg.solve(system, right_side)[:, :count, 0].clip(0.0, 1.0))
-
-
-@dataclass(frozen=True, eq=False)
-class Calibration:
-    """A model with a sigmoid for each of its predictors. The threshold plays no part in it."""
-
-    model: Model
-    sigmoids: tuple[Sigmoid, ...]
-
-    @property
-    def classes(self) -> Ints:
-        """For each column of the probabilities, its place in the scene's classes."""
-        return self.model.classes
-
-    def probabilities(self, x: Floats) -> Floats:
-        """A row for each of those scaled inputs, and a column for each of the model's classes."""
-        return self.from_values(np.array([each.function(x) for each in self.model.predictors]))
-
-    def from_values(self, values: Floats) -> Floats:
-        """The same from f, which has a row for each predictor."""
-        chances = np.array([sigmoid(f) for sigmoid, f in zip(self.sigmoids, values, strict=True)])
-        if len(chances) == 1:
-            return np.column_stack([1 - chances[0], chances[0]])
-        result = np.empty((values.shape[1], len(self.classes)))
-        for start in range(0, len(result), _ROWS_AT_ONCE):
-            interrupts.check()
-            rows = slice(start, start + _ROWS_AT_ONCE)
-            result[rows] = coupled(chances[:, rows], len(self.classes))
-        return result
 
 
 def _check_class_sizes(scene: Scene, classes: Ints) -> None:
@@ -144,6 +59,10 @@ def calibrate(fit: Fit) -> Calibration:
         raise InputError("Only a classifier gives probabilities.")
     if fit.model is None or not fit.model.usable:
         raise InputError("There are no probabilities without a trained model.")
+    settings = fit.scene.settings
+    if settings.is_svm and settings.max_iter is None and fit.model.verdict.status == "stopped":
+        # The folds would be trained to the end, so their f would not be like this one.
+        raise InputError("There are no probabilities until training has finished.")
     _check_class_sizes(fit.scene, fit.model.classes)
     values, places = _held_out_values(fit.scene, fit.model.classes)
     sigmoids = []
@@ -151,3 +70,13 @@ def calibrate(fit: Fit) -> Calibration:
         in_pair = np.isin(places, predictor.pair)
         sigmoids.append(fit_sigmoid(f[in_pair], places[in_pair] == predictor.pair[1]))
     return Calibration(fit.model, tuple(sigmoids))
+
+
+def calibrated(fit: Fit) -> Fit:
+    """The fit with its calibration, or with the reason why it can have none."""
+    if fit.calibration or fit.calibration_refusal:
+        return fit
+    try:
+        return replace(fit, calibration=calibrate(fit))
+    except InputError as error:
+        return replace(fit, calibration_refusal=str(error))

@@ -261,7 +261,9 @@ class Slider(QSlider):
             self.setFocus()
             self.setSliderDown(True)
             here = (
-                QStyle.sliderPositionFromValue(0, self.maximum(), self.value(), self.width() - 16)
+                QStyle.sliderPositionFromValue(
+                    self.minimum(), self.maximum(), self.value(), self.width() - 16
+                )
                 + 8
             )
             if abs(event.position().x() - here) > 8:
@@ -271,7 +273,10 @@ class Slider(QSlider):
         if self.isSliderDown():
             self.setValue(
                 QStyle.sliderValueFromPosition(
-                    0, self.maximum(), round(event.position().x()) - 8, self.width() - 16
+                    self.minimum(),
+                    self.maximum(),
+                    round(event.position().x()) - 8,
+                    self.width() - 16,
                 )
             )
 

@@ -120,8 +120,11 @@ def _labels(options: FigureOptions, own: Sequence[str]) -> tuple[str, str]:
 
 def _picture(content: FigureContent, pane: int, frame: Frame, samples_per_unit: float) -> Picture:
     from svmviz.analysis.live import finished
+    from svmviz.analysis.scoring.probability import calibrated
 
     fit, active = content.fit(pane), content.view.overlays_in(pane)
+    if "probability" in active and not content.steps:
+        fit = content.fits[pane] = calibrated(fit)
     if content.options.legend is not None:
         active = active - {"no-legend"} if content.options.legend else active | {"no-legend"}
     width, height = round(frame.width * samples_per_unit), round(frame.height * samples_per_unit)

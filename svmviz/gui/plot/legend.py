@@ -11,10 +11,13 @@ from typing import TYPE_CHECKING, NamedTuple
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
+from svmviz.analysis.picture import probability_text
 from svmviz.analysis.picture.geometry import judge_line
+from svmviz.analysis.picture.tints import PROBABILITY_DEPTH
 from svmviz.analysis.records import Role
+from svmviz.analysis.requests import Result
 from svmviz.analysis.scoring.summary import standardized_note
-from svmviz.gui.common.theme import Look
+from svmviz.gui.common.theme import Look, faded
 from svmviz.gui.common.widgets import elided
 from svmviz.gui.plot import markers
 from svmviz.gui.plot.overlays import LINE_COLOUR
@@ -22,12 +25,12 @@ from svmviz.gui.plot.picture import Picture
 from svmviz.gui.plot.surface_layer import contour_pen, stroke
 from svmviz.numerals import class_label, show
 from svmviz.scene.slicing import passes_through
-from svmviz.scene.styles import MAX_CLASSES
+from svmviz.scene.styles import MAX_CLASSES, STYLES
 
 if TYPE_CHECKING:
     from svmviz.analysis.fit import Fit
 
-BOUNDARY, MARGIN, YOUR_LINE, NO_MARK = -1, -2, -3, -4
+BOUNDARY, MARGIN, YOUR_LINE, NO_MARK, SCALE = -1, -2, -3, -4, -5
 _FONT = 12
 _ROW = 19
 _MARK_ROOM = 22  # from an entry's left edge to its text
@@ -38,8 +41,9 @@ _ANY_CLASS = "#7a8496"  # the colour of a mark that stands for every class
 
 @dataclass(frozen=True)
 class Entry:
-    mark: int  # a mark's code, or one of the four constants above
+    mark: int  # a mark's code, or one of the constants above
     text: str
+    scale: tuple[int, ...] = ()  # the keys of the classes whose tints a mark of SCALE runs through
 
     @property
     def is_class(self) -> bool:
@@ -52,7 +56,7 @@ def _line_entries(fit: "Fit") -> list[Entry]:
     if fit.scene.settings.regresses:
         line, margins = "Prediction f(x)", "Tube  f ± ε"
     else:
-        line, margins = "f = 0", "f = ±1"
+        line, margins = f"f = {show(fit.threshold)}", "f = ±1"
     return [Entry(BOUNDARY, line), *([Entry(MARGIN, margins)] if fit.predictor.margins else [])]
 
 
@@ -72,6 +76,16 @@ def _star_entries(fit: "Fit") -> list[Entry]:
     return [Entry(int(markers.code(0, role)), text) for role, text in texts.items()]
 
 
+def _probability_entry(result: Result) -> Entry:
+    fit = result.fit
+    if result.steps:
+        return Entry(NO_MARK, "A solver's step has no probabilities.")
+    text = probability_text.about_tint(fit)
+    if fit.calibration and fit.predictor:
+        return Entry(SCALE, text, fit.keys_of(fit.predictor))
+    return Entry(NO_MARK, text)
+
+
 def _marks(picture: Picture) -> list[Entry]:
     scene, found = picture.scene, []
     fit = picture.answer.fit if picture.answer else None
@@ -81,6 +95,8 @@ def _marks(picture: Picture) -> list[Entry]:
         found += _line_entries(fit)
     if fit and fit.drawable and fit.shown_machines and "no-stars" not in picture.overlays:
         found += _star_entries(fit)
+    if picture.answer and picture.answer.fit.drawable and "probability" in picture.overlays:
+        found.append(_probability_entry(picture.answer))
     if scene.split.share:
         found.append(Entry(int(markers.code(0, markers.TEST)), "Test point"))
     return found + [Entry(int(markers.code(0, ring[0])), ring[1]) for ring in picture.rings()]
@@ -124,6 +140,7 @@ class _Cell(NamedTuple):
     mark: int
     text: str
     width: float
+    scale: tuple[int, ...]
 
 
 @lru_cache(maxsize=16)
@@ -135,9 +152,8 @@ def _rows(shown: tuple[Entry, ...], width: float, look: Look) -> list[list[_Cell
     for entry in shown:
         room = _LONGEST_NAME * look.scale if entry.is_class else width - mark_room - gap
         text = elided(" ".join(entry.text.split()), font, room)
-        cell = _Cell(
-            entry.mark, text, mark_room + QFontMetricsF(font).horizontalAdvance(text) + gap
-        )
+        cell_width = mark_room + QFontMetricsF(font).horizontalAdvance(text) + gap
+        cell = _Cell(entry.mark, text, cell_width, entry.scale)
         if cell.width > free or entry.mark == YOUR_LINE:
             rows.append([])
             free = width
@@ -168,6 +184,16 @@ def _paint_mark(painter: QPainter, at: QPointF, mark: int, look: Look) -> None:
         painter.drawLine(QLineF(at - reach, at + reach))
 
 
+def _paint_scale(painter: QPainter, at: QPointF, keys: tuple[int, ...], look: Look) -> None:
+    """Three swatches: certainly the first class, a tie, and certainly the second."""
+    first, second = (faded(STYLES[key].colour, PROBABILITY_DEPTH) for key in keys)
+    width, height = 6 * look.scale, 11 * look.scale
+    for place, colour in enumerate((first, QColor(look.paper), second)):
+        swatch = QRectF(at.x() + (place - 1.5) * width, at.y() - height / 2, width, height)
+        painter.fillRect(swatch, QColor(look.paper))
+        painter.fillRect(swatch, colour)
+
+
 def paint(painter: QPainter, area: QRectF, shown: tuple[Entry, ...], look: Look) -> None:
     """Centred in the area, which should be as high as `height` says."""
     rows, mark_room = _rows(shown, area.width(), look), _MARK_ROOM * look.scale
@@ -179,7 +205,11 @@ def paint(painter: QPainter, area: QRectF, shown: tuple[Entry, ...], look: Look)
     for cells in rows:
         x = area.center().x() - (sum(cell.width for cell in cells) - _GAP * look.scale) / 2
         for cell in cells:
-            _paint_mark(painter, QPointF(x + 0.4 * mark_room, y), cell.mark, look)
+            at = QPointF(x + 0.4 * mark_room, y)
+            if cell.mark == SCALE:
+                _paint_scale(painter, at, cell.scale, look)
+            else:
+                _paint_mark(painter, at, cell.mark, look)
             painter.setPen(QColor(look.ink))
             box = QRectF(x + mark_room, y, 0, 0)
             painter.drawText(

@@ -156,6 +156,7 @@ class Pane(QWidget):
                 "band" in picture.overlays,
                 request.cursor,
                 extras,
+                probability="probability" in picture.overlays,
             )
         )
         if not self.current and not self._lag.isActive():

@@ -13,6 +13,7 @@ from svmviz.gui.common.widgets import STRETCH, button, column, row
 from svmviz.gui.plot_area import PlotArea
 from svmviz.gui.tabs.heat_map import HeatMap
 from svmviz.gui.tabs.tab import Tab
+from svmviz.gui.tabs.threshold import ThresholdControl
 from svmviz.gui.typesetting.math_view import MathView
 from svmviz.scene.datasets.catalog import MAX_SEED
 from svmviz.scene.scene import Split
@@ -47,12 +48,18 @@ class ScoresTab(Tab):
             "Confusion matrix",
             "Each row is a true class, and each column a predicted one",
         )
+        self.threshold = ThresholdControl(area)
         self.chart = Chart("ROC curve")
         pictures = row(self.confusion, self.chart, gap=14)
         pictures.setStretch(0, 1)
         pictures.setStretch(1, 1)
         body = column(
-            self.table, row(self.split, STRETCH), pictures, gap=10, margins=(12, 8, 12, 8)
+            self.table,
+            row(self.split, STRETCH),
+            self.threshold,
+            pictures,
+            gap=10,
+            margins=(12, 8, 12, 8),
         )
         body.setStretchFactor(pictures, 100)
         body.addStretch(1)

@@ -1,0 +1,59 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from svmviz.analysis.fit import fit_scene
+from svmviz.analysis.picture.inspection import about_place
+from svmviz.errors import InputError
+from svmviz.formats.scenes import scene_file
+from svmviz.scene import edits
+from svmviz.scene.datasets.catalog import build
+from svmviz.scene.scene import Saved, Split
+from svmviz.scene.settings import configure
+from svmviz.scene.settings.threshold import with_threshold
+
+
+@pytest.fixture
+def scene():
+    return with_threshold(configure.with_split(build("moons", noise=0.3), Split(0.3)), 0.6)
+
+
+@pytest.mark.parametrize("kind", ["c-svc", "nu-svc", "logistic"])
+def test_the_positive_class_is_answered_where_f_is_above_the_threshold(scene, kind):
+    fit = fit_scene(configure.with_type(scene, kind))
+    f = fit.predictor.function(scene.x)
+    assert ((f > 0) & (f < 0.6)).any()
+    assert np.array_equal(fit.predicted, f > 0.6)
+    assert np.array_equal(fit.classify(scene.x), f > 0.6)
+    assert np.array_equal(fit.wrong, (f > 0.6) != scene.places)
+
+
+def test_the_pointer_names_the_class_on_its_side_of_the_threshold(scene):
+    fit = fit_scene(scene)
+    between = scene.xy[(fit.values > 0) & (fit.values < 0.6)][0]
+    assert "predicted class −1" in about_place(fit, between)
+
+
+def test_a_scene_file_keeps_the_threshold(scene):
+    assert scene_file.decode(scene_file.encode(Saved(scene))).scene.threshold == 0.6
+
+
+def test_another_task_a_third_class_and_an_empty_plane_start_at_0(scene):
+    assert configure.with_type(scene, "one-class").threshold == 0
+    assert edits.add_class(scene).threshold == 0
+    assert edits.clear(scene).threshold == 0
+
+
+def test_choosing_the_other_positive_class_changes_no_answer(scene):
+    before = fit_scene(scene).predicted
+    after = fit_scene(edits.make_positive(scene, 0)).predicted
+    assert np.array_equal(after, 1 - before)
+
+
+def test_three_classes_take_no_threshold():
+    scene = build("three-classes")
+    with pytest.raises(InputError, match="two classes"):
+        with_threshold(scene, 0.5)
+    fit = fit_scene(replace(scene, threshold=0.5))  # as from a file that was edited by hand
+    assert np.array_equal(fit.classify(scene.x), fit.model.predict(scene.x))
