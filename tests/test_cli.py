@@ -228,3 +228,13 @@ def test_the_manuals_examples_run_and_its_links_lead_somewhere(run, page):
     assert [
         link for link in re.findall(r"\]\(([^)#]+)", text) if not (page.parent / link).exists()
     ] == []
+
+
+def test_render_tints_by_probability_or_says_why_it_cannot(run):
+    assert run("render moons --size 480x360 --no-legend -o plain.png")[0] == 0
+    assert run("render moons --size 480x360 --no-legend --probability -o chance.png")[0] == 0
+    with Image.open("plain.png") as plain, Image.open("chance.png") as chance:
+        assert (np.array(plain) != np.array(chance)).any(axis=2).mean() > 0.5
+    status, _, error = run("render moons --points 6 --probability -o few.png")
+    assert status == 2
+    assert "at least 5 training points" in error

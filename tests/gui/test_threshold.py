@@ -110,8 +110,13 @@ def test_a_new_model_is_never_shown_with_the_calibration_of_an_older_one(user):
     assert results[0].fit.calibration is None
     assert results[-1].fit.calibration.model is results[-1].fit.model
     assert "Probability of +1, from 0 to 1" in legend_texts(user)
-    user.canvas.picture.result = results[0]
-    assert "Tint by f, until the probabilities are worked out" in legend_texts(user)
+    picture = user.canvas.picture
+    ready = legend.entries(picture)
+    picture.result = results[0]
+    assert "Tint by f; probabilities to follow" in legend_texts(user)
+    for width in range(300, 1000, 10):  # The plot must not change its size between the two.
+        height = legend.height(legend.entries(picture), width, picture.look)
+        assert height == legend.height(ready, width, picture.look)
 
 
 def test_the_threshold_and_a_pan_keep_the_calibration(user, monkeypatch):

@@ -10,6 +10,7 @@ from svmviz.numerals import class_label
 if TYPE_CHECKING:
     from svmviz.analysis.fit import Fit
 
+PENDING = "Tint by f; probabilities to follow"
 _MOST_CLASSES = 3  # that a line names
 _SUREST = 0.999  # A sigmoid from a few hundred rows cannot tell anything closer to certainty.
 
@@ -36,8 +37,6 @@ def _subject(fit: "Fit") -> str:
 
 
 def about_tint(fit: "Fit") -> str:
-    if fit.calibration is None:
-        return fit.calibration_refusal or "Tint by f, until the probabilities are worked out"
     if fit.predictor is None:
         return "Tint: lead in probability over the next class"
     return f"Probability of {_subject(fit)}, from 0 to 1"

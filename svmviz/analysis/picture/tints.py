@@ -19,7 +19,7 @@ _TINTED_AT_ONCE = 24_000  # places, whose working arrays then stay in the proces
 # The share of a class's colour in its tint. The faintest still names the class where f is nearly 0.
 _FAINTEST, _STRONGEST = 0.15, 0.4
 _ONE_CLASS_GAIN = 20.0  # Inside the boundary f rises to only a fraction of ρ.
-PROBABILITY_DEPTH = 0.5  # the share of a class's colour where it is certain; at a tie, none
+PROBABILITY_DEPTH = 0.45  # the share of a class's colour where it is certain; at a tie, none
 # Coupling the pairs' probabilities is slow, and its result smooth, so it takes every second node.
 _COUPLING_STRIDE = 2
 

@@ -44,6 +44,7 @@ class Entry:
     mark: int  # a mark's code, or one of the constants above
     text: str
     scale: tuple[int, ...] = ()  # the keys of the classes whose tints a mark of SCALE runs through
+    room_for: str = ""  # a text that may take its place in a drag, which must not resize the plot
 
     @property
     def is_class(self) -> bool:
@@ -57,7 +58,8 @@ def _line_entries(fit: "Fit") -> list[Entry]:
         line, margins = "Prediction f(x)", "Tube  f ± ε"
     else:
         line, margins = f"f = {show(fit.threshold)}", "f = ±1"
-    return [Entry(BOUNDARY, line), *([Entry(MARGIN, margins)] if fit.predictor.margins else [])]
+    boundary = Entry(BOUNDARY, line, room_for="f = −0.00" if fit.threshold else "")
+    return [boundary, *([Entry(MARGIN, margins)] if fit.predictor.margins else [])]
 
 
 def _star_entries(fit: "Fit") -> list[Entry]:
@@ -80,10 +82,14 @@ def _probability_entry(result: Result) -> Entry:
     fit = result.fit
     if result.steps:
         return Entry(NO_MARK, "A solver's step has no probabilities.")
-    text = probability_text.about_tint(fit)
-    if fit.calibration and fit.predictor:
-        return Entry(SCALE, text, fit.keys_of(fit.predictor))
-    return Entry(NO_MARK, text)
+    if fit.calibration_refusal or not fit.scene.settings.classifies:
+        return Entry(NO_MARK, fit.calibration_refusal or "Only a classifier gives probabilities.")
+    ready, pending = probability_text.about_tint(fit), probability_text.PENDING
+    if fit.calibration is None:
+        return Entry(NO_MARK, pending, room_for=ready)
+    if fit.predictor is None:
+        return Entry(NO_MARK, ready, room_for=pending)
+    return Entry(SCALE, ready, fit.keys_of(fit.predictor), room_for=pending)
 
 
 def _marks(picture: Picture) -> list[Entry]:
@@ -152,7 +158,8 @@ def _rows(shown: tuple[Entry, ...], width: float, look: Look) -> list[list[_Cell
     for entry in shown:
         room = _LONGEST_NAME * look.scale if entry.is_class else width - mark_room - gap
         text = elided(" ".join(entry.text.split()), font, room)
-        cell_width = mark_room + QFontMetricsF(font).horizontalAdvance(text) + gap
+        texts = text, elided(entry.room_for, font, room)
+        cell_width = mark_room + max(map(QFontMetricsF(font).horizontalAdvance, texts)) + gap
         cell = _Cell(entry.mark, text, cell_width, entry.scale)
         if cell.width > free or entry.mark == YOUR_LINE:
             rows.append([])
