@@ -73,6 +73,9 @@ class Statistic:
 class Summary:
     headline: tuple[Statistic, ...] = ()
     details: tuple[Statistic, ...] = ()
+    # A table is to be led by its cross-validated score, which takes longer than the picture.
+    awaited: Statistic | None = None  # holds that score's place
+    beside: tuple[Statistic, ...] = ()  # what that score is to be compared with
 
 
 @dataclass(frozen=True)

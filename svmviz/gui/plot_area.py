@@ -22,6 +22,7 @@ from svmviz.gui.plot import arrangement, legend
 from svmviz.gui.plot.footer import Footer
 from svmviz.gui.plot.pane import Pane, PaneRequest
 from svmviz.gui.plot.tools import TOOLS
+from svmviz.gui.plot.validator import Validator
 from svmviz.gui.view3d.view import View3D, maker
 from svmviz.scene.settings import panes
 from svmviz.scene.view_state import VIEWS, ViewState, line_across
@@ -72,6 +73,8 @@ class PlotArea(QWidget):
         self.snap = False
         self.request = PaneRequest()
         self.panes: list[Pane] = []
+        self.validator = Validator(self.panes, self)
+        self.answered.connect(self._validate)
         self.view3d = View3D(document, theme.look)
         self.footer = Footer(document, theme)
         self.footer.banner.remedy_wanted.connect(self._apply_remedy)
@@ -245,6 +248,9 @@ class PlotArea(QWidget):
         for index, box in zip(self._order, boxes, strict=True):
             self.panes[index].setGeometry(box)
 
+    def _validate(self) -> None:
+        self.validator.follow(self.active, always=self.document.view.tab == "scores")
+
     def _troubled_pane(self) -> Pane | None:
         return next((pane for pane in (self.active, *self.panes) if pane.problem), None)
 
@@ -290,5 +296,6 @@ class PlotArea(QWidget):
             pane.trainer.stop()
 
     def shut_down(self) -> None:
+        self.validator.shut_down()
         for pane in self.panes:
             pane.trainer.close()

@@ -92,7 +92,7 @@ def test_test_scores_match_scikit_learns(name):
         xy[~test], scene.places[~test]
     )
     parts = quality(fit_scene(scene)).parts
-    for part, among in ((parts["Train"], ~test), (parts["Test"], test)):
+    for part, among in ((parts["Training"], ~test), (parts["Test"], test)):
         assert (
             part.confusion == confusion_matrix(scene.places[among], peer.predict(xy[among]))
         ).all()

@@ -264,9 +264,9 @@ def test_train_and_test_scores_stand_side_by_side(user):
     user.load(built("moons", noise=0.4))
     tab = user.tab("scores")
     user.press(tab.split)
-    user.wait(lambda: "Test" in tab.table.toPlainText())
+    user.wait(lambda: ("Accuracy", "Test") in tab.table.cells)
     assert sum(int(cell) for line in tab.confusion.texts for cell in line) == 60
-    assert tab.chart.isVisible() and "Area under ROC" in tab.table.toPlainText()
+    assert tab.chart.isVisible() and ("Area under ROC", "Test") in tab.table.cells
 
 
 def test_a_hidden_answer_shows_nowhere(user):

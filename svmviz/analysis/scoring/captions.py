@@ -5,7 +5,7 @@ from svmviz.numerals import show
 from svmviz.scene.scene import Scene
 from svmviz.svm.parameters import PARAMETERS
 
-_SHORT_LABELS = {"train accuracy": "train", "test accuracy": "test", "support vectors": "SVs"}
+_SHORT_LABELS = {"training accuracy": "training", "test accuracy": "test", "support vectors": "SVs"}
 
 
 def describe_settings(scene: Scene, with_scaling: bool = True) -> str:

@@ -119,13 +119,22 @@ def _three_digits(value: float) -> str:
     return show(value, 3)
 
 
+def _two_digits(value: float) -> str:
+    return show(value, 2)
+
+
+def _percentage_points(value: float) -> str:
+    return f"{100 * value:.1f}"
+
+
 @dataclass(frozen=True)
 class Metric:
     name: str  # as `--metric` takes it
     title: str  # as it stands inside a sentence
     meaning: str
     measure: Callable[[Answers], float]
-    write: Callable[[float], str]
+    write: Callable[[float], str] = percent
+    write_spread: Callable[[float], str] = _percentage_points  # what follows ±
     higher_is_better: bool = True
     for_regression: bool = False
     needs_values: bool = False  # It ranks the rows by f, so it suits two classes only.
@@ -144,29 +153,24 @@ class Metric:
         return self.write(value) if math.isfinite(value) else "–"
 
 
-ACCURACY = Metric(
-    "accuracy", "accuracy", "The share of points given their own class", _accuracy, percent
-)
+ACCURACY = Metric("accuracy", "accuracy", "The share of points given their own class", _accuracy)
 BALANCED_ACCURACY = Metric(
     "balanced-accuracy",
     "balanced accuracy",
     "The mean of the classes' recalls, so that a rare class counts as much as a common one",
     _balanced_accuracy,
-    percent,
 )
 PRECISION = Metric(
     "precision",
     "precision",
     "Of the points given a class, the share that truly have it",
     lambda answers: _over_classes(answers, "precision"),
-    percent,
 )
 RECALL = Metric(
     "recall",
     "recall",
     "Of the points that truly have a class, the share that are given it",
     lambda answers: _over_classes(answers, "recall"),
-    percent,
 )
 F1 = Metric(
     "f1",
@@ -174,12 +178,14 @@ F1 = Metric(
     "The harmonic mean of precision and recall",
     lambda answers: _over_classes(answers, "f1"),
     _three_places,
+    _three_places,
 )
 AUC = Metric(
     "auc",
     "area under ROC",
     "The chance that a positive point has a higher f than a negative one",
     _area_under_roc,
+    _three_places,
     _three_places,
     needs_values=True,
 )
@@ -189,6 +195,7 @@ R2 = Metric(
     "The share of the target's variance that the model explains",
     _r_squared,
     _three_digits,
+    _two_digits,
     for_regression=True,
 )
 RMSE = Metric(
@@ -197,6 +204,7 @@ RMSE = Metric(
     "The root mean square error, in the target's units",
     lambda answers: math.sqrt(_mean_squared_error(answers)),
     _three_digits,
+    _two_digits,
     higher_is_better=False,
     for_regression=True,
 )

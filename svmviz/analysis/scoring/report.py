@@ -1,21 +1,27 @@
 """What `svmviz fit` prints."""
 
 import math
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
 
 from svmviz.analysis.fit import Fit, class_weights
+from svmviz.analysis.records import Statistic
+from svmviz.analysis.scoring.answers import answers_of, baseline_answers
 from svmviz.analysis.scoring.captions import describe_settings
+from svmviz.analysis.scoring.cross_validation import Validation
+from svmviz.analysis.scoring.metrics import ACCURACY, R2, Metric, default_metric
 from svmviz.analysis.scoring.summary import (
     capitalized,
     linear_form,
     margin_width,
+    metric_statistic,
     rms_error,
     score,
     summarize,
 )
+from svmviz.arrays import Bools
 from svmviz.scene.naming import describe_features, feature_names, predicted_name, skipped_rows
 from svmviz.scene.scene import Scene
 
@@ -41,10 +47,43 @@ def _settings(scene: Scene) -> dict[str, Any]:
     return used
 
 
-def as_json(fit: Fit) -> dict[str, Any]:
+def _known(value: float | None) -> float | None:
+    """JSON has no NaN."""
+    return None if value is None or math.isnan(value) else value
+
+
+def _baseline(scene: Scene) -> float | None:
+    if scene.settings.finds_outliers:
+        return None
+    return (R2 if scene.settings.regresses else ACCURACY).measure(baseline_answers(scene))
+
+
+def _parts(fit: Fit) -> dict[str, Bools]:
+    """The training points, and the test points if there are any."""
+    test = fit.scene.points.test
+    return {"train": ~test, "test": test} if test.any() else {"train": ~test}
+
+
+def _metric_keys(fit: Fit, metric: Metric, validation: Validation | None) -> dict[str, Any]:
+    assert fit.model
+    keys: dict[str, Any] = {
+        "metric": metric.name,
+        "baseline_score": metric.measure(baseline_answers(fit.scene)),
+    }
+    for part, among in _parts(fit).items():
+        value = metric.measure(answers_of(fit, among)) if fit.model.usable else None
+        keys[f"{part}_score"] = _known(value)
+    keys["cv_score"] = _known(validation.score(metric)) if validation else None
+    keys["cv_spread"] = _known(validation.spread(metric)) if validation else None
+    return keys
+
+
+def as_json(
+    fit: Fit, metric: Metric | None = None, validation: Validation | None = None
+) -> dict[str, Any]:
     """A figure that does not exist for this fit is null."""
     assert fit.model
-    scene, model, test = fit.scene, fit.model, fit.scene.points.test
+    scene, model = fit.scene, fit.model
     settings, usable = scene.settings, model.usable
     counts = np.bincount(scene.places, minlength=len(scene.classes)).tolist()
     support = scene.training_rows[model.support].tolist() if usable else []
@@ -70,11 +109,13 @@ def as_json(fit: Fit) -> dict[str, Any]:
         "steps": sum(m.steps for m in model.machines or model.predictors[:1]),
     }
     measure = "accuracy" if settings.classifies else "r2" if settings.regresses else "inside"
-    for part, among in (("train", ~test), ("test", test)):
-        if among.any():
-            report[f"{part}_{measure}"] = score(fit, among) if usable else None
-            if settings.regresses:
-                report[f"{part}_rmse"] = rms_error(fit, among) if usable else None
+    for part, among in _parts(fit).items():
+        report[f"{part}_{measure}"] = score(fit, among) if usable else None
+        if settings.regresses:
+            report[f"{part}_rmse"] = rms_error(fit, among) if usable else None
+    report["baseline"] = _baseline(scene)
+    if metric:
+        report |= _metric_keys(fit, metric, validation)
     if fit.predictor:
         w, intercept = linear_form(fit) if usable else (None, None)
         report["intercept"] = None if intercept is None or math.isnan(intercept) else intercept
@@ -101,9 +142,25 @@ def _data_rows(scene: Scene) -> list[tuple[str, str]]:
     return rows + [("Note", note) for note in scene.notes]
 
 
-def as_text(fit: Fit) -> str:
+def _statistics(fit: Fit, metric: Metric | None, validation: Validation | None) -> list[Statistic]:
+    """The scores, from the most telling on, and then the other figures."""
+    summary = summarize(fit, metric)
+    if summary.awaited is None:
+        return [*summary.headline, *summary.details]
+    metric = metric or default_metric(fit.scene)
+    value = metric.measure(answers_of(fit, ~fit.scene.points.test))
+    training = metric_statistic(metric, value, "training")
+    leading = [*summary.beside, training]
+    if validation:
+        statistic = validation.statistic(metric)
+        leading.insert(0, replace(statistic, value=f"{statistic.value} ({validation.brief})"))
+    everything = [*leading, *summary.headline, *summary.details]
+    return list({capitalized(each.label): each for each in everything}.values())
+
+
+def as_text(fit: Fit, metric: Metric | None = None, validation: Validation | None = None) -> str:
     assert fit.model
-    scene, summary = fit.scene, summarize(fit)
+    scene = fit.scene
     rows = [
         *_data_rows(scene),
         ("Model", f"{scene.settings.kind.title}, {describe_settings(scene)}".rstrip(", ")),
@@ -115,6 +172,6 @@ def as_text(fit: Fit) -> str:
         rows.append(
             ("In conflict", "points " + ", ".join(str(row + 1) for row in fit.conflict[:20]))
         )
-    rows += [(capitalized(f.label), f.value) for f in summary.headline + summary.details]
+    rows += [(capitalized(f.label), f.value) for f in _statistics(fit, metric, validation)]
     width = max(len(label) for label, _ in rows) + 2
     return "\n".join(f"{label:<{width}}{value}" for label, value in rows)

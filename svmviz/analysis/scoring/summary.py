@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from svmviz.analysis.records import Role, Statistic, Summary
+from svmviz.analysis.scoring.answers import answers_of, baseline_answers, baseline_name
+from svmviz.analysis.scoring.metrics import ACCURACY, R2, RMSE, Metric, default_metric
 from svmviz.arrays import Bools, Floats, Ints
 from svmviz.numerals import percent, show
 from svmviz.scene.scene import Scene
@@ -17,6 +19,7 @@ if TYPE_CHECKING:  # The window imports this file before numba is loaded.
     from svmviz.analysis.fit import Fit
     from svmviz.svm.dual.machine import Machine
 
+AWAITED = "…"  # in place of a score that is being worked out
 _HEADLINES = 3  # figures that are shown large
 _MOST_WEIGHTS = 3  # A longer w does not fit the panel.
 _ZERO_INTERCEPT = 1e-13  # of f's natural size: a smaller b is rounding error
@@ -62,16 +65,15 @@ def score(fit: "Fit", among: Bools) -> float:
     """Over those points: accuracy, R² for regression, or the share inside for one class."""
     if not fit.scene.settings.regresses:
         return 1 - np.count_nonzero(fit.wrong & among) / np.count_nonzero(among)
-    return r_squared(fit.scene.xy[among, 1], fit.values[among])
+    return R2.measure(answers_of(fit, among))
 
 
 def r_squared(y: Floats, predicted: Floats) -> float:
-    error = float(np.mean((predicted - y) ** 2))
-    return 1 - error / float(y.var()) if y.var() else float(error < 1e-18)
+    return R2.score(y, predicted)
 
 
 def rms_error(fit: "Fit", among: Bools) -> float:
-    return math.sqrt(np.mean((fit.values[among] - fit.scene.xy[among, 1]) ** 2))
+    return RMSE.measure(answers_of(fit, among))
 
 
 def margin_width(fit: "Fit") -> float | None:
@@ -93,17 +95,62 @@ def edge_name(settings: Settings) -> str:
     return "tube's edge" if settings.regresses else "margin" if settings.classifies else "boundary"
 
 
-def _score_statistic(fit: "Fit", among: Bools, prefix: str) -> Statistic:
+def _score_statistic(fit: "Fit", among: Bools, part: str) -> Statistic:
     settings, value = fit.scene.settings, score(fit, among)
-    if settings.regresses:
-        return Statistic(
-            prefix + "R²", show(value, 3), "The share of y's variance that the curve explains"
-        )
-    if settings.classifies:
-        return Statistic(
-            prefix + "accuracy", percent(value), "The share of points on their own side"
-        )
-    return Statistic(prefix + "inside", percent(value), "The share of points within the boundary")
+    if settings.finds_outliers:
+        meaning = "The share of points within the boundary"
+        return Statistic(f"{part} inside", percent(value), meaning)
+    return metric_statistic(R2 if settings.regresses else ACCURACY, value, part)
+
+
+def metric_statistic(metric: Metric, value: float, part: str) -> Statistic:
+    return Statistic(f"{part} {metric.title}", metric.show(value), metric.meaning)
+
+
+def validation_label(metric: Metric, method: str = "cross-validated") -> str:
+    return f"{method} {metric.title}"
+
+
+def _for_table(summary: Summary, fit: "Fit", metric: Metric) -> Summary:
+    """With the scores that a cross-validated one is read beside, all in the same metric."""
+    scene, test = fit.scene, fit.scene.points.test
+    guesses = baseline_answers(scene)
+    name = baseline_name(scene, guesses)
+    meaning = f"The {metric.title} of giving every training point the same answer"
+    label = name if metric in (ACCURACY, R2) else f"{metric.title} of {name}"
+    beside = [Statistic(label, metric.show(metric.measure(guesses)), meaning)]
+    if test.any():
+        beside.append(metric_statistic(metric, metric.measure(answers_of(fit, test)), "test"))
+
+    headline = list(summary.headline)
+    if scene.settings.classifies and metric is not ACCURACY:
+        # The training accuracy needs its own comparison, as a rare class makes it look good.
+        accuracy = ACCURACY.show(ACCURACY.measure(guesses))
+        meaning = "The share of the training points that have the commonest class"
+        headline.insert(1, Statistic(f"accuracy of {name}", accuracy, meaning, comparable=False))
+    details = (*map(_as_detail, headline[_HEADLINES:]), *summary.details)
+    awaited = Statistic(validation_label(metric), AWAITED, "It is being worked out")
+    return Summary(tuple(headline[:_HEADLINES]), details, awaited, tuple(beside))
+
+
+def with_validation(summary: Summary, validated: Statistic) -> Summary:
+    """Led by that score and what it is compared with. The training scores become details."""
+    headline = (validated, *summary.beside)
+    leading = {capitalized(each.label) for each in headline}
+    others = (*map(_as_detail, summary.headline), *summary.details)
+    details = tuple(each for each in others if each.label not in leading)
+    return replace(summary, headline=headline, details=details)
+
+
+def without_validation(summary: Summary, reason: str) -> Summary:
+    """For a table that cannot be cross-validated. Its training scores lead."""
+    lacking = Statistic("Cross-validated", "not possible", reason)
+    baseline = _as_detail(summary.beside[0])
+    return Summary(summary.headline, (lacking, baseline, *summary.details))
+
+
+def _as_detail(statistic: Statistic) -> Statistic:
+    return replace(statistic, label=capitalized(statistic.label))
 
 
 def _third_headline(fit: "Fit") -> list[Statistic]:
@@ -116,7 +163,7 @@ def _third_headline(fit: "Fit") -> list[Statistic]:
         return [Statistic("margin width", show(width, 3), meaning, comparable=False)]
     if settings.regresses:
         error = rms_error(fit, ~fit.scene.points.test)
-        return [Statistic("RMS error", show(error, 3), "Root mean square error, in y's units")]
+        return [metric_statistic(RMSE, error, "training")]
     if settings.finds_outliers:
         count = np.count_nonzero(fit.wrong)
         return [Statistic("outliers", f"{count:,}", "The points with f below 0")]
@@ -172,30 +219,35 @@ def _objective_details(machines: list["Machine"]) -> list[Statistic]:
     ]
 
 
-def summarize(fit: "Fit") -> Summary:
+def summarize(fit: "Fit", metric: Metric | None = None) -> Summary:
+    """With a metric, it is summed up as a table is, for a score in that metric."""
     if not fit.model or not fit.drawable:
         return Summary()
     test, machines = fit.scene.points.test, fit.shown_machines
     counts = np.bincount(fit.roles[fit.roles != Role.PLAIN.value], minlength=len(Role))
     leading = []
+    if fit.model.usable:
+        leading.append(_score_statistic(fit, ~test, "training"))
     if fit.model.usable and test.any():
-        leading += [_score_statistic(fit, ~test, "train "), _score_statistic(fit, test, "test ")]
-    elif fit.model.usable:
-        leading.append(_score_statistic(fit, ~test, ""))
+        leading.append(_score_statistic(fit, test, "test"))
     if machines:
         count = counts[Role.FREE] + counts[Role.BOUND]
         meaning = "The points with α above 0. Only they shape f"
         leading.append(Statistic("support vectors", f"{count:,}", meaning))
     leading += _third_headline(fit)
 
-    details = [replace(each, label=capitalized(each.label)) for each in leading[_HEADLINES:]]
+    details = [_as_detail(each) for each in leading[_HEADLINES:]]
     if machines:
         details += _support_details(fit, counts)
     if fit.predictor:
         details += _function_details(fit)
     if machines:
         details += _objective_details(machines)
-    return Summary(tuple(leading[:_HEADLINES]), tuple(details))
+    summary = Summary(tuple(leading[:_HEADLINES]), tuple(details))
+    has_score = fit.model.usable and not fit.scene.settings.finds_outliers
+    if has_score and (metric or fit.scene.is_table):
+        return _for_table(summary, fit, metric or default_metric(fit.scene))
+    return summary
 
 
 def capitalized(label: str) -> str:

@@ -1,5 +1,6 @@
 """The statistics of the model on screen."""
 
+import html
 from itertools import combinations
 
 from PySide6.QtCore import QEvent, QRectF, Qt
@@ -13,6 +14,8 @@ from svmviz.gui.plot_area import PlotArea
 from svmviz.numerals import class_label
 
 _HEAD, _LINE = 58, 23  # pixels
+_VALUE, _SECOND_LINE = 30, 12  # pixels for a headline's figure, and more for a label of two lines
+_SPREAD_WIDTH = 1.5  # A score with its spread takes this many times another figure's width.
 _CLEARANCE = 14  # pixels between two headline figures
 
 
@@ -36,59 +39,65 @@ class Statistics(QWidget):
     def display(self, summary: Summary, stale: bool) -> None:
         if (summary, stale) != (self.summary, self.stale):
             self.summary, self.stale = summary, stale
-            self.setMinimumHeight(
-                round(self._theme.look.scale * (_HEAD + _LINE * len(summary.details)))
-            )
+            height = self._head_height() + _LINE * len(summary.details)
+            self.setMinimumHeight(round(self._theme.look.scale * height))
             self.setAccessibleDescription(
                 "; ".join(f"{f.label} {f.value}" for f in summary.headline + summary.details)
             )
             self.update()
 
-    def _boxes(self) -> list[tuple[Statistic, QRectF]]:
-        k, width = self._theme.look.scale, self.width()
-        headline, details = self.summary.headline, self.summary.details
-        heads = [
-            (f, QRectF(n * width / len(headline), 0, width / len(headline), _HEAD * k))
-            for n, f in enumerate(headline)
-        ]
-        return heads + [
-            (f, QRectF(0, (_HEAD + n * _LINE) * k, width, _LINE * k)) for n, f in enumerate(details)
+    def _head_height(self) -> int:
+        """A table's scores have long labels."""
+        return _HEAD + _SECOND_LINE if self.summary.beside else _HEAD
+
+    def _headline_boxes(self) -> list[tuple[Statistic, QRectF]]:
+        headline, height = self.summary.headline, self._head_height() * self._theme.look.scale
+        shares = [1.0] * len(headline)
+        if self.summary.beside:
+            shares[0] = _SPREAD_WIDTH
+        boxes, left = [], 0.0
+        for statistic, share in zip(headline, shares, strict=True):
+            width = self.width() * share / sum(shares)
+            boxes.append((statistic, QRectF(left, 0, width, height)))
+            left += width
+        return boxes
+
+    def _detail_boxes(self) -> list[tuple[Statistic, QRectF]]:
+        scale, top = self._theme.look.scale, self._head_height()
+        return [
+            (statistic, QRectF(0, (top + n * _LINE) * scale, self.width(), _LINE * scale))
+            for n, statistic in enumerate(self.summary.details)
         ]
 
     def paintEvent(self, event: QPaintEvent) -> None:
         look, align = self._theme.look, Qt.AlignmentFlag
         ink, muted = faded(look.ink, 0.3 if self.stale else 1.0), QColor(look.muted)
         large, small, body = look.font(22, bold=True), look.font(10.5), look.font(12.5)
+        value_height = _VALUE * look.scale
+        below = align.AlignHCenter | align.AlignTop | Qt.TextFlag.TextWordWrap
         with QPainter(self) as painter:
-            for n, (statistic, box) in enumerate(self._boxes()):
-                head = n < len(self.summary.headline)
-                painter.setFont(small if head else body)
-                painter.setPen(muted)
-                where = (
-                    align.AlignHCenter | align.AlignTop | Qt.TextFlag.TextDontClip
-                    if head
-                    else align.AlignVCenter
-                )
-                painter.drawText(
-                    box.adjusted(0, 30 * look.scale * head, 0, 0), where, statistic.label
-                )
-                painter.setFont(
-                    _fitted(large, statistic.value, box.width() - _CLEARANCE) if head else body
-                )
-                painter.setPen(ink)
-                painter.drawText(
-                    box.adjusted(0, 0, 0, -28 * look.scale * head),
-                    align.AlignCenter if head else align.AlignRight | align.AlignVCenter,
-                    statistic.value,
-                )
+
+            def write(box: QRectF, where: int, text: str, font: QFont, colour: QColor) -> None:
+                painter.setFont(font)
+                painter.setPen(colour)
+                painter.drawText(box, where | Qt.TextFlag.TextDontClip, text)
+
+            for statistic, box in self._headline_boxes():
+                write(box.adjusted(0, value_height, 0, 0), below, statistic.label, small, muted)
+                box.setHeight(value_height)
+                font = _fitted(large, statistic.value, box.width() - _CLEARANCE)
+                write(box, align.AlignCenter, statistic.value, font, ink)
+            for statistic, box in self._detail_boxes():
+                write(box, align.AlignVCenter, statistic.label, body, muted)
+                write(box, align.AlignRight | align.AlignVCenter, statistic.value, body, ink)
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
-            QToolTip.showText(
-                event.globalPos(),
-                next((f.meaning for f, box in self._boxes() if box.contains(event.pos())), ""),
-                self,
-            )
+            boxes = self._headline_boxes() + self._detail_boxes()
+            meaning = next((each.meaning for each, box in boxes if box.contains(event.pos())), "")
+            # It may name a class, which Qt would otherwise take for markup.
+            tip = f"<qt>{html.escape(meaning)}</qt>" if meaning else ""
+            QToolTip.showText(event.globalPos(), tip, self)
             return True
         return super().event(event)
 
@@ -119,14 +128,16 @@ class ResultPanel(QWidget):
         self._pair_row.hide()
         area.answered.connect(self.refresh)
         area.rearranged.connect(self.refresh)
+        area.validator.answered.connect(self.refresh)
 
     def refresh(self) -> None:
         result = self.area.result
         if result is None:
             return
         picture = self.area.active.picture
+        summary = self.area.validator.summary(self.area.active)
         self._hidden.setVisible(picture.answer is None)
-        self.statistics.display(picture.summary or Summary(), picture.stale)
+        self.statistics.display(summary or Summary(), picture.stale)
         model, classes = result.fit.model, result.fit.scene.classes
         several = model is not None and len(model.predictors) > 1
         self._pair_row.setVisible(several)

@@ -34,6 +34,8 @@ def _figures(summary: Summary, line_first: bool) -> str:
     details = {each.label: each.value for each in summary.details}
     line = [form.format(details[name]) for name, form in _LINE_FIGURES.items() if name in details]
     headline = [f"{each.label} {each.value}" for each in summary.headline]
+    if "Support vectors" in details:
+        headline.append(f"support vectors {details['Support vectors']}")
     return _GAP.join(line + headline if line_first and "w" in details else headline + line)
 
 
@@ -89,6 +91,7 @@ class StatusBar(QStatusBar):
         self._fade.timeout.connect(lambda: self._show_news(""))
         area.answered.connect(self.refresh)
         area.rearranged.connect(self.refresh)
+        area.validator.answered.connect(self.refresh)
         area.document.selected.connect(self.refresh)
         area.document.messages.posted.connect(self._display)
         area.progress.connect(self._advance)
@@ -198,8 +201,10 @@ class StatusBar(QStatusBar):
         presenting, picture = self.area.theme.look.scale != 1, self.area.active.picture
         if not presenting and document.view.tab is None:
             self._fit_hints(TOOLS[self.area.tool].help.format(*names))
-        elif picture.summary and not picture.stale:
-            self._fit_hints(_figures(picture.summary, line_first=presenting))
+            return
+        summary = self.area.validator.summary(self.area.active)
+        if summary and not picture.stale:
+            self._fit_hints(_figures(summary, line_first=presenting))
         else:
             self._fit_hints("")
 
