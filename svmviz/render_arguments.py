@@ -7,7 +7,7 @@ from dataclasses import fields
 from svmviz.errors import InputError
 from svmviz.formats.exports.figure_options import FigureOptions, parse_limits, parse_size
 from svmviz.numerals import parse
-from svmviz.scene.view_state import VIEWS
+from svmviz.scene.view_state import PROJECTIONS, VIEWS
 
 
 def _argument_type(read: Callable[[str], object]) -> Callable[[str], object]:
@@ -25,8 +25,11 @@ def _argument_type(read: Callable[[str], object]) -> Callable[[str], object]:
 def add_to(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("figure").add_argument
     number, limits = _argument_type(parse), _argument_type(parse_limits)
-    views = "height and lift are the 3-D views; default: a scene's own, or plane"
-    add("--view", choices=VIEWS, help=views)
+    views = (
+        "height and lift are the 3-D views; margin and slice show a model of many features; "
+        "default: a scene's own, or plane, or margin"
+    )
+    add("--view", choices=[*VIEWS, *PROJECTIONS], help=views)
     add("--sweep", choices=("C", "gamma"), help="a .gif of this sweep, not of the solver")
     add("--size", type=_argument_type(parse_size), metavar="WxH", help="in pixels, or as 85x60mm")
     add("--dpi", type=number, metavar="N", help="default: 300 for a size in mm")

@@ -7,6 +7,7 @@ from typing import Protocol
 
 from svmviz.analysis.explain.stepping import SceneSteps, StepReport
 from svmviz.analysis.fit import Fit, fit_scene
+from svmviz.analysis.picture.margin import MarginView, margin_view
 from svmviz.analysis.picture.surface import surface
 from svmviz.analysis.requests import Extra, Phase, Request, Result
 from svmviz.analysis.scoring.latest_calibration import LatestCalibration
@@ -45,9 +46,10 @@ def finished(
     phase: Phase = "done",
     fraction: float = 1.0,
     steps: StepReport | None = None,
+    earlier: MarginView | None = None,
 ) -> Result:
     """Everything that a view will ask of the fit, worked out here and not on its thread."""
-    result = _drawn(fit, request, sharp, phase, fraction, steps)
+    result = _drawn(fit, request, sharp, phase, fraction, steps, earlier)
     extras = {name: compute(result.fit) for name, compute in request.extras.items()}
     return replace(result, extras=extras)
 
@@ -59,10 +61,14 @@ def _drawn(
     phase: Phase,
     fraction: float = 1.0,
     steps: StepReport | None = None,
+    earlier: MarginView | None = None,
 ) -> Result:
-    """The picture and the figures, without the extras."""
+    """The picture and the figures, without the extras. A margin view goes on from `earlier`."""
     fit = fit.focused(request.pair)
     _ = fit.roles, fit.wrong, fit.conflict
+    if request.margin:
+        margin = margin_view(fit, earlier)
+        return Result(request, fit, phase, fraction, None, summarize(fit), {}, steps, margin)
     picture = surface(fit, request.frame, request.background, sharp, request.band)
     return Result(request, fit, phase, fraction, picture, summarize(fit), {}, steps)
 
@@ -88,6 +94,7 @@ class Live:
         self._shown: Result | None = None
         self._stepping: SceneSteps | None = None
         self._calibration = LatestCalibration()
+        self._margin: MarginView | None = None
 
     def serve(self, request: Request) -> None:
         if request.cursor:
@@ -102,7 +109,9 @@ class Live:
         if self._phase == "training":
             self._train(request, rough=len(scene.points) > _ALWAYS_EXACT)
         self._show(request, sharp=False)
-        if self._mailbox.waiting(_REST):
+        # A margin view has no sharper picture to come.
+        is_final = request.margin and self._phase == "done" and not request.probability
+        if is_final or self._mailbox.waiting(_REST):
             return
         if self._phase != "done":
             self._train(request, rough=False)
@@ -120,6 +129,19 @@ class Live:
         ):
             self._calibration.work_out(self._fit)
             self._show(request, sharp=True)
+
+    def _draw(
+        self,
+        fit: Fit,
+        request: Request,
+        sharp: bool,
+        phase: Phase,
+        fraction: float = 1.0,
+        steps: StepReport | None = None,
+    ) -> Result:
+        result = _drawn(fit, request, sharp, phase, fraction, steps, self._margin)
+        self._margin = result.margin or self._margin
+        return result
 
     def _show(self, request: Request, sharp: bool) -> None:
         assert self._fit
@@ -141,7 +163,7 @@ class Live:
             )
 
         with interrupts.stop_when(outdated):
-            self._shown = self._with_extras(_drawn(fit, request, sharp, self._phase), known)
+            self._shown = self._with_extras(self._draw(fit, request, sharp, self._phase), known)
             self._mailbox.publish(self._shown)
 
     def _with_extras(self, result: Result, known: Mapping[Extra, object]) -> Result:
@@ -213,7 +235,7 @@ class Live:
 
     def _show_partial_result(self, request: Request, model: Model, fraction: float) -> None:
         """Show a slow fit as it stands."""
-        drawn = _drawn(
+        drawn = self._draw(
             Fit(request.scene, model), self._latest(request), False, "training", fraction
         )
         extras = {}
@@ -232,11 +254,11 @@ class Live:
             stopped = self._mailbox.stop_wanted()
             short = report and not report.ended and report.cursor.step < request.cursor.step
             phase: Phase = "training" if short and not stopped else "done"
-            quick = self._with_extras(_drawn(fit, request, False, phase, 0.0, report), {})
+            quick = self._with_extras(self._draw(fit, request, False, phase, 0.0, report), {})
             self._mailbox.publish(quick)
             if stopped or not (report and report.exploring) or self._mailbox.waiting():
                 break
             seconds = _LOOK_AHEAD
         if not self._mailbox.waiting(_REST):
-            sharp = _drawn(fit, request, True, "done", steps=report)
+            sharp = self._draw(fit, request, True, "done", steps=report)
             self._mailbox.publish(replace(sharp, extras=quick.extras))

@@ -10,6 +10,7 @@ from svmviz.scene.scene import Scene
 if TYPE_CHECKING:
     from svmviz.analysis.explain.stepping import StepReport
     from svmviz.analysis.fit import Fit
+    from svmviz.analysis.picture.margin import MarginView
 
 # training: far from done. refining: solved to LIBSVM's tolerance, not yet certified.
 Phase: TypeAlias = Literal["training", "refining", "done"]
@@ -28,6 +29,7 @@ class Request:
     cursor: Cursor | None = None  # show this moment of the solver's run, not its end
     extras: Mapping[str, Extra] = field(default_factory=dict)
     probability: bool = False  # tint by it, once the model is at rest and calibrated
+    margin: bool = False  # the margin view, in place of a surface on the scene's plane
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +42,7 @@ class Result:
     summary: Summary
     extras: Mapping[str, Any]  # It lacks those that were stopped.
     steps: "StepReport | None" = None
+    margin: "MarginView | None" = None
 
     @property
     def notice(self) -> Notice | None:

@@ -20,7 +20,7 @@ def run(arguments: argparse.Namespace) -> int:
     saved = opened(arguments)
     options = render_arguments.figure_options(arguments)
     view = saved.view_after(ViewState())
-    view = replace(view, view=arguments.view or view.view)
+    view = view.showing(arguments.view or view.view)
     if arguments.probability:
         view = replace(view, overlays=view.overlays | {"probability"})
     with console.progress("Drawing") as report:

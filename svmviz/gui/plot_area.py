@@ -24,8 +24,10 @@ from svmviz.gui.plot.pane import Pane, PaneRequest
 from svmviz.gui.plot.tools import TOOLS
 from svmviz.gui.plot.validator import Validator
 from svmviz.gui.view3d.view import View3D, maker
+from svmviz.scene.projection import has_many_features, shows_margin
+from svmviz.scene.scene import Scene
 from svmviz.scene.settings import panes
-from svmviz.scene.view_state import VIEWS, ViewState, line_across
+from svmviz.scene.view_state import PROJECTIONS, VIEWS, Region, ViewState, line_across
 
 if TYPE_CHECKING:
     from svmviz.analysis.fit import Fit
@@ -35,6 +37,11 @@ MODES = {
     "Plane": "The points and one model",
     "Compare": "Two to four models on the same points",
     "3-D": "f as a height, or the points lifted by a feature map",
+}
+# For a model of many features, these two buttons stand in place of Plane.
+PROJECTION_MODES = {
+    "Margin": "Each point at its own f, from all the features, so that it lies on its true side",
+    "Slice": "f on one flat cut through the features",
 }
 _MIN_SIDE = 180
 _MIN_RADIUS, _MAX_RADIUS = 6.0, 200.0  # of Spray and Erase, in pixels
@@ -47,6 +54,14 @@ def _warm_up() -> None:
 
     import_module("pyqtgraph")  # The first chart would stall the window while it did this.
     warm_up()
+
+
+def _only_the_slice_differs(scene: Scene, before: Scene) -> bool:
+    if scene.plane is before.plane or not has_many_features(scene):
+        return False
+    same_inputs = scene.encoding is before.encoding and scene.scaling is before.scaling
+    same_task = scene.settings.regresses == before.settings.regresses
+    return same_inputs and same_task and scene.plane.shown != before.plane.shown
 
 
 class _PaneHolder(QFrame):
@@ -90,6 +105,10 @@ class PlotArea(QWidget):
         self.setMinimumHeight(_MIN_SIDE)
         self._started = False
         self._shown: ViewState | None = None
+        self._last_scene, self._axes = document.scene, self._axes_shown()
+        document.changed.connect(self._follow_scene)
+        document.reframed.connect(self._accept_axes)
+        document.settled.connect(self._refit_for_other_axes)
         document.view_changed.connect(self._follow_view)
         document.reframed.connect(self._place_panes)
         theme.changed.connect(self._apply_look)
@@ -104,19 +123,40 @@ class PlotArea(QWidget):
         return self.active.result
 
     @property
+    def region(self) -> Region | None:
+        """The part in view. None where each pane follows the places of its own points."""
+        canvas = self.panes[0].canvas
+        return None if canvas.fitted and canvas.picture.wants_margin else canvas.region
+
+    @property
     def settled(self) -> bool:
         return all(pane.settled for pane in self.panes)
 
     @property
     def mode(self) -> str:
         """The title of the button for the present view."""
-        return VIEWS[self.document.view.view]
+        view = self.document.view
+        if view.view == "plane" and has_many_features(self.document.scene):
+            return PROJECTIONS[view.projection]
+        return VIEWS[view.view]
+
+    @property
+    def modes(self) -> list[str]:
+        """The titles of the buttons that suit the scene."""
+        if not has_many_features(self.document.scene):
+            return list(MODES)
+        return [*PROJECTION_MODES, *(mode for mode in MODES if mode != "Plane")]
 
     def set_mode(self, mode: str) -> None:
         """Two views share the 3-D button, which returns to the one that was last on show."""
         candidates = [self.view3d.kind.value, *VIEWS]
         self.document.end()
-        self.document.change_view(view=next(name for name in candidates if VIEWS[name] == mode))
+        if mode in PROJECTION_MODES:
+            projection = next(name for name, title in PROJECTIONS.items() if title == mode)
+            self.document.change_view(view="plane", projection=projection)
+        else:
+            view = next(name for name in candidates if VIEWS[name] == mode)
+            self.document.change_view(view=view)
 
     def focus_pair(self, pair: tuple[int, int] | None) -> None:
         self.document.change_view(pair=pair)
@@ -154,6 +194,28 @@ class PlotArea(QWidget):
         if len(canvas.rows_within(np.zeros(2), far_corner)) < len(self.document.scene.points):
             self.document.show_region(None)
 
+    def _axes_shown(self) -> tuple[bool, tuple[int, int] | None]:
+        """Whether the plot is a margin view, and of which pair of classes."""
+        view = self.document.view
+        is_margin = shows_margin(self.document.scene, view)
+        return is_margin, view.pair if is_margin else None
+
+    def _accept_axes(self) -> None:
+        self._axes = self._axes_shown()
+
+    def _refit_for_other_axes(self) -> None:
+        if self._axes_shown() != self._axes:
+            self._accept_axes()
+            self.document.show_region(None)
+
+    def _follow_scene(self) -> None:
+        before, scene = self._last_scene, self.document.scene
+        self._last_scene = scene
+        if has_many_features(scene) != has_many_features(before):
+            self.rearranged.emit()
+        elif _only_the_slice_differs(scene, before):  # Whoever chose it wants to see it.
+            self.document.change_view(projection="slice")
+
     def _follow_view(self) -> None:
         """Redo only what has changed, as a pan comes here with each movement of the pointer."""
         before, view = self._shown, self.document.view
@@ -177,9 +239,10 @@ class PlotArea(QWidget):
             for pane in self.panes:
                 pane.picture.line = None if view.line is None else np.array(view.line)
                 pane.canvas.redraw()
-        if changed("view", "pane", "pane_order", "overlays", "tab", "pair"):
+        if changed("view", "pane", "pane_order", "overlays", "tab", "pair", "projection"):
             self._equip_panes()
             self.answered.emit()
+        self._refit_for_other_axes()
         if changed("line", "overlays", "pane", "pane_order"):
             self._refresh_footer()
         if "line" in view.overlays and view.line is None:
@@ -202,7 +265,7 @@ class PlotArea(QWidget):
                 pane.canvas.finish_drag()
             pane.canvas.tool = tool
             pane.picture.grid = self.snap
-            pane.picture.overlays = view.overlays_in(pane.index)
+            pane.follow_view(pane.picture.scene)
             pane.retitle()
             pane.canvas.inspect()
             pane.canvas.redraw()
@@ -243,7 +306,8 @@ class PlotArea(QWidget):
 
     def _place_panes(self) -> None:
         count, view = len(self._order), self.document.view
-        shape = arrangement.data_shape(self.document.scene, view.equal_axes) if count > 1 else 1.0
+        equal_axes = view.equal_axes and not shows_margin(self.document.scene, view)
+        shape = arrangement.data_shape(self.document.scene, equal_axes) if count > 1 else 1.0
         boxes = arrangement.pane_boxes(self._holder.rect(), count, shape, self.theme.look.scale)
         for index, box in zip(self._order, boxes, strict=True):
             self.panes[index].setGeometry(box)

@@ -16,6 +16,9 @@ Line: TypeAlias = tuple[tuple[float, float], tuple[float, float]]  # two points 
 # Each view, and the title of the button under which the window offers it.
 VIEWS = {"plane": "Plane", "compare": "Compare", "height": "3-D", "lift": "3-D"}
 
+# The two pictures of a model of many features, and the title of each one's button.
+PROJECTIONS = {"margin": "Margin", "slice": "Slice"}
+
 OVERLAYS = {
     "band": "Margin band",
     "slack": "Slack segments",
@@ -94,10 +97,12 @@ class ViewState:
     line: Line | None = None  # the learner's line; None lays it across the region
     camera: Camera | None = None  # None takes the angle that shows the separation
     feature_map: str = "bowl"
+    projection: str = "margin"  # It matters only for a model of more than two features.
 
     def __post_init__(self) -> None:
         _check_name("view", self.view, VIEWS)
         _check_name("feature map", self.feature_map, FEATURE_MAPS)
+        _check_name("projection", self.projection, PROJECTIONS)
         for overlay in sorted(self.overlays):
             _check_name("overlay", overlay, OVERLAYS)
         if self.tab is not None:
@@ -121,8 +126,22 @@ class ViewState:
     def for_other_data(self) -> "ViewState":
         """Without the parts that belong to the data that was on show."""
         return replace(
-            self, pane=0, pane_order=(), pair=None, solver_step=0, region=None, line=None
+            self,
+            pane=0,
+            pane_order=(),
+            pair=None,
+            solver_step=0,
+            region=None,
+            line=None,
+            projection="margin",
         )
+
+    def showing(self, name: str) -> "ViewState":
+        """With one of the `VIEWS`, or with one plot in one of the `PROJECTIONS`."""
+        if name not in PROJECTIONS:
+            return replace(self, view=name)
+        region = self.region if name == self.projection and not self.is_3d else None
+        return replace(self, view="plane", projection=name, region=region)
 
     def overlays_in(self, pane: int) -> frozenset[str]:
         """What a pane draws: the chosen overlays, and those that the tab implies."""

@@ -52,11 +52,12 @@ class Exporter:
             look=area.theme.look,
             view=replace(
                 area.document.view,
-                region=area.panes[0].canvas.region,
+                region=area.region,
                 camera=area.view3d.canvas.camera,
             ),
             selection=area.document.selection,
             fits={index: result.fit for index, result in final.items()},
+            margins={pane.index: pane.picture.margin for pane in area.panes},
             steps=final[0].steps if 0 in final else None,
             cursor=area.request.cursor,
         )

@@ -9,6 +9,7 @@ import numpy as np
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPaintDevice, QPainter
 
+from svmviz.analysis.picture.margin import MarginView, margin_view
 from svmviz.analysis.records import Cursor, Frame
 from svmviz.analysis.requests import Request
 from svmviz.analysis.scoring.captions import caption, describe_settings
@@ -25,6 +26,7 @@ from svmviz.gui.plot.viewport import Viewport, frame_around, view_around
 from svmviz.gui.view3d.painter import Painter3D
 from svmviz.gui.view3d.projection import opening_camera
 from svmviz.gui.view3d.view import maker
+from svmviz.scene.projection import overlays_shown, shows_margin
 from svmviz.scene.scene import Scene
 from svmviz.scene.settings import panes
 from svmviz.scene.view_state import Region, ViewState, line_across
@@ -51,6 +53,9 @@ class FigureContent:
     view: ViewState = field(default_factory=ViewState)
     selection: Ints = field(default_factory=lambda: NO_IDS)
     fits: dict[int, "Fit"] = field(default_factory=dict)  # by pane; the others are trained here
+    # By pane, the last margin view. An animation's frames share it, which keeps them steady.
+    margins: dict[int, MarginView | None] = field(default_factory=dict)
+    regions: dict[int, Region] = field(default_factory=dict)  # of those views
     steps: "StepReport | None" = None
     cursor: Cursor | None = None
     title: str = ""  # over a frame of an animation
@@ -61,7 +66,14 @@ class FigureContent:
 
         if pane not in self.fits:
             self.fits[pane] = fit_scene(panes.shown_in(self.scene, self.view, pane))
-        return self.fits[pane].focused(self.view.pair)
+        self.fits[pane] = self.fits[pane].focused(self.view.pair)
+        return self.fits[pane]
+
+    def margin(self, pane: int) -> MarginView | None:
+        if not shows_margin(self.scene, self.view):
+            return None
+        self.margins[pane] = margin_view(self.fit(pane), self.margins.get(pane))
+        return self.margins[pane]
 
 
 class _Sheet:
@@ -102,13 +114,23 @@ class _Sheet:
             )
 
 
-def _region(content: FigureContent) -> Region:
-    region, options = content.view.region or view_around(content.scene), content.options
+def _fitted_region(content: FigureContent, pane: int) -> Region:
+    margin = content.margin(pane)
+    if margin is None:
+        return view_around(content.scene)
+    content.regions[pane] = margin.region(content.regions.get(pane))
+    return content.regions[pane]
+
+
+def _region(content: FigureContent, pane: int = 0) -> Region:
+    region, options = content.view.region or _fitted_region(content, pane), content.options
     return *(options.x_limits or region[:2]), *(options.y_limits or region[2:])
 
 
 def _equal_axes(content: FigureContent) -> bool:
     """Limits are kept exactly, which equal axes could not do."""
+    if shows_margin(content.scene, content.view):
+        return False
     return content.view.equal_axes and not (content.options.x_limits or content.options.y_limits)
 
 
@@ -122,7 +144,7 @@ def _picture(content: FigureContent, pane: int, frame: Frame, samples_per_unit: 
     from svmviz.analysis.live import finished
     from svmviz.analysis.scoring.probability import calibrated
 
-    fit, active = content.fit(pane), content.view.overlays_in(pane)
+    fit, active = content.fit(pane), overlays_shown(content.scene, content.view, pane)
     if "probability" in active and not content.steps:
         fit = content.fits[pane] = calibrated(fit)
     if content.options.legend is not None:
@@ -135,10 +157,12 @@ def _picture(content: FigureContent, pane: int, frame: Frame, samples_per_unit: 
         content.view.pair,
         "band" in active,
         extras=overlays.needs(active, frame, content.selection),
+        margin=shows_margin(content.scene, content.view),
     )
-    result = finished(fit, request, steps=content.steps if pane == 0 else None)
+    steps = content.steps if pane == 0 else None
+    result = finished(fit, request, steps=steps, earlier=content.margin(pane))
     line = np.array(content.view.line or line_across(_region(content)))
-    return Picture(fit.scene, content.look, result, active, line=line)
+    return Picture(fit.scene, content.look, result, active, line=line, wants_margin=request.margin)
 
 
 def _problem(picture: Picture) -> str:
@@ -157,9 +181,12 @@ def _pane_titles(pictures: list[Picture], font: QFont, width: float) -> list[str
 
 def _paint_pane(sheet: _Sheet, content: FigureContent, pane: int, samples_per_unit: float) -> None:
     painter, look, scene = sheet.painter, content.look, content.fit(pane).scene
+    margin = content.margin(pane)
+    if margin:
+        scene = margin.placed(scene)
     sheet.check_room()
     area = sheet.area.toRect()
-    layout = axes.lay_out(area, _region(content), scene, look, _equal_axes(content))
+    layout = axes.lay_out(area, _region(content, pane), scene, look, _equal_axes(content))
     picture = _picture(content, pane, layout.port.frame, samples_per_unit)
     painter.save()
     painter.translate(layout.corner)

@@ -8,6 +8,7 @@ from svmviz.errors import InputError
 from svmviz.gui.common.jobs import JobRunner, LatestJob
 from svmviz.gui.common.widgets import Choice, label, row
 from svmviz.gui.plot_area import PlotArea
+from svmviz.scene.projection import shows_margin
 from svmviz.scene.scene import Scene
 from svmviz.scene.slicing import passes_through
 from svmviz.scene.table import offered_axes, offers_components, with_axes, with_slice_through
@@ -52,7 +53,7 @@ class ColumnPicker(QWidget):
 
     def display(self, scene: Scene) -> None:
         has_choice = scene.is_slice or len(offered_axes(scene, 0)) > 2
-        self.setVisible(has_choice)
+        self.setVisible(has_choice and not shows_margin(scene, self.document.view))
         if not has_choice:
             return
         for axis, choice in enumerate(self.columns):

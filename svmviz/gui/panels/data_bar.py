@@ -71,7 +71,7 @@ class DataBar(QWidget):
         scene, comparing = self.document.scene, self.area.mode == "Compare"
         self.note.display(scene)
         slice_state = scene.plane, scene.choice, scene.through, scene.through_row is None
-        state = scene.recipe, scene.columns, slice_state, scene.split, comparing
+        state = scene.recipe, scene.columns, slice_state, scene.split, self.area.mode
         if state != self._shown:
             self._shown = state
             self.generator.display(scene.recipe)

@@ -200,7 +200,8 @@ class StatusBar(QStatusBar):
             return
         presenting, picture = self.area.theme.look.scale != 1, self.area.active.picture
         if not presenting and document.view.tab is None:
-            self._fit_hints(TOOLS[self.area.tool].help.format(*names))
+            tool = TOOLS[self.area.tool]
+            self._fit_hints(tool.help.format(*names) if picture.on_plane else tool.margin_help)
             return
         summary = self.area.validator.summary(self.area.active)
         if summary and not picture.stale:

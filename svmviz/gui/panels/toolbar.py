@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from svmviz.gui.common.widgets import STRETCH, Segments, button, described, enable, literal, row
 from svmviz.gui.panels.class_chips import ClassChips
 from svmviz.gui.plot.tools import TOOLS
-from svmviz.gui.plot_area import MODES, PlotArea
+from svmviz.gui.plot_area import MODES, PROJECTION_MODES, PlotArea
 
 
 class Toolbar(QWidget):
@@ -37,7 +37,8 @@ class Toolbar(QWidget):
             "flat",
             "fit",
         )
-        self.modes = Segments({name: (name, tip) for name, tip in MODES.items()})
+        modes = PROJECTION_MODES | MODES
+        self.modes = Segments({name: (name, tip) for name, tip in modes.items()})
         self.modes.chosen.connect(area.set_mode)
         self.lessons = button("Lessons", "Short guided scenes", role="menu")
         self.lessons.setMenu(lessons)
@@ -72,6 +73,9 @@ class Toolbar(QWidget):
             )
         )
         self.tools.display(self.area.tool)
+        offered = self.area.modes
+        for mode, control in self.modes.buttons.items():
+            control.setVisible(mode in offered)
         self.modes.display(self.area.mode)
         for control, verb, steps in (
             (self.undo, "Undo", document.work.history.past),

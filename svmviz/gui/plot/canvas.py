@@ -1,6 +1,7 @@
 """A plot that can be edited: the pointer, the hover card, and the keys."""
 
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
@@ -13,7 +14,7 @@ from PySide6.QtGui import (
     QWheelEvent,
 )
 
-from svmviz.analysis.picture import inspection
+from svmviz.analysis.picture import inspection, margin_surface
 from svmviz.arrays import Floats
 from svmviz.gui.common.theme import Look
 from svmviz.gui.common.widgets import ARROWS, label, pinch
@@ -23,7 +24,11 @@ from svmviz.gui.plot.point_plot import PointPlot
 from svmviz.gui.plot.surface_layer import stroke
 from svmviz.scene import edits
 
+if TYPE_CHECKING:
+    from svmviz.analysis.fit import Fit
+
 _OPEN_HAND = Qt.CursorShape.OpenHandCursor
+_ADDING_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 _ZOOM_PER_WHEEL_UNIT = 1.0015  # A notch of the wheel is 120 units.
 _PAN_PIXELS, _NUDGE_PIXELS = 40.0, 2  # for one press of an arrow key
 _FAR_NUDGES = 10  # with Shift
@@ -91,7 +96,7 @@ class Canvas(PointPlot):
         elif self.picking:
             row = self.row_at(at)
             if row is not None:
-                self.picked.emit(int(self.picture.scene.points.ids[row]))
+                self.picked.emit(int(self.picture.placed.points.ids[row]))
         else:
             self.drag = self._line_grip(at) or self.tool.press(
                 self,
@@ -150,6 +155,9 @@ class Canvas(PointPlot):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         document, key = self.document, Qt.Key(event.key())
         points, ids = document.scene.points, document.selection
+        places_points = (key in ARROWS and len(ids)) or key in _ADDING_KEYS
+        if places_points and self.refuses_placing():
+            return
         if key in ARROWS and len(ids):
             far = _FAR_NUDGES if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1
             size = (
@@ -164,7 +172,7 @@ class Canvas(PointPlot):
             document.repeat("Nudge", lambda scene: edits.move_points(scene, ids, xy))
         elif key in ARROWS:
             self.pan(-_PAN_PIXELS * np.array(ARROWS[key]))
-        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        elif key in _ADDING_KEYS:
             middle = self.place(np.array(self.port.rect.center().toTuple()))
             if document.edit(
                 "Add point", lambda scene: edits.add_points(scene, middle, document.brush)
@@ -186,7 +194,8 @@ class Canvas(PointPlot):
         """Say what is under the pointer, from a result that belongs to the points on screen."""
         result, row = self.picture.result, None if self.tool.has_radius else self.hovered_row()
         if not self.drag:
-            grip = Qt.CursorShape.PointingHandCursor if self.picking else _OPEN_HAND
+            can_move = self.picture.on_plane and not self.picking
+            grip = _OPEN_HAND if can_move else Qt.CursorShape.PointingHandCursor
             cursor = self.tool.cursor if row is None else grip
             if self.cursor().shape() != cursor:
                 self.setCursor(cursor)
@@ -196,11 +205,19 @@ class Canvas(PointPlot):
         if self.pointer is None or self.drag or not result:
             self.pointed.emit("")
         elif fit:
-            self.pointed.emit(inspection.about_place(fit, self.port.units(self.pointer)))
+            self.pointed.emit(self._about_place(fit, self.port.units(self.pointer)))
         if fit and row is not None:
-            self._show_card(inspection.about_point(fit, row), fit.scene.xy[row])
+            placed = self.picture.placed
+            own_row = int(fit.scene.points.rows_of(placed.points.ids[[row]])[0])
+            self._show_card(inspection.about_point(fit, own_row), placed.xy[row])
         else:
             self.card.hide()
+
+    def _about_place(self, fit: "Fit", xy: Floats) -> str:
+        if self.picture.on_plane:
+            return inspection.about_place(fit, xy)
+        margin = self.picture.margin
+        return margin_surface.about_place(margin, xy) if margin and fit.model else ""
 
     def _show_card(self, lines: list[str], xy: Floats) -> None:
         card, window = self.card, self.window()

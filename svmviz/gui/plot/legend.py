@@ -62,6 +62,11 @@ def _line_entries(fit: "Fit") -> list[Entry]:
     return [boundary, *([Entry(MARGIN, margins)] if fit.predictor.margins else [])]
 
 
+def _lane_entries(fit: "Fit") -> list[Entry]:
+    margins = [Entry(MARGIN, "Lead of 1")] if fit.shown[0].margins else []
+    return [Entry(BOUNDARY, "Level with a rival"), *margins]
+
+
 def _star_entries(fit: "Fit") -> list[Entry]:
     """The two usual entries stay when a drag empties one, so that the legend keeps its size."""
     settings = fit.scene.settings
@@ -84,6 +89,8 @@ def _probability_entry(result: Result) -> Entry:
         return Entry(NO_MARK, "A solver's step has no probabilities.")
     if fit.calibration_refusal or not fit.scene.settings.classifies:
         return Entry(NO_MARK, fit.calibration_refusal or "Only a classifier gives probabilities.")
+    if result.margin and result.margin.has_lanes:
+        return Entry(NO_MARK, "Point at a row for its probabilities.")
     ready, pending = probability_text.about_tint(fit), probability_text.PENDING
     if fit.calibration is None:
         return Entry(NO_MARK, pending, room_for=ready)
@@ -96,9 +103,12 @@ def _marks(picture: Picture) -> list[Entry]:
     scene, found = picture.scene, []
     fit = picture.answer.fit if picture.answer else None
     if scene.settings.classifies and len(scene.points):
-        found += [Entry(c.key, class_label(c.name)) for c in scene.classes]
+        pair = picture.margin.fit.pair if picture.margin and not picture.margin.has_lanes else None
+        drawn = [each for each in scene.classes if pair is None or each.key in pair]
+        found += [Entry(each.key, class_label(each.name)) for each in drawn]
     if fit and fit.drawable:
-        found += _line_entries(fit)
+        in_lanes = picture.margin is not None and picture.margin.has_lanes
+        found += _lane_entries(fit) if in_lanes else _line_entries(fit)
     if fit and fit.drawable and fit.shown_machines and "no-stars" not in picture.overlays:
         found += _star_entries(fit)
     if picture.answer and picture.answer.fit.drawable and "probability" in picture.overlays:
@@ -131,7 +141,7 @@ def entries(*pictures: Picture) -> tuple[Entry, ...]:
     first, found = pictures[0], []
     if "no-legend" not in first.overlays:
         found = list(dict.fromkeys(entry for picture in pictures for entry in _marks(picture)))
-    if first.scene.is_slice:
+    if first.scene.is_slice and first.on_plane:
         text = f"A slice through {passes_through(first.scene)}. Fainter points lie further from it."
         found.append(Entry(NO_MARK, text))
     notice = first.result.notice if first.result else None

@@ -95,14 +95,16 @@ def _paint_ruler(painter: QPainter, viewport: Viewport, fit: "Fit", look: Look) 
     paint_tag(painter, point(foot - aside + 86 * look.scale * normal), "w", look)
 
 
+def paint_slack(painter: QPainter, viewport: Viewport, segments: Floats, look: Look) -> None:
+    painter.setPen(stroke(look.bad, 1.5 * look.scale))
+    painter.drawLines([QLineF(*ends) for ends in viewport.pixels(segments).reshape(-1, 4).tolist()])
+
+
 def paint_geometry(
     painter: QPainter, viewport: Viewport, result: Result, active: frozenset[str], look: Look
 ) -> None:
-    if (segments := result.extras.get("slack")) is not None:
-        painter.setPen(stroke(look.bad, 1.5 * look.scale))
-        painter.drawLines(
-            [QLineF(*ends) for ends in viewport.pixels(segments).reshape(-1, 4).tolist()]
-        )
+    if "slack" in result.extras:
+        paint_slack(painter, viewport, result.extras["slack"], look)
     for text, lines in result.extras.get("term") or ():
         paint_lines(painter, viewport, lines, stroke(look.good, 1.4 * look.scale))
         if lines:

@@ -19,6 +19,8 @@ from svmviz.gui.plot import markers, overlays
 from svmviz.gui.plot.canvas import Canvas
 from svmviz.gui.plot.trainer import Trainer
 from svmviz.gui.plot.viewport import point
+from svmviz.scene.projection import overlays_shown, shows_margin
+from svmviz.scene.scene import Scene
 from svmviz.scene.settings.panes import shown_in
 from svmviz.scene.settings.remedies import REMEDIES
 
@@ -81,7 +83,7 @@ class Pane(QWidget):
         self._drawn = shown_in(
             document.scene, document.view, index
         )  # whose points are on the screen
-        self.canvas.set_scene(self._drawn)
+        self.follow_view(self._drawn)
         self.canvas.set_equal_axes(document.view.equal_axes)
 
     @property
@@ -101,6 +103,15 @@ class Pane(QWidget):
     def settled(self) -> bool:
         return self.current and self.trainer.idle and not self._soon.isActive()
 
+    def follow_view(self, scene: Scene) -> None:
+        """Show the scene in the way that the view state asks for, as far as it can be."""
+        picture, view = self.picture, self.document.view
+        wanted_margin, picture.wants_margin = picture.wants_margin, shows_margin(scene, view)
+        picture.overlays = overlays_shown(scene, view, self.index)
+        self.canvas.set_scene(scene)
+        if picture.wants_margin != wanted_margin:
+            self.canvas.show_region(view.region)
+
     def refresh(self) -> None:
         before, scene = (
             self.picture.scene,
@@ -112,8 +123,9 @@ class Pane(QWidget):
             self._fresh_gesture = False
         if scene.numbering is not before.numbering and scene.title != before.title:
             self.picture.stale = True
-        self.canvas.set_scene(scene)
-        self.ask()
+        self.follow_view(scene)
+        if not self.canvas.held:
+            self.ask()
         if not self._edited.isActive():
             self._edited.start()
         self.answered.emit()
@@ -127,6 +139,7 @@ class Pane(QWidget):
         if (
             abs(len(scene.points) - len(before.points)) > _MOST_PATCHED
             or scene.numbering is not before.numbering
+            or self.picture.wants_margin
         ):
             self.canvas.redraw()
             return
@@ -141,6 +154,9 @@ class Pane(QWidget):
 
     def _end_gesture(self) -> None:
         self._fresh_gesture = True
+        if self.canvas.held:
+            self.canvas.held = False
+            self.ask()
 
     def ask(self) -> None:
         """Post the scene to the worker, as it is to be shown now."""
@@ -157,6 +173,7 @@ class Pane(QWidget):
                 request.cursor,
                 extras,
                 probability="probability" in picture.overlays,
+                margin=picture.wants_margin,
             )
         )
         if not self.current and not self._lag.isActive():
@@ -168,7 +185,8 @@ class Pane(QWidget):
     def _follow_frame(self) -> None:
         self.picture.moving = True
         self._rest.start()
-        self.ask_soon()
+        if self.picture.margin is None:  # A margin view suits any frame.
+            self.ask_soon()
 
     def _come_to_rest(self) -> None:
         self.picture.moving = False
@@ -199,6 +217,8 @@ class Pane(QWidget):
         if not self.current:
             self._lag.start()
         self.retitle()
+        self.canvas.follow_result()
+        self.picture.moving = self.picture.moving and result.margin is None
         self.canvas.redraw()
         if self.canvas.pointer is not None and not self.canvas.drag and sharp:
             self.canvas.inspect()

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PySide6.QtGui import QColor, QPainter
 
+from svmviz.analysis.picture.margin import MarginView, flat_scene
+from svmviz.analysis.picture.margin_surface import margin_surface, slack_segments
 from svmviz.analysis.records import Summary, Surface
 from svmviz.analysis.requests import Result
 from svmviz.arrays import Floats, Ints, at_most
@@ -42,13 +44,48 @@ class Picture:
     stale: bool = False  # the result has lagged behind the scene for long enough to see
     moving: bool = False
     grid: bool = False
+    wants_margin: bool = False  # the margin view, whose places come with each result
     layer: PointLayer = field(default_factory=PointLayer)
     _marks: tuple[tuple[object, ...], Points] | None = None
+    _placed: tuple[Scene, MarginView | None, Scene] | None = None
 
     @property
     def answer(self) -> Result | None:
         """The result, unless the learner is to guess it."""
-        return None if "no-model" in self.overlays else self.result
+        return None if "no-model" in self.overlays or not self._result_suits() else self.result
+
+    def _result_suits(self) -> bool:
+        """Whether the result is for this kind of view. A margin view needs the same points too."""
+        result = self.result
+        if result is None or result.request.margin != self.wants_margin:
+            return False
+        return not self.wants_margin or result.fit.scene.numbering is self.scene.numbering
+
+    @property
+    def margin(self) -> MarginView | None:
+        return self.result.margin if self.result and self._result_suits() else None
+
+    @property
+    def on_plane(self) -> bool:
+        """Whether the points lie on the scene's plane. Without an f they do so in any view."""
+        return not self.wants_margin or (self._result_suits() and self.margin is None)
+
+    @property
+    def placed(self) -> Scene:
+        """The scene whose `xy` and axes are drawn. Match its points to the scene's by id."""
+        scene, margin = self.scene, self.margin
+        if self.on_plane:
+            return scene
+        if not (self._placed and self._placed[0] is scene and self._placed[1] is margin):
+            self._placed = scene, margin, margin.placed(scene) if margin else flat_scene(scene)
+        return self._placed[2]
+
+    def _surface(self, viewport: Viewport) -> Surface | None:
+        result = self.answer
+        if result and result.margin:
+            band = "band" in self.overlays
+            return margin_surface(result.margin, viewport.frame, self.look.paper, band)
+        return result.surface if result else None
 
     @property
     def summary(self) -> Summary | None:
@@ -56,7 +93,7 @@ class Picture:
 
     def marked(self) -> Points:
         """The points as drawn: x and y are their features, and their marks are their labels."""
-        scene, fit = self.scene, self._starring_fit()
+        scene, fit = self.placed, self._starring_fit()
         sources = (scene, fit)
         if self._marks and all(map(operator.is_, self._marks[0], sources)):
             return self._marks[1]
@@ -81,7 +118,7 @@ class Picture:
 
     def crowding(self, viewport: Viewport) -> markers.Crowding:
         """It goes by the points in view, so that zooming into a crowd brings back their marks."""
-        xy, frame = self.scene.xy, viewport.frame
+        xy, frame = self.placed.xy, viewport.frame
         count = len(xy)
         if count > _ALWAYS_COUNTED:
             stride = max(1, count // _SAMPLE)
@@ -108,7 +145,7 @@ class Picture:
 
     def paint(self, painter: QPainter, viewport: Viewport, exact: bool = False) -> None:
         look, result = self.look, self.answer
-        surface = result.surface if result else None
+        surface = self._surface(viewport)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if surface is None or surface.tint is None:
             painter.fillRect(viewport.rect, QColor(look.paper))
@@ -120,11 +157,14 @@ class Picture:
         if self.ghost and "ghost" in self.overlays:
             surface_layer.paint_ghost(painter, viewport, self.ghost, look)
         crowding = self.crowding(viewport)
-        self._paint_model_and_points(painter, viewport, crowding, exact)
+        self._paint_model_and_points(painter, viewport, surface, crowding, exact)
         self._paint_rings(painter, viewport, crowding, exact)
         if result and surface and not self.stale:
             surface_layer.paint_boundary(painter, viewport, surface, look)
-            overlays.paint_geometry(painter, viewport, result, self.overlays, look)
+            if result.margin is None:
+                overlays.paint_geometry(painter, viewport, result, self.overlays, look)
+            elif "slack" in self.overlays:
+                overlays.paint_slack(painter, viewport, slack_segments(result.margin), look)
         labels = self.labels(viewport, crowding)
         if labels:
             labels.paint(painter)
@@ -132,11 +172,15 @@ class Picture:
             overlays.paint_your_line(painter, viewport, self.scene, self.line, look)
 
     def _paint_model_and_points(
-        self, painter: QPainter, viewport: Viewport, crowding: markers.Crowding, exact: bool
+        self,
+        painter: QPainter,
+        viewport: Viewport,
+        surface: Surface | None,
+        crowding: markers.Crowding,
+        exact: bool,
     ) -> None:
         """The margins pass under single marks, but over a crowd, which would bury them."""
         look = self.look
-        surface = self.answer.surface if self.answer else None
         margins_on_top = crowding.overlapping and not self.stale
         if surface and not margins_on_top:
             surface_layer.paint_margins(painter, viewport, surface, look)
@@ -162,7 +206,7 @@ class Picture:
         if result.fit.scene.numbering is not self.scene.numbering:
             return []
         ids = result.fit.scene.points.ids[list(result.steps.update.rows)]
-        rows = self.scene.points.rows_of(ids)
+        rows = self.placed.points.rows_of(ids)
         return rows.tolist() if len(rows) == len(ids) else []
 
     def _paint_rings(
@@ -172,13 +216,13 @@ class Picture:
         for variety, _, ids in [*self.rings(), (markers.SELECTED, "", self.selection)]:
             if not len(ids):
                 continue
-            rows = self.scene.points.rows_of(at_most(ids, _MOST_RINGS))
+            rows = self.placed.points.rows_of(at_most(ids, _MOST_RINGS))
             size = crowding.size
             if variety == markers.RINGED:
                 rows = np.setdiff1d(rows, np.array(self._pair(), int))  # They have their own.
             elif variety == markers.CONFLICT or len(ids) <= _FEW_RINGS:
                 size = max(size, _LARGE_RING * look.scale)
-            pixels = viewport.pixels(self.scene.xy[rows])
+            pixels = viewport.pixels(self.placed.xy[rows])
             marks = np.full(len(rows), markers.code(0, variety))
             starred = markers.is_star(self.marked().labels[rows])
             for some, star in ((starred, crowding.star), (~starred, markers.AS_PLAIN)):
@@ -186,8 +230,10 @@ class Picture:
 
     def labels(self, viewport: Viewport, crowding: markers.Crowding) -> Labels | None:
         """The numbers and letters beside the points, if there are any."""
-        points, pair = self.scene.points, self._pair()
+        points, pair = self.placed.points, self._pair()
         numbered = "numbers" in self.overlays and len(points) <= _MOST_NUMBERED
+        if len(points) != len(self.scene.points):  # The numbers count all of the scene's points.
+            numbered = False
         if not numbered and not pair:
             return None
         # In a crowd no spot is free, and the letters need only avoid each other's points.
@@ -196,7 +242,7 @@ class Picture:
         for _, _, ids in self.rings():
             wide |= np.isin(points.ids[rows], ids)
         radii = crowding.size * np.where(wide, markers.RING_REACH, markers.PLAIN_REACH)
-        labels = Labels(viewport.pixels(self.scene.xy[rows]), radii, viewport.rect, self.look)
+        labels = Labels(viewport.pixels(self.placed.xy[rows]), radii, viewport.rect, self.look)
         if pair:
             labels.add_pair([rows.tolist().index(row) for row in pair])
         if numbered:

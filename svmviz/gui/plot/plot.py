@@ -5,6 +5,7 @@ from PySide6.QtCore import QMargins, QPoint, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QRegion, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from svmviz.analysis.picture.margin import MarginView
 from svmviz.arrays import Floats
 from svmviz.gui.common.theme import Look
 from svmviz.gui.plot import axes
@@ -30,6 +31,11 @@ def _can_show(region: Region) -> bool:
     return True
 
 
+def _axes_of(scene: Scene) -> tuple[object, ...]:
+    """All that the axes' layout and labels take from a scene."""
+    return scene.axis_columns, scene.scaling, scene.settings.regresses
+
+
 class Plot(QWidget):
     """The region asked for is always whole in view, whatever the size of the widget."""
 
@@ -43,6 +49,8 @@ class Plot(QWidget):
         self.region: Region = view_around(picture.scene)
         self.equal_axes = True
         self.fitted = True  # The user has not panned or zoomed since the last fit to the data.
+        self._fitted_margin: MarginView | None = None  # what it was last fitted to
+        self._axes = _axes_of(picture.scene)  # as they were last laid out
         self._layout = axes.lay_out(self.rect(), self.region, picture.scene, picture.look)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setMinimumSize(_LEAST_SIZE, _LEAST_SIZE)
@@ -65,7 +73,7 @@ class Plot(QWidget):
             if not inside.contains(event.rect()):
                 painter.setClipRegion(QRegion(self.rect()).subtracted(QRegion(inside)))
                 painter.fillRect(self.rect(), QColor(picture.look.card))
-                axes.paint_axes(painter, self._layout, picture.scene, picture.look)
+                axes.paint_axes(painter, self._layout, picture.placed, picture.look)
             painter.setClipRect(inside)
             painter.translate(self.corner)
             picture.paint(painter, self.port)
@@ -90,27 +98,37 @@ class Plot(QWidget):
         self._lay_out()
 
     def set_scene(self, scene: Scene) -> None:
-        before, self.picture.scene = self.picture.scene, scene
-        same_axes = (
-            scene.axes == before.axes
-            and scene.scaling == before.scaling
-            and scene.settings.regresses == before.settings.regresses
-        )
-        if not same_axes:
+        self.picture.scene = scene
+        if _axes_of(self.picture.placed) != self._axes:
             self._lay_out()
-            self.update()
+
+    def follow_result(self) -> None:
+        """In the margin view each result places the points anew, and a fitted view follows them."""
+        if not self.picture.wants_margin:
+            return
+        margin, before = self.picture.margin, self._fitted_margin
+        if self.fitted:
+            goes_on = margin and before and margin.axes == before.axes
+            self._fit(self.region if goes_on else None)
+        self._lay_out()
+
+    def _fit(self, before: Region | None = None) -> None:
+        margin = self.picture.margin
+        self.region = margin.region(before) if margin else view_around(self.picture.placed)
+        self._fitted_margin = margin
 
     def show_region(self, region: Region | None) -> None:
         """None fits the data, as does a region that cannot be shown."""
         if region is not None and _can_show(region):
             self.region, self.fitted = region, False
         else:
-            self.region, self.fitted = view_around(self.picture.scene), True
+            self.fitted = True
+            self._fit()
         self._lay_out()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         """A fitted view keeps showing every point, also those added in the room around them."""
-        if self.fitted and len(self.picture.scene.points):
+        if self.fitted and self.picture.on_plane and len(self.picture.scene.points):
             ours, needed = self.region, view_around(self.picture.scene)
             self.region = (
                 min(ours[0], needed[0]),
@@ -121,9 +139,13 @@ class Plot(QWidget):
         self._lay_out()
 
     def _lay_out(self) -> None:
-        scene, look = self.picture.scene, self.picture.look
+        scene, look = self.picture.placed, self.picture.look
         area = self.rect().marginsRemoved(_MARGINS)
-        layout = axes.lay_out(area, self.region, scene, look, self.equal_axes)
+        equal_axes = self.equal_axes and self.picture.on_plane
+        layout = axes.lay_out(area, self.region, scene, look, equal_axes)
+        if _axes_of(scene) != self._axes:
+            self._axes = _axes_of(scene)
+            self.update()
         if layout != self._layout:
             self._layout = layout
             self.update()

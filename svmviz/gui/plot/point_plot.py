@@ -9,6 +9,7 @@ from svmviz.gui.plot import markers
 from svmviz.gui.plot.picture import Picture
 from svmviz.gui.plot.plot import Plot
 
+_NO_PLACING = "Here the model places the points. Choose Slice to add or move one."
 _FIRST_RADIUS = 28.0  # pixels
 _STAR_RADIUS, _MARK_RADIUS = 9, 6  # within which a mark of size 1 is hit, in pixels
 _SLACK = 1.5  # pixels by which a click may miss a mark of any size
@@ -19,17 +20,24 @@ class PointPlot(Plot):
         super().__init__(Picture(document.scene, look))
         self.document = document
         self.radius = _FIRST_RADIUS  # of Spray and Erase
+        self.held = False  # No new model is wanted, as its points would move under the eraser.
 
     def place(self, at: Floats) -> Floats:
         """Where a point put at that pixel goes."""
         xy = self.port.units(at)
         return self.port.snapped(xy) if self.picture.grid else xy
 
+    def refuses_placing(self) -> bool:
+        """Say why not, where a place on the plot stands for no values of the features."""
+        if not self.picture.on_plane:
+            self.document.messages.news(_NO_PLACING)
+        return not self.picture.on_plane
+
     def rows_within(self, low: Floats, high: Floats) -> Ints:
-        """The points in a rectangle of pixels."""
+        """The points in a rectangle of pixels, as rows of the picture's `placed`."""
         (left, top) = self.port.units(low)
         (right, bottom) = self.port.units(high)
-        xy = self.picture.scene.xy
+        xy = self.picture.placed.xy
         rows = ((xy[:, 0] >= left) & (xy[:, 0] <= right)).nonzero()[0]
         return rows[(xy[rows, 1] >= bottom) & (xy[rows, 1] <= top)]  # type: ignore[no-any-return]
 

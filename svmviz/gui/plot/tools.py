@@ -54,7 +54,7 @@ class AddOrPan(Drag):
         self._key = key
 
     def release(self) -> None:
-        if not self.travelled:
+        if not self.travelled and not self.canvas.refuses_placing():
             xy = self.canvas.place(self.start)
             self.document.select(NO_IDS)
             self.document.edit("Add point", lambda scene: edits.add_points(scene, xy, self._key))
@@ -86,6 +86,25 @@ class Move(Drag):
         super().release()
         if not self.travelled:
             self.document.select(self._held)
+
+
+class Pick(Drag):
+    """Selects the point under the pointer, in a view where it cannot be moved."""
+
+    def __init__(self, canvas: PointPlot, at: Floats, row: int) -> None:
+        super().__init__(canvas, at)
+        self._held = canvas.picture.placed.points.ids[[row]]
+
+    def follow(self, at: Floats) -> None:
+        self.canvas.refuses_placing()
+
+    def release(self) -> None:
+        if not self.travelled:
+            self.document.select(self._held)
+
+
+def _grab(canvas: PointPlot, at: Floats, row: int) -> Drag:
+    return Move(canvas, at, row) if canvas.picture.on_plane else Pick(canvas, at, row)
 
 
 class MoveLine(Drag):
@@ -145,20 +164,21 @@ class Erase(Drag):
     def __init__(self, canvas: PointPlot, at: Floats) -> None:
         super().__init__(canvas, at)
         self.document.begin("Erase")
+        canvas.held = not canvas.picture.on_plane
         self.move(at)
 
     def move(self, at: Floats) -> None:
         """Along the whole stroke, so that a quick hand misses nothing."""
-        points, radius = self.document.scene.points, self.canvas.radius
+        placed, radius = self.canvas.picture.placed, self.canvas.radius
         near = self.canvas.rows_within(
             np.minimum(at, self.last) - radius, np.maximum(at, self.last) + radius
         )
         offsets, way = (
-            self.canvas.port.pixels(self.document.scene.xy[near]) - self.last,
+            self.canvas.port.pixels(placed.xy[near]) - self.last,
             at - self.last,
         )
         offsets -= np.clip(offsets @ way / max(float(way @ way), 1e-9), 0, 1)[:, None] * way
-        ids, self.last = points.ids[near[np.hypot(*offsets.T) <= radius]], at
+        ids, self.last = placed.points.ids[near[np.hypot(*offsets.T) <= radius]], at
         if len(ids):
             self.document.apply(lambda scene: edits.remove_points(scene, ids), "Erase")
 
@@ -183,14 +203,14 @@ class Enclose(Drag):
         self.canvas.redraw()
 
     def _inside(self) -> Ints:
-        outline, points = np.array(self._outline), self.document.scene.points
+        outline, placed = np.array(self._outline), self.canvas.picture.placed
         rows = self.canvas.rows_within(outline.min(axis=0), outline.max(axis=0))
-        x, y = self.canvas.port.pixels(self.document.scene.xy[rows]).T
+        x, y = self.canvas.port.pixels(placed.xy[rows]).T
         inside = np.zeros(len(rows), bool)
         for (x0, y0), (x1, y1) in zip(outline, np.roll(outline, 1, axis=0), strict=True):
             if y0 != y1:  # A ray from a point inside crosses the outline an odd number of times.
                 inside ^= ((y0 > y) != (y1 > y)) & (x < x0 + (y - y0) * (x1 - x0) / (y1 - y0))
-        return points.ids[rows[inside]]
+        return placed.points.ids[rows[inside]]
 
     def release(self) -> None:
         self.document.select(np.union1d(self._kept, self._inside()))
@@ -207,6 +227,7 @@ class Tool:
     key: ClassVar[str]
     tip: ClassVar[str]
     help: ClassVar[str]  # {0} and {1} are the two classes that the buttons add
+    margin_help: ClassVar[str] = "Choose Slice to add or move points     Wheel: zoom"
     cursor: ClassVar[Qt.CursorShape] = Qt.CursorShape.CrossCursor
     has_radius: ClassVar[bool] = False
     selects: ClassVar[bool] = False
@@ -236,7 +257,7 @@ class AddTool(Tool):
         return (
             AddOrPan(canvas, at, _class_for(canvas, other))
             if row is None
-            else Move(canvas, at, row)
+            else _grab(canvas, at, row)
         )
 
 
@@ -245,13 +266,16 @@ class SprayTool(Tool):
     has_radius = True
     help = "Drag: spray {0}     Right-drag: spray {1}     [ and ]: radius     Alt-drag: pan"
 
-    def press(self, canvas: PointPlot, at: Floats, other: bool, shift: bool) -> Drag:
+    def press(self, canvas: PointPlot, at: Floats, other: bool, shift: bool) -> Drag | None:
+        if canvas.refuses_placing():
+            return None
         return Spray(canvas, at, _class_for(canvas, other))
 
 
 class SelectTool(Tool):
     title, key, tip = "Select", "V", "Select points with a click or a box"
     help = "Shift: add to the selection     Arrows: nudge     Class chip: relabel     Alt-drag: pan"
+    margin_help = "Shift: add to the selection     Class chip: relabel     Alt-drag: pan"
     cursor, selects = Qt.CursorShape.ArrowCursor, True
 
     def press(self, canvas: PointPlot, at: Floats, other: bool, shift: bool) -> Drag | None:
@@ -259,9 +283,11 @@ class SelectTool(Tool):
         if row is None or other:
             return Enclose(canvas, at, isinstance(self, LassoTool), shift)
         if shift:
-            document.select(np.setxor1d(document.selection, document.scene.points.ids[[row]]))
+            document.select(
+                np.setxor1d(document.selection, canvas.picture.placed.points.ids[[row]])
+            )
             return None
-        return Move(canvas, at, row)
+        return _grab(canvas, at, row)
 
 
 class LassoTool(SelectTool):
@@ -272,7 +298,7 @@ class LassoTool(SelectTool):
 class EraseTool(Tool):
     title, key, tip = "Erase", "E", "Remove the points that the circle passes over"
     has_radius = True
-    help = "Drag: erase     [ and ]: radius     Alt-drag: pan"
+    help = margin_help = "Drag: erase     [ and ]: radius     Alt-drag: pan"
     cursor = Qt.CursorShape.BlankCursor
 
     def press(self, canvas: PointPlot, at: Floats, other: bool, shift: bool) -> Drag:

@@ -1,0 +1,30 @@
+"""Which of its two pictures a model of many features gets, and what can be laid over them."""
+
+from svmviz.scene.scene import Scene
+from svmviz.scene.view_state import ViewState
+
+# A line on the plot is a classifier only where the plot shows all that the model sees.
+_ONLY_FLAT = frozenset({"line", "ruler"})
+# These lie in the space of the features, which the margin view does not draw.
+_NOT_IN_MARGIN_VIEW = _ONLY_FLAT | {"term", "ghost"}
+
+
+def has_many_features(scene: Scene) -> bool:
+    """Whether the model uses more columns than the plot can show."""
+    return not scene.draws_its_inputs and len(scene.choice.used) > 2
+
+
+def shows_margin(scene: Scene, view: ViewState) -> bool:
+    """The floor of a 3-D view is the slice, so the plot beside it shows that."""
+    return view.projection == "margin" and not view.is_3d and has_many_features(scene)
+
+
+def overlays_left_out(scene: Scene, view: ViewState) -> frozenset[str]:
+    """Those that would be untrue in this view of the scene."""
+    if shows_margin(scene, view):
+        return _NOT_IN_MARGIN_VIEW
+    return _ONLY_FLAT if has_many_features(scene) else frozenset()
+
+
+def overlays_shown(scene: Scene, view: ViewState, pane: int) -> frozenset[str]:
+    return view.overlays_in(pane) - overlays_left_out(scene, view)
