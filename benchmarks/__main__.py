@@ -14,6 +14,7 @@ PARTS = (
     "launch",
     "fits",
     "corners",
+    "slices",
     "tuning",
     "files",
     "memory",
