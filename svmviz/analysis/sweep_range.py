@@ -11,15 +11,20 @@ import numpy as np
 
 from svmviz.analysis.fit import Fit, fit_scene
 from svmviz.arrays import Floats
+from svmviz.scene.columns import Choice, Column
+from svmviz.scene.encoding import Encoding
+from svmviz.scene.plane import ColumnPlane
 from svmviz.scene.scene import Scene
 from svmviz.scene.settings import configure
 from svmviz.scene.settings.scales import Scale, scale_for
+from svmviz.svm.kernels.pieces import Measure
 from svmviz.svm.settings import LIBSVM_TOL, Settings
 
 _SAMPLE = 300  # points. More would follow fine detail better, and keep the user waiting.
 _STEP_LIMIT = 50_000  # for each fit. The ladder ends where a fit needs more.
 _LADDERS = {"C": np.logspace(-4, 5, 28), "gamma": np.logspace(-3, 3, 19)}  # three to a decade
 _GRID = 20  # places along each side of the plot at which f is compared
+_SAME_WHEN_TURNED = Measure.INNER_PRODUCT, Measure.SQUARED_DISTANCE
 _LEAST_CHANGE = 0.02  # of f over the whole ladder, below which the setting does not matter
 _UNNOTICED = 0.08  # A step this small beside the largest is not seen, however many there are.
 _SWEEP_TAIL = 0.05  # the share of all change that a sweep leaves out at each end
@@ -56,6 +61,25 @@ def _sample(scene: Scene) -> Scene:
     return replace(scene, points=scene.points.take(np.sort(np.concatenate(kept))))
 
 
+def _with_fewer_features(scene: Scene) -> Scene:
+    """n points span at most n directions. Turning them into those keeps most kernels' values."""
+    count, width = scene.x.shape
+    pieces = scene.settings.kernel_function.pieces if scene.settings.is_svm else None
+    if not pieces or pieces[0] not in _SAME_WHEN_TURNED or not 2 < count < width:
+        return scene
+    values = np.asarray(np.linalg.qr(scene.x.T, mode="r")).T
+    if scene.settings.regresses:
+        values = np.column_stack([values, scene.targets])
+    return replace(
+        scene,
+        points=replace(scene.points, features=np.ascontiguousarray(values)),
+        columns=(Column(),) * values.shape[1],
+        encoding=Encoding(Choice(tuple(range(values.shape[1])))),
+        scaling=None,
+        plane=ColumnPlane(),
+    )
+
+
 def _natural_cost(scene: Scene) -> float:
     """C acts through its product with the points' variance in the kernel's space."""
     settings = scene.settings
@@ -90,7 +114,7 @@ def _picture(fit: Fit, x: Floats) -> Floats:
 def _try_ladder(scene: Scene, name: str) -> _Trials:
     if not len(scene.training_rows):
         return _Trials(np.empty(0), np.empty(0))
-    sample = _sample(scene)
+    sample = _with_fewer_features(_sample(scene))
     weight = len(scene.training_rows) / len(sample.points)  # A sampled point stands for so many.
     middle = _natural_cost(sample) / weight if name == "C" else configure.auto_gamma(scene)
     lowest, highest = scale_for(name, scene).typed

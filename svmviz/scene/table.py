@@ -76,7 +76,7 @@ def offers_components(scene: Scene) -> bool:
     return len(numbers) > 2 and not scene.settings.regresses
 
 
-def offered_axes(scene: Scene, axis: int) -> list[int]:
+def offered_axes(scene: Scene, axis: int = 0) -> list[int]:
     """The columns that `with_axes` takes for that axis."""
     if not _trains_on_what_is_drawn(scene):
         used = list(scene.choice.used)

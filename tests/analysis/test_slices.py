@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from svmviz.analysis import sweep_range
 from svmviz.analysis.fit import fit_scene
 from svmviz.analysis.picture import section, view3d
 from svmviz.analysis.picture.inspection import about_place
@@ -165,3 +166,12 @@ def test_a_sweep_of_many_features_does_not_depend_on_the_slice(name):
     scene = configure.with_settings(table(), kernel="rbf")
     turned = with_slice_through(with_axes(scene, (3, 1)), 7)
     assert sweep_scale(turned, name) == sweep_scale(scene, name)
+
+
+@pytest.mark.parametrize("kind", ["c-svc", "svr"])
+@pytest.mark.parametrize("kernel", ["rbf", "linear", "laplacian"])
+def test_a_sweep_of_more_features_than_rows_has_the_range_of_whole_rows(kind, kernel, monkeypatch):
+    scene = configure.with_settings(configure.with_type(numbers(30, 200), kind), kernel=kernel)
+    quick = sweep_scale(scene, "C")
+    monkeypatch.setattr(sweep_range, "_with_fewer_features", lambda scene: scene)
+    assert quick == sweep_scale(scene, "C")

@@ -24,8 +24,8 @@ def _training(scene: Scene, most_named: int) -> list[str]:
     return [f"Trained on {features}."] if scene.is_wide else []
 
 
-def _whole_account(scene: Scene) -> list[str]:
-    sentences = _training(scene, _MOST_IN_TOOLTIP)
+def _whole_account(scene: Scene, most_named: int) -> list[str]:
+    sentences = _training(scene, most_named)
     if scene.skipped:
         sentences.append(f"{naming.skipped_rows(scene)}.")
     if scene.scaling:
@@ -64,10 +64,10 @@ class DataNote(QLabel):
         if state == self._shown:
             return
         self._shown = state
-        account = _whole_account(scene)
-        self._lines = [" ".join(account), *_shorter_lines(scene)]
+        account = _whole_account(scene, _MOST_IN_TOOLTIP)
+        self._lines = [" ".join(_whole_account(scene, _NAMED_IN_LINE[0])), *_shorter_lines(scene)]
         self.setToolTip("".join(f"<p>{html.escape(sentence)}</p>" for sentence in account))
-        self.setAccessibleDescription(self._lines[0])
+        self.setAccessibleDescription(" ".join(account))
         self._show_what_fits()
 
     def _show_what_fits(self) -> None:
