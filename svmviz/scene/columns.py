@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Literal, TypeAlias
 
-from svmviz.numerals import show
+from svmviz.numerals import exact, show
 
 Kind: TypeAlias = Literal["number", "category", "date", "text"]
 
@@ -38,6 +38,10 @@ class Column:
             moment = EPOCH + timedelta(seconds=round(value * _SECONDS_PER_DAY))
             return moment.isoformat(" ").removesuffix(" 00:00:00")
         return show(value, digits)
+
+    def written(self, value: float) -> str:
+        """The same with all of a number's digits, so that it reads back as it is."""
+        return exact(value) if self.kind == "number" and not math.isnan(value) else self.show(value)
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """The words for what a scene's model uses, which the window and the command line share."""
 
+from svmviz.arrays import Ints
 from svmviz.numerals import counted, listed
 from svmviz.scene.scene import Scene
 
@@ -24,6 +25,22 @@ def feature_names(scene: Scene) -> list[str]:
 def describe_features(scene: Scene, most: int = 12) -> str:
     names = listed(feature_names(scene), most)
     return f"two principal components of {names}" if scene.choice.pca else names
+
+
+def row_name(scene: Scene, row: int) -> str:
+    """The name of the point in that row of `scene.points`. It is empty if there is none."""
+    place = scene.name_column
+    return "" if place is None else scene.columns[place].written(scene.points.features[row, place])
+
+
+def point_title(scene: Scene, row: int) -> str:
+    """Its number and any name, such as "41 (P-041)"."""
+    number, name = scene.points.numbers[row], row_name(scene, row)
+    return f"{number} ({name})" if name else str(number)
+
+
+def point_titles(scene: Scene, rows: Ints) -> str:
+    return ", ".join(point_title(scene, row) for row in rows)
 
 
 def skipped_rows(scene: Scene) -> str:

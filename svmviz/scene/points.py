@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
@@ -10,6 +11,7 @@ from svmviz.arrays import Bools, Floats, Ints
 
 MAX_POINTS = 250_000
 MAX_COORDINATE = 1e40
+NO_LABEL = -1  # Only a row that is set aside can lack its class.
 # A table from id to row beats a binary search if many ids are looked up, and it is not too long.
 _SHARE_WORTH_A_TABLE = 0.05
 _MOST_IDS_PER_POINT = 4
@@ -32,6 +34,11 @@ class Points:
 
     def __len__(self) -> int:
         return len(self.ids)
+
+    @cached_property
+    def numbers(self) -> Ints:
+        """What the user knows each point by. For a table, that is its row in the file, from 1."""
+        return self.ids + 1
 
     def first(self, count: int) -> "Points":
         if count >= len(self):

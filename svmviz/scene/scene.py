@@ -9,7 +9,7 @@ from svmviz.arrays import Floats, Ints
 from svmviz.scene.columns import Choice, Column
 from svmviz.scene.encoding import Encoding
 from svmviz.scene.plane import ColumnPlane, NumberLine, Plane
-from svmviz.scene.points import NO_POINTS, Points
+from svmviz.scene.points import NO_LABEL, NO_POINTS, Points
 from svmviz.scene.styles import MAX_CLASSES
 from svmviz.scene.view_state import ViewState
 from svmviz.svm.settings import Settings
@@ -77,8 +77,8 @@ class Scene:
     plane: Plane = _FIRST_TWO  # what is drawn
     through: int | None = None  # the id of the row that a slice passes through; None for the mean
     recipe: Recipe | None = None
-    set_aside: Points = NO_POINTS  # rows that lack a value which the model needs
-    dropped: int = 0  # rows of the data that could never be points, and were not kept
+    set_aside: Points = NO_POINTS  # rows that lack their class, or a value which the model needs
+    dropped: int = 0  # rows that were skipped and not kept, in a scene of format 1
     next_id: int = 0
     # Two scenes have the same numbering if an id means the same point in both.
     numbering: object = field(default_factory=object)
@@ -122,7 +122,8 @@ class Scene:
     @property
     def skipped_by_column(self) -> dict[str, int]:
         """The same, by the column that lacks the value. A row may count under several."""
-        counts = {self.label_name or "the label": self.dropped} if self.dropped else {}
+        unlabelled = self.dropped + int(np.count_nonzero(self.set_aside.labels == NO_LABEL))
+        counts = {self.label_name or "the label": unlabelled} if unlabelled else {}
         if len(self.set_aside):
             gaps = np.isnan(self.set_aside.features).sum(axis=0)
             counts |= {self.columns[k].name: int(gaps[k]) for k in self.choice.required if gaps[k]}

@@ -10,7 +10,7 @@ from svmviz.scene.columns import Choice, Column
 from svmviz.scene.edits import check_coordinates
 from svmviz.scene.encoding import Encoding
 from svmviz.scene.plane import ColumnPlane
-from svmviz.scene.points import Points
+from svmviz.scene.points import NO_LABEL, Points
 from svmviz.scene.scene import Scene
 from svmviz.scene.settings import configure
 
@@ -42,11 +42,18 @@ def with_slice_through(scene: Scene, row_id: int | None) -> Scene:
     return replace(scene, through=row_id)
 
 
+def are_complete(rows: Points, choice: Choice) -> Bools:
+    """Which rows have all that a point needs."""
+    has_gap = np.isnan(rows.features.take(choice.required, axis=1)).any(axis=1)
+    complete: Bools = ~has_gap & (rows.labels != NO_LABEL)
+    return complete
+
+
 def with_choice(scene: Scene, choice: Choice, drawn: tuple[int, int] | None = None) -> Scene:
     """Train on other columns. Rows that lack a value in one of them are set aside."""
     _check(scene, choice)
     rows = scene.all_rows
-    complete = ~np.isnan(rows.features.take(choice.required, axis=1)).any(axis=1)
+    complete = are_complete(rows, choice)
     if not (complete & ~rows.test).any():
         raise InputError("No row has a value in all of the chosen columns.")
     check_coordinates(np.nan_to_num(rows.features.take(choice.used, axis=1)))
@@ -126,13 +133,9 @@ def with_table(
     drawn: tuple[int, int] | None = None,
     test: Bools | None = None,
 ) -> Scene:
-    """A point for each row, whose number is its id. A label below 0 is missing."""
+    """A point for each row, whose place is its id. A missing label is `NO_LABEL`."""
     rows = Points.of(values, labels)
     if test is not None:
         rows = replace(rows, test=test)
-    if (labels < 0).any():
-        rows = rows.take(np.flatnonzero(labels >= 0))
-    scene = replace(
-        scene, columns=columns, points=rows, dropped=len(labels) - len(rows), next_id=len(labels)
-    )
+    scene = replace(scene, columns=columns, points=rows, next_id=len(labels))
     return with_choice(scene, choice, drawn)

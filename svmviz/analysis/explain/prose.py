@@ -9,10 +9,13 @@ from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from functools import partial
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from svmviz.arrays import Floats
 from svmviz.numerals import show
+
+LONGEST_VECTOR = 5  # entries that are all written out. More would not fit a line beside a sum.
+_LEADING_ENTRIES = 3
 
 
 @dataclass(frozen=True)
@@ -138,8 +141,13 @@ def common_writer(values: Iterable[float], noise: float) -> tuple[Callable[[floa
     return partial(rounded_tex, noise=noise), False
 
 
-def vector(values: Floats, noise: float = 0.0) -> str:
-    return "(" + ", ".join(tex(value, noise) for value in values) + ")"
+def vector(values: Sequence[Any] | Floats, write: Callable[[Any], str] = tex) -> str:
+    """A long one is abridged to its first entries and its last."""
+    if len(values) <= LONGEST_VECTOR:
+        entries = [write(value) for value in values]
+    else:
+        entries = [*map(write, values[:_LEADING_ENTRIES]), r"\dots", write(values[-1])]
+    return "(" + ", ".join(entries) + ")"
 
 
 def signed_sum(terms: list[str]) -> str:

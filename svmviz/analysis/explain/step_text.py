@@ -36,7 +36,7 @@ def describe_step(report: "StepReport") -> list[Block]:
     )
     if update is None:
         return [Paragraph("The start. Press Step, or choose a pair of your own."), left]
-    i, j = (row + 1 for row in update.rows)
+    i, j = update.numbers
     ai, aj = rf"\alpha_{{{i}}}", rf"\alpha_{{{j}}}"
     e_i, e_j = update.errors
     k_ii, k_jj, k_ij = update.kernel

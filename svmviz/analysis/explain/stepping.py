@@ -26,6 +26,7 @@ class Update:
     """One step. Pairs of values are for i and for j."""
 
     rows: tuple[int, int]  # in the scene's points
+    numbers: tuple[int, int]  # that the user knows those points by
     chosen: bool  # by the learner
     signs: tuple[float, float]
     bounds: tuple[float, float]
@@ -52,9 +53,7 @@ class StepReport:
     curves: dict[Variant, tuple[Iteration, ...]]
 
 
-def _update(
-    before: State, after: Machine, pair: tuple[int, int], rows: Ints, chosen: bool
-) -> Update:
+def _update(before: State, after: Machine, pair: tuple[int, int], fit: Fit, chosen: bool) -> Update:
     (i, j), problem, state = pair, before.problem, after.state
     group = int(i >= before.split)
     _, low_b, high_b = group_offset(
@@ -75,8 +74,11 @@ def _update(
     def both(values: Floats) -> tuple[float, float]:
         return float(values[i]), float(values[j])
 
+    row_i, row_j = fit.rows_of(after)[problem.owner[[i, j]]].tolist()
+    numbers = fit.scene.points.numbers
     return Update(
-        rows=(int(rows[problem.owner[i]]), int(rows[problem.owner[j]])),
+        rows=(row_i, row_j),
+        numbers=(int(numbers[row_i]), int(numbers[row_j])),
         chosen=chosen,
         signs=both(problem.sign),
         bounds=both(problem.bound),
@@ -168,7 +170,7 @@ class SceneSteps:
         fit = Fit(self.scene, Model((machine,), len(self._rows)))
         rows = fit.rows_of(machine)
         update = (
-            _update(before.state, machine, after.pair, rows, step - 1 in stepper.chosen)
+            _update(before.state, machine, after.pair, fit, step - 1 in stepper.chosen)
             if before and after.pair
             else None
         )

@@ -18,11 +18,13 @@ from svmviz.analysis.explain.prose import (
     vector,
 )
 from svmviz.analysis.explain.worked_answer import SMALL, heading, numbered
+from svmviz.analysis.explain.worked_features import named_variables, named_weights
 from svmviz.analysis.explain.worked_numbers import Numbers
 from svmviz.analysis.fit import Fit
 from svmviz.analysis.scoring.summary import linear_form
 from svmviz.arrays import Floats, at_most
 from svmviz.numerals import class_label
+from svmviz.scene.naming import point_titles
 from svmviz.svm.dual.machine import Machine
 from svmviz.svm.solvers.stepper import Stepper
 from svmviz.svm.types.base import SvmType
@@ -59,6 +61,7 @@ def _problem(fit: Fit, numbers: Numbers) -> list[Block]:
     else:
         text += " Decimals are rounded."
     blocks: list[Block] = [heading(fit, "The dual problem", folded=False), Paragraph(text, names)]
+    blocks += named_variables(scene)
     if len(x) <= SMALL:
         if solution:
             points = [numbers.vector(point) for point in solution.dual.x]
@@ -215,11 +218,12 @@ def _one_machine(fit: Fit, machine: Machine) -> list[Block]:
         return answer + problem + _log(fit, numbers) + worked_answer.from_alpha(fit, numbers)
     blocks: list[Block] = [Heading("There is no solution"), message]
     if len(fit.conflict):
-        points = ", ".join(str(row + 1) for row in fit.conflict[:SMALL])
+        points = point_titles(fit.scene, fit.conflict[:SMALL])
         blocks.append(
             Paragraph(
-                f"Among points {points}, a mixture of one class equals a mixture of the other "
-                "in feature space, so the dual grows without bound."
+                "Among points @, a mixture of one class equals a mixture of the other "
+                "in feature space, so the dual grows without bound.",
+                (points,),
             )
         )
     return blocks + problem
@@ -230,8 +234,8 @@ def _without_alpha(fit: Fit) -> list[Block]:
     w, b = linear_form(fit) if fit.predictor and fit.drawable else (None, 0.0)
     if w is None:
         return [Paragraph(text)]
-    entries = ", ".join(map(rounded_tex, w))
-    return [Paragraph(text), Formula(rf"w \approx ({entries}), \quad b \approx {rounded_tex(b)}")]
+    line = Formula(rf"w \approx {vector(w, rounded_tex)}, \quad b \approx {rounded_tex(b)}")
+    return [Paragraph(text), line, *named_weights(fit)]
 
 
 def worked_solution(fit: Fit, every_pair: bool = True) -> list[Block]:

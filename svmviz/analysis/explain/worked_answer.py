@@ -20,6 +20,7 @@ from svmviz.analysis.explain.prose import (
     tex,
     vector,
 )
+from svmviz.analysis.explain.worked_features import named_weights
 from svmviz.analysis.explain.worked_numbers import Numbers
 from svmviz.analysis.fit import Fit
 from svmviz.analysis.scoring.summary import line_equation, linear_form
@@ -37,8 +38,8 @@ _DUST = 1e-12  # a rounded value of f below this is written as 0
 
 
 def numbered(fit: Fit, machine: Machine) -> Ints:
-    """The numbers that the Points table gives the machine's points."""
-    return fit.rows_of(machine) + 1
+    """The numbers that the Data tab gives the machine's points."""
+    return fit.scene.points.numbers[fit.rows_of(machine)]
 
 
 def heading(fit: Fit, title: str, folded: bool = True) -> Heading:
@@ -309,7 +310,7 @@ def answer(fit: Fit, numbers: Numbers) -> list[Block]:
     if settings.classifies and norm_squared:
         parts.append(rf"\text{{width}} {_width(norm_squared)}")
     title = "The answer, in the data's own units" if fit.scene.scaling else "The answer"
-    return [Heading(title), Formula(r", \quad ".join(parts), highlighted=True)]
+    return [Heading(title), Formula(r", \quad ".join(parts), highlighted=True), *named_weights(fit)]
 
 
 def from_alpha(fit: Fit, numbers: Numbers) -> list[Block]:

@@ -1,7 +1,7 @@
 """The numbers of a worked solution: all exact fractions, or else all rounded decimals."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
@@ -9,7 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from svmviz.analysis.explain.prose import decimal_tex, fraction_tex, rounded_tex
+from svmviz.analysis.explain.prose import decimal_tex, fraction_tex, rounded_tex, vector
+from svmviz.arrays import Floats
 from svmviz.svm.dual.machine import Machine
 from svmviz.svm.exact.machine import ExactMachine
 from svmviz.svm.exact.solution import Solution
@@ -49,8 +50,8 @@ class Numbers:
             return fraction_tex(Fraction(value))
         return rounded_tex(float(value), noise)
 
-    def vector(self, values: Iterable[Any]) -> str:
-        return "(" + ", ".join(self.write(value) for value in values) + ")"
+    def vector(self, values: Sequence[Any] | Floats) -> str:
+        return vector(values, self.write)
 
     def coefficients(self, places: Sequence[int]) -> list[str]:
         """yα, or α − α* in regression, at some places. If those are all, their sum is kept."""

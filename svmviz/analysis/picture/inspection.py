@@ -9,6 +9,7 @@ from svmviz.analysis.records import Role
 from svmviz.analysis.scoring.summary import edge_name
 from svmviz.arrays import Floats
 from svmviz.numerals import class_label, show
+from svmviz.scene.naming import point_title
 from svmviz.scene.scene import Scene
 
 if TYPE_CHECKING:
@@ -77,7 +78,9 @@ def about_point(fit: "Fit", row: int) -> list[str]:
 
 def _about_point(fit: "Fit", row: int) -> list[str]:
     scene = fit.scene
-    lines = [f"Point {row + 1}   {_place(scene, scene.xy[row])}"]
+    lines = [f"Point {point_title(scene, row)}"]
+    if scene.draws_its_inputs or scene.is_number_line:  # Otherwise its place depends on the view.
+        lines[0] += f"   {_place(scene, scene.xy[row])}"
     if scene.settings.classifies:
         lines[0] += f"   class {class_label(scene.classes[scene.places[row]].name)}"
     if not fit.drawable:

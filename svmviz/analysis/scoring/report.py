@@ -22,7 +22,13 @@ from svmviz.analysis.scoring.summary import (
     summarize,
 )
 from svmviz.arrays import Bools
-from svmviz.scene.naming import describe_features, feature_names, predicted_name, skipped_rows
+from svmviz.scene.naming import (
+    describe_features,
+    feature_names,
+    point_titles,
+    predicted_name,
+    skipped_rows,
+)
 from svmviz.scene.scene import Scene
 
 
@@ -103,6 +109,7 @@ def as_json(
         "axes": list(scene.axes),
         "settings": _settings(scene),
         "support": support if model.machines else None,
+        "support_rows": scene.points.numbers[support].tolist() if model.machines else None,
         "n_support": len(support) if model.machines else None,
         "dual_objective": sum(m.dual_objective for m in solved) if solved else None,
         "duality_gap": max(m.verdict.gap for m in solved) if solved else None,
@@ -124,8 +131,10 @@ def as_json(
         report["margin_width"] = _finite(margin_width(fit)) if usable else None
     if settings.finds_outliers:
         report["outliers"] = fit.wrong.nonzero()[0].tolist()
+        report["outlier_rows"] = scene.points.numbers[fit.wrong].tolist()
     if len(fit.conflict):
         report["conflict"] = fit.conflict.tolist()
+        report["conflict_rows"] = scene.points.numbers[fit.conflict].tolist()
     return report
 
 
@@ -169,9 +178,7 @@ def as_text(fit: Fit, metric: Metric | None = None, validation: Validation | Non
         ("Status", fit.model.verdict.status + (f". {fit.notice.text}" if fit.notice else ""))
     )
     if len(fit.conflict):
-        rows.append(
-            ("In conflict", "points " + ", ".join(str(row + 1) for row in fit.conflict[:20]))
-        )
+        rows.append(("In conflict", f"points {point_titles(scene, fit.conflict[:20])}"))
     rows += [(capitalized(f.label), f.value) for f in _statistics(fit, metric, validation)]
     width = max(len(label) for label, _ in rows) + 2
     return "\n".join(f"{label:<{width}}{value}" for label, value in rows)

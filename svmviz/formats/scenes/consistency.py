@@ -4,7 +4,7 @@ import numpy as np
 
 from svmviz.formats.scenes.records import require
 from svmviz.scene.plane import ComponentPlane, Plane
-from svmviz.scene.points import MAX_COORDINATE
+from svmviz.scene.points import MAX_COORDINATE, NO_LABEL
 from svmviz.scene.scene import Scene
 
 
@@ -41,6 +41,7 @@ def _check_encoding(scene: Scene) -> None:
 
 def check_consistency(scene: Scene) -> None:
     require(not len(scene.points.rows_of(scene.set_aside.ids)), "two rows have the same id")
+    require((scene.points.labels != NO_LABEL).all(), "a point's label is not among the classes")
     rows = scene.all_rows
     for place, column in enumerate(scene.columns):
         if column.has_words:

@@ -20,7 +20,7 @@ from svmviz.scene.columns import Column
 from svmviz.scene.datasets import catalog
 from svmviz.scene.encoding import Encoding
 from svmviz.scene.plane import ColumnPlane, ComponentPlane, NumberLine
-from svmviz.scene.points import MAX_POINTS, Points
+from svmviz.scene.points import MAX_POINTS, NO_LABEL, Points
 from svmviz.scene.scene import (
     Category,
     Recipe,
@@ -40,13 +40,15 @@ MAX_BYTES = 1_500_000_000  # room for the largest table that can be imported
 _BATCH = 4096
 
 _Spread = Annotated[float, Field(gt=0, allow_inf_nan=False)]
-_Key = Annotated[int, Field(ge=0, lt=MAX_CLASSES)]
+
+
+_Label = Annotated[int, Field(ge=NO_LABEL, lt=MAX_CLASSES)]
 
 
 class _Points(Record):
     id: list[Id] = Field(default=[], max_length=MAX_POINTS)
     features: list[list[Coordinate | None]] = Field(default=[])  # a list for each feature
-    label: list[_Key] = Field(default=[])
+    label: list[_Label] = Field(default=[])
     test: list[Id] = Field(default=[])
 
 
@@ -166,7 +168,7 @@ def _points(given: _Points, file: _File) -> Points:
     rising = (np.diff(ids) > 0).all()
     require(rising and ids.max(initial=-1) < file.next_id, "the ids must rise, below next_id")
     labels = np.array(given.label, np.int64)
-    keys = [category.key for category in file.classes]
+    keys = [NO_LABEL, *(category.key for category in file.classes)]
     require(np.isin(labels, keys).all(), "a point's label is not among the classes")
     features = np.empty((count, width))
     for column, values in zip(features.T, given.features, strict=False):

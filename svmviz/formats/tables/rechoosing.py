@@ -20,7 +20,7 @@ _CHOOSING = ("x", "y", "pca", "features", "exclude")
 
 def _as_table(scene: Scene) -> TypedTable:
     rows = scene.all_rows
-    lines = rows.ids + 1
+    lines = rows.numbers
     columns = []
     for place, column in enumerate(scene.columns):
         values = rows.features[:, place]

@@ -246,5 +246,5 @@ class Picture:
         if pair:
             labels.add_pair([rows.tolist().index(row) for row in pair])
         if numbered:
-            labels.add_numbers()
+            labels.add_numbers(points.numbers)
         return labels

@@ -62,7 +62,7 @@ class BoxPicture(QWidget):
             )
             painter.setFont(look.font(11))
             top, subscripts = "→ ∞" if is_open else "C", str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-            name_i, name_j = (f"α{row + 1}".translate(subscripts) for row in step.rows)
+            name_i, name_j = (f"α{number}".translate(subscripts) for number in step.numbers)
             for x, y, text in (
                 (-8, side + 10 * look.scale, "0"),
                 (side, side + 10 * look.scale, top),

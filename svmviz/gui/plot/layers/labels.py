@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
-from svmviz.arrays import Floats
+from svmviz.arrays import Floats, Ints
 from svmviz.gui.common.theme import Look, faded
 from svmviz.gui.plot.surface_layer import stroke
 from svmviz.gui.plot.viewport import point
@@ -37,7 +37,6 @@ class Labels:
 
     def __init__(self, pixels: Floats, radii: Floats, area: QRectF, look: Look) -> None:
         self._middles, self._radii = pixels, radii.copy()
-        self._count = len(pixels)
         self._corner = np.array([area.width(), area.height()])
         self._look = look
         self._ringed: list[int] = []
@@ -51,11 +50,10 @@ class Labels:
         for row, letter in zip(rows, "ij", strict=True):
             self.letters.append(self._place(letter, row, radius))
 
-    def add_numbers(self) -> None:
+    def add_numbers(self, numbers: Ints) -> None:
         font = self._look.font(_NUMBER_FONT, bold=True)
         metrics = QFontMetricsF(font)
-        for row in range(self._count):
-            text = str(row + 1)
+        for row, text in enumerate(map(str, numbers.tolist())):
             diagonal = math.hypot(metrics.horizontalAdvance(text), _DIGIT_HEIGHT * font.pixelSize())
             self.numbers.append(self._place(text, row, diagonal / 2))
 
