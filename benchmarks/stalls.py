@@ -13,6 +13,7 @@ from benchmarks.measure import heading, line, ms
 from svmviz.formats import disk
 from svmviz.formats.exports import point_files
 from svmviz.gui.export import figure_files
+from svmviz.scene.rows import LABEL
 from svmviz.scene.settings.configure import with_settings
 
 driver = Driver()
@@ -63,7 +64,7 @@ report(
     lambda: not window.files.reading,
 )
 (folder / "points.csv").write_text(
-    point_files.points_table(document.scene, document.scene.training_rows)
+    point_files.points_table(document.scene, document.scene.points.ids, [0, 1, LABEL])
 )
 report(
     "Import CSV",

@@ -103,3 +103,19 @@ def checked_gap(machine, x, y, weights=1.0):
             assert size <= settings.C * total * (1 + 1e-9)
             primal += settings.C * total * machine.epsilon
     return float((primal - dual) / max(abs(primal), 1e-7 * size, 1e-300))
+
+
+# A name, a label in the middle, words, dates, a gap, a row without a label, and one that is wrong.
+PLANTS = """\
+name,height,species,soil,sown,width
+Aster,0.5,herb,sand,2021-03-01,0.25
+Birch,,tree,clay,2021-03-04,4
+Cedar,20,tree,clay,2021-03-02,6
+Daisy,0.125,herb,clay,2021-03-09 14:30:00,0.1
+Elm,25,,sand,2021-03-05,8
+"Fir, red",30,tree,sand,2021-03-07,5
+=1+1,0.75,herb,sand,2021-03-03,0.5
+Hazel,24,herb,clay,2021-03-05,6.5
+Ivy,22,tree,clay,2021-03-06,7
+Juniper,26,tree,clay,2021-03-04,6.25
+"""

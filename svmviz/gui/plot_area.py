@@ -25,6 +25,7 @@ from svmviz.gui.plot.tools import TOOLS
 from svmviz.gui.plot.validator import Validator
 from svmviz.gui.view3d.view import View3D, maker
 from svmviz.scene.projection import has_many_features, shows_margin
+from svmviz.scene.rows import is_table
 from svmviz.scene.scene import Scene
 from svmviz.scene.settings import panes
 from svmviz.scene.view_state import PROJECTIONS, VIEWS, Region, ViewState, line_across
@@ -84,7 +85,9 @@ class PlotArea(QWidget):
     def __init__(self, document: Document, theme: Theme) -> None:
         super().__init__()
         self.document, self.theme = document, theme
-        self.tool = "Add"
+        self._is_table = is_table(document.scene)
+        self._numbering = document.scene.numbering
+        self.tool = "Select" if self._is_table else "Add"
         self.snap = False
         self.request = PaneRequest()
         self.panes: list[Pane] = []
@@ -110,6 +113,7 @@ class PlotArea(QWidget):
         document.reframed.connect(self._accept_axes)
         document.settled.connect(self._refit_for_other_axes)
         document.view_changed.connect(self._follow_view)
+        document.settled.connect(self._suit_tool_to_data)
         document.reframed.connect(self._place_panes)
         theme.changed.connect(self._apply_look)
         self._follow_view()
@@ -176,6 +180,16 @@ class PlotArea(QWidget):
     def set_tool(self, name: str) -> None:
         self.tool = name
         self._equip_panes()
+
+    def _suit_tool_to_data(self) -> None:
+        """A table opens with Select, so that a stray click cannot invent an observation."""
+        scene, was_table = self.document.scene, self._is_table
+        is_other_data = scene.numbering is not self._numbering
+        self._numbering, self._is_table = scene.numbering, is_table(scene)
+        if self._is_table and (is_other_data or not was_table):
+            self.set_tool("Select")
+        elif was_table and not self._is_table and self.tool == "Select":
+            self.set_tool("Add")
 
     def set_snap(self, on: bool) -> None:
         self.snap = on

@@ -5,7 +5,7 @@ from itertools import count
 
 import numpy as np
 
-from svmviz.arrays import Floats, Ints
+from svmviz.arrays import Bools, Floats, Ints
 from svmviz.errors import InputError
 from svmviz.scene.columns import Column
 from svmviz.scene.encoding import Encoding
@@ -15,31 +15,43 @@ from svmviz.scene.scene import Category, Scene
 from svmviz.scene.styles import MAX_CLASSES
 from svmviz.svm.parameters import CLASS_WEIGHT
 
+DRAWN = "My points"  # the title of a scene that has been cleared
+
 
 def check_coordinates(xy: Floats) -> None:
     if not (np.abs(xy) <= MAX_COORDINATE).all():
         raise InputError(f"A coordinate must be a finite number no larger than {MAX_COORDINATE:g}.")
 
 
-def add_points(scene: Scene, xy: Floats, keys: int | Ints) -> Scene:
+def check_room(scene: Scene, added: int) -> None:
+    if len(scene.points) + len(scene.set_aside) + added > MAX_POINTS:
+        raise InputError(f"A scene holds at most {MAX_POINTS:,} points.")
+
+
+def new_test_points(scene: Scene, labels: Ints) -> Bools:
     """With a test share of 30%, three in ten new points of each class become test points."""
+    test = np.zeros(len(labels), bool)
+    if scene.split.share:
+        for key in np.unique(labels):
+            old = scene.points.test[scene.points.labels == key]
+            rows = (labels == key).nonzero()[0]
+            due = np.floor(scene.split.share * (len(old) + np.arange(len(rows) + 1)))
+            test[rows] = np.diff(np.maximum(due, old.sum())) > 0
+    return test
+
+
+def add_points(scene: Scene, xy: Floats, keys: int | Ints) -> Scene:
     xy = np.reshape(xy, (-1, 2))
     check_coordinates(xy)
-    if len(scene.points) + len(xy) > MAX_POINTS:
-        raise InputError(f"A scene holds at most {MAX_POINTS:,} points.")
-    features = scene.features_at(xy)
-    new = Points.of(features, np.broadcast_to(keys, len(xy)), scene.next_id)
-    if scene.split.share:
-        for key in np.unique(new.labels):
-            old = scene.points.test[scene.points.labels == key]
-            rows = (new.labels == key).nonzero()[0]
-            due = np.floor(scene.split.share * (len(old) + np.arange(len(rows) + 1)))
-            new.test[rows] = np.diff(np.maximum(due, old.sum())) > 0
+    check_room(scene, len(xy))
+    new = Points.of(scene.features_at(xy), np.broadcast_to(keys, len(xy)), scene.next_id)
+    new = replace(new, test=new_test_points(scene, new.labels))
     return replace(scene, points=scene.points.joined(new), next_id=scene.next_id + len(xy))
 
 
 def remove_points(scene: Scene, ids: Ints) -> Scene:
-    return replace(scene, points=scene.points.without(ids))
+    """The ids may also be those of rows that are set aside."""
+    return replace(scene, points=scene.points.without(ids), set_aside=scene.set_aside.without(ids))
 
 
 def move_points(scene: Scene, ids: Ints, xy: Floats) -> Scene:
@@ -70,9 +82,10 @@ def clear(scene: Scene) -> Scene:
         plane=ColumnPlane(),
         set_aside=NO_POINTS,
         dropped=0,
+        next_id=0,  # The next point is number 1 again.
         recipe=None,
         threshold=0.0,
-        title="My points",
+        title=DRAWN,
     )
 
 

@@ -187,7 +187,7 @@ def test_the_table_sorts_and_shares_its_selection_and_cells(user):
     )
     assert user.document.selection.tolist() == [0]
     user.key(Key.Key_C, CTRL)
-    assert QGuiApplication.clipboard().text().startswith("1.0\t3.0\t-1\t")
+    assert QGuiApplication.clipboard().text().startswith("1\t3\t-1\t")
     QGuiApplication.clipboard().setText("-1\t5\n")
     user.key(Key.Key_V, CTRL)
     assert user.scene.xy[0].tolist() == [-1, 5]

@@ -63,6 +63,6 @@ def test_tab_rings_the_chips_in_their_order(user):
 
 def test_a_hidden_answer_leaves_the_table_blank(user):
     tab = user.tab("points")
-    user.wait(lambda: tab.model.model_values is not None)
+    user.wait(lambda: tab.model.results is not None)
     user.key(Key.Key_H)
-    user.wait(lambda: tab.model.model_values is None)
+    user.wait(lambda: tab.model.results is None)

@@ -1,77 +1,128 @@
 """The points in forms that other programs read."""
 
-import csv
-import io
 import re
-from collections.abc import Iterable
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from svmviz.arrays import Ints
-from svmviz.formats.tables.spreadsheet import as_cell
+from svmviz.arrays import Floats, Ints
+from svmviz.formats.tables.spreadsheet import as_cell, count_results
 from svmviz.numerals import exact
+from svmviz.scene.points import NO_LABEL, Points
+from svmviz.scene.rows import LABEL, field_name, file_fields, is_plain, rows_with
 from svmviz.scene.scene import Scene
 
 if TYPE_CHECKING:
     from svmviz.analysis.fit import Fit
 
+# A column that follows the file's own: its title, a value for each point, and any words that the
+# values stand for.
+_Result: TypeAlias = tuple[str, NDArray[Any], tuple[str, ...]]
+
 _BATCH = 2048  # rows written before the window gets a turn
 
 
 def _text_cell(text: str, delimiter: str) -> str:
-    out = io.StringIO()
-    # A spreadsheet may split at ; or a tab whatever our delimiter is, so names are always quoted.
-    quoting: Any = csv.QUOTE_ALL if delimiter == "," else csv.QUOTE_MINIMAL
-    csv.writer(out, delimiter=delimiter, quoting=quoting).writerow([as_cell(text)])
-    return out.getvalue().removesuffix("\r\n")
+    cell = as_cell(text)
+    # A spreadsheet may split a file at ; or a tab as well, so its names are always quoted.
+    needs_quotes = delimiter == "," or any(mark in cell for mark in '"\t\r\n')
+    return '"' + cell.replace('"', '""') + '"' if needs_quotes else cell
 
 
-def _cells(values: NDArray[Any]) -> list[str]:
+def _number_cells(values: Floats) -> list[str]:
     """Finite numbers in full, others as nothing. A JSON writer is ten times faster than `repr`."""
     from pydantic_core import to_json  # The launch can spare it.
 
-    if values.dtype == object:
-        return list(values)
-    return (
-        to_json(values.tolist(), inf_nan_mode="null")[1:-1].decode().replace("null", "").split(",")
-    )
+    text = to_json(values.tolist(), inf_nan_mode="null")[1:-1].decode() + ","
+    return text.replace("null", "").replace(".0,", ",").split(",")[:-1]
 
 
-def points_table(
-    scene: Scene, rows: Ints, fit: "Fit | None" = None, delimiter: str = ",", header: bool = True
-) -> str:
-    def quoted(texts: Iterable[str]) -> NDArray[Any]:
-        return np.array([_text_cell(text, delimiter) for text in texts], object)
+def _cells_by(write: Callable[[Any], str], values: NDArray[Any]) -> list[str]:
+    """Each different value is written once. NaN is an empty cell."""
+    distinct, which = np.unique(values, return_inverse=True)
+    texts = ["" if np.isnan(value) else write(value) for value in distinct.tolist()]
+    return [texts[k] for k in which.tolist()]
 
-    columns: list[tuple[str, NDArray[Any]]] = [
-        (scene.axes[k] or "xy"[k], scene.xy[:, k]) for k in (0, 1)
-    ]
-    if not scene.settings.regresses:
-        columns.append(("class", quoted(each.name for each in scene.classes)[scene.places]))
-    if fit and fit.model and fit.model.usable:
-        for predictor in fit.model.predictors:
+
+def _word_cells(words: tuple[str, ...], places: Floats, delimiter: str) -> list[str]:
+    return _cells_by(lambda place: _text_cell(words[int(place)], delimiter), places)
+
+
+def _field_cells(scene: Scene, rows: Points, field: int, delimiter: str) -> list[str]:
+    if field == LABEL:
+        names = {each.key: _text_cell(each.name, delimiter) for each in scene.classes}
+        return _cells_by((names | {NO_LABEL: ""}).__getitem__, rows.labels)
+    column, values = scene.columns[field], rows.features[:, field]
+    if column.has_words:
+        return _word_cells(column.words, values, delimiter)
+    return _cells_by(column.written, values) if column.kind == "date" else _number_cells(values)
+
+
+def _results(fit: "Fit") -> list[_Result]:
+    scene, model = fit.scene, fit.model
+    results: list[_Result] = []
+    if model and model.usable:
+        names = tuple(each.name for each in scene.classes)
+        for predictor in model.predictors:
             one = fit.focused(fit.keys_of(predictor))
-            first, second = (scene.classes[place].name for place in predictor.pair)
-            pair = f" ({first} vs {second})" if len(fit.model.predictors) > 1 else ""
+            first, second = (names[place] for place in predictor.pair)
+            pair = f" ({first} vs {second})" if len(model.predictors) > 1 else ""
             named = {"f": one.values}
             if one.machine:
                 named = {"alpha": one.alphas, "f": one.values, "slack": one.slacks}
-            columns += [(title + pair, values) for title, values in named.items()]
-    if fit and scene.points.test.any():
-        columns.append(("set", quoted(["train", "test"])[scene.points.test.astype(int)]))
-    blocks = [delimiter.join(quoted(title for title, _ in columns))] * header
-    for start in range(0, len(rows), _BATCH):
-        cells = [_cells(values[rows[start : start + _BATCH]]) for _, values in columns]
-        blocks.append("\n".join(map(delimiter.join, zip(*cells, strict=True))))
-    return "\n".join([*blocks, ""])
+            results += [(title + pair, values, ()) for title, values in named.items()]
+        if scene.settings.classifies and not (is_plain(scene) and model.machines):
+            results.append(("predicted", fit.predicted, names))
+    if scene.points.test.any():
+        results.append(("set", scene.points.test, ("train", "test")))
+    return results
+
+
+def points_table(
+    scene: Scene,
+    ids: Ints,
+    fields: list[int],
+    fit: "Fit | None" = None,
+    delimiter: str = ",",
+    header: bool = True,
+) -> str:
+    """Those fields of those rows, and then what the model says about each."""
+    results = _results(fit) if fit else []
+    lines = []
+    if header:
+        titles = [field_name(scene, field) for field in fields]
+        titles += [title for title, _, _ in results]
+        lines.append(delimiter.join(_text_cell(title, delimiter) for title in titles))
+    for start in range(0, len(ids), _BATCH):
+        rows = rows_with(scene, ids[start : start + _BATCH])
+        if not len(rows):
+            continue
+        cells = [_field_cells(scene, rows, field, delimiter) for field in fields]
+        places, is_point = scene.points.locate(rows.ids)
+        for _, by_point, words in results:
+            values = np.where(is_point, by_point[places], np.nan)
+            cells.append(_word_cells(words, values, delimiter) if words else _number_cells(values))
+        lines.append("\n".join(map(delimiter.join, zip(*cells, strict=True))))
+    return "\n".join([*lines, ""])
+
+
+def _without_old_results(scene: Scene, fields: list[int]) -> list[int]:
+    """A table that was itself exported ends in an earlier fit's columns, which give way."""
+    names = [field_name(scene, field) for field in fields]
+    old = set(fields[len(fields) - count_results(names) :])
+    old -= {LABEL, *scene.choice.used}
+    return [field for field in fields if field not in old]
 
 
 def points_csv(fit: "Fit") -> bytes:
     """With a byte-order mark, without which Excel misreads UTF-8."""
-    return points_table(fit.scene, np.arange(len(fit.scene.points)), fit).encode("utf-8-sig")
+    scene = fit.scene
+    ids = np.union1d(scene.points.ids, scene.set_aside.ids)
+    fields = _without_old_results(scene, file_fields(scene))
+    return points_table(scene, ids, fields, fit).encode("utf-8-sig")
 
 
 def _libsvm_labels(scene: Scene) -> list[str]:
@@ -84,14 +135,19 @@ def _libsvm_labels(scene: Scene) -> list[str]:
 
 
 def _points_libsvm(scene: Scene, rows: Ints) -> bytes:
-    points = scene.xy[rows].tolist()
+    """The model's variables before they are scaled, so a word has become a 0 or a 1."""
+    variables = scene.variables[rows]
     if scene.settings.regresses:
-        return "".join(f"{exact(y)} 1:{exact(x)}\n" for x, y in points).encode()
-    labels = _libsvm_labels(scene)
-    labelled = zip(scene.places[rows].tolist(), points, strict=True)
-    return "".join(
-        f"{labels[place]} 1:{exact(x)} 2:{exact(y)}\n" for place, (x, y) in labelled
-    ).encode()
+        labels = [exact(target) for target in variables[:, -1].tolist()]
+        variables = variables[:, :-1]
+    else:
+        names = _libsvm_labels(scene)
+        labels = [names[place] for place in scene.places[rows].tolist()]
+    lines = []
+    for label, values in zip(labels, variables, strict=True):
+        entries = (f"{k}:{cell}" for k, cell in enumerate(_number_cells(values), 1))
+        lines.append(f"{label} {' '.join(entries)}\n")
+    return "".join(lines).encode()
 
 
 def libsvm_rows(scene: Scene, path: Path) -> dict[Path, Ints]:

@@ -1,16 +1,19 @@
 """Cells that are typed or pasted into the table of points."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 
 from svmviz.arrays import Ints
 from svmviz.errors import InputError
-from svmviz.formats.tables.cells import is_number
+from svmviz.formats.tables import dates
+from svmviz.formats.tables.cells import MISSING, NO_VALUE, is_number, written
 from svmviz.formats.tables.dialect import Dialect, sniff
-from svmviz.formats.tables.spreadsheet import from_cell
 from svmviz.numerals import class_label, parse
-from svmviz.scene import edits
+from svmviz.scene import edits, rows
+from svmviz.scene.columns import Column
+from svmviz.scene.points import NO_LABEL, Points
 from svmviz.scene.scene import SIGNS, Scene
 
 
@@ -23,13 +26,30 @@ def split_cells(text: str) -> list[list[str]]:
         lines = [line.strip(" ()[]") for line in lines]
     # Cells from a spreadsheet need no guess, however many of them are empty.
     dialect = Dialect("\t") if "\t" in text else sniff("\n".join(lines))
-    rows = [dialect.split(line) for line in lines]
-    starts_with_words = len(rows[0]) > 1 and not any(map(is_number, rows[0][:2]))
-    if starts_with_words and any(is_number(cell) for row in rows[1:] for cell in row):
-        rows = rows[1:]  # without the header
+    cells = [dialect.split(line) for line in lines]
+    starts_with_words = len(cells[0]) > 1 and not any(map(is_number, cells[0][:2]))
+    if starts_with_words and any(is_number(cell) for row in cells[1:] for cell in row):
+        cells = cells[1:]  # without the header
     if dialect.delimiter == " ":
-        return [_with_whole_name(row) for row in rows]
-    return rows
+        return [_with_whole_name(row) for row in cells]
+    return cells
+
+
+def cells_for(scene: Scene, text: str) -> list[list[str]]:
+    """In a table, any cell may hold words, spaces and commas, or nothing."""
+    if rows.is_plain(scene):
+        return split_cells(text)
+    names = [rows.field_name(scene, field) for field in rows.copied_fields(scene)]
+    lines = text.splitlines()
+    cells = [[line] for line in lines]  # one column, unless a delimiter proves otherwise
+    for delimiter in ("\t", ";", ","):
+        split = [Dialect(delimiter).split(line) if line else [""] for line in lines]
+        are_whole_rows = all(len(line) >= len(names) for line in split)
+        if delimiter in text and (delimiter == "\t" or are_whole_rows):
+            cells = split
+            break
+    has_header = len(cells) > 1 and set(map(written, cells[0][: len(names)])) <= set(names)
+    return cells[1:] if has_header else cells
 
 
 def _with_whole_name(row: list[str]) -> list[str]:
@@ -85,47 +105,119 @@ def _with_classes(
     return scene, keys
 
 
-def write_cells(scene: Scene, ids: Ints, column: int, cells: list[list[str]], brush: int) -> Scene:
-    """Write a block from that column (x, y or class) on: over those points, then as new ones."""
-    if column > 2:
-        raise InputError(
-            "α, f and slack come from the model. Only x, y and the class can be changed."
-        )
-    rows = scene.points.rows_of(ids)
-    if column == 2 and len(cells) > len(rows):
+def _date(text: str) -> float:
+    found = set(dates.readings(text).values())
+    if not found:
+        raise InputError(f"“{text}” is not a date. Type one such as 2024-03-31.")
+    if len(found) > 1:
+        raise InputError(f"In {text}, either number could be the month. Type it as year-month-day.")
+    return found.pop()
+
+
+class _ColumnReader:
+    """Reads typed cells as a column's values. A word that is new is added to the column."""
+
+    def __init__(self, column: Column) -> None:
+        self._column = column
+        self._words = list(column.words)
+        self._places = {word: place for place, word in enumerate(column.words)}
+
+    @property
+    def column(self) -> Column:
+        return replace(self._column, words=tuple(self._words))
+
+    def read(self, text: str) -> float:
+        if self._column.has_words:
+            return self._place_of(text)
+        if text in NO_VALUE:
+            return np.nan
+        return _date(text) if self._column.kind == "date" else parse(text)
+
+    def _place_of(self, word: str) -> float:
+        if word in self._places:
+            return self._places[word]
+        if word in MISSING:
+            return np.nan
+        if self._column.kind == "category":  # As on import, Male and male are one category.
+            from svmviz.formats.tables.typed_column import spelling_key  # It imports pandas.
+
+            for known, place in self._places.items():
+                if spelling_key(known) == spelling_key(word):
+                    return place
+        self._places[word] = len(self._words)
+        self._words.append(word)
+        return self._places[word]
+
+
+def _fields_of(scene: Scene, start: int, cells: list[list[str]]) -> list[int]:
+    """Where each line's cells go. What follows a whole row, such as a copied α, goes nowhere."""
+    whole, shown = rows.copied_fields(scene), rows.shown_fields(scene)
+    if rows.is_plain(scene):
+        return whole[start:] or shown[start:]
+    width = max(map(len, cells))
+    if width >= len(whole):
+        return whole
+    if width > len(shown) - start:
+        raise InputError("The pasted cells reach beyond the last column.")
+    return shown[start:]
+
+
+def _check_plain_block(start: int, cells: list[list[str]], existing: int) -> None:
+    if start == 2 and len(cells) > existing:
         raise InputError("A new point needs its x or y first.")
-    if column == 0 and len(cells) > max(1, len(rows)) and all(map(_pair_or_number, cells)):
+    if start == 0 and len(cells) > max(1, existing) and all(map(_pair_or_number, cells)):
         raise InputError(
             f"“{cells[0][0].strip()}” could be one number or two. "
             "Put a space after the comma for x and y, or use a decimal point."
         )
-    # A regression's rows are copied without a class, so their third cell is α.
-    end = 2 if scene.settings.regresses and column < 2 else 3
-    xy, keys = np.zeros((len(cells), 2)), np.full(len(cells), brush)
-    xy[: len(rows)], keys[: len(rows)] = scene.xy[rows], scene.points.labels[rows]
+
+
+def _rows_to_fill(scene: Scene, ids: Ints, count: int, brush: int) -> Points:
+    """Copies of those rows, and then new ones. A table's start empty, so no value is invented."""
+    old, added = rows.rows_with(scene, ids), count - len(ids)
+    is_plain = rows.is_plain(scene)
+    features = np.full((count, len(scene.columns)), 0.0 if is_plain else np.nan)
+    needs_label = not is_plain and rows.LABEL in rows.file_fields(scene)
+    labels = np.full(count, NO_LABEL if needs_label else brush)
+    if len(old):
+        features[: len(old)], labels[: len(old)] = old.features, old.labels
+    new_ids = np.arange(scene.next_id, scene.next_id + added)
+    test = np.concatenate([old.test, np.zeros(added, bool)])
+    return Points(np.concatenate([old.ids, new_ids]), features, labels, test)
+
+
+def write_cells(scene: Scene, ids: Ints, start: int, cells: list[list[str]], brush: int) -> Scene:
+    """Write a block over those rows and then as new ones, from that one of the shown fields on."""
+    if not cells:
+        return scene
+    is_plain = rows.is_plain(scene)
+    if is_plain:
+        _check_plain_block(start, cells, len(ids))
+    fields = _fields_of(scene, start, cells)[: max(map(len, cells))]
+    block = _rows_to_fill(scene, ids, len(cells), brush)
+    readers = {k: _ColumnReader(scene.columns[k]) for k in fields if k != rows.LABEL}
     names: dict[int, str] = {}  # the class named in each line that names one
     for k, line in enumerate(cells):
-        for place, cell in enumerate(line[: end - column], column):
+        for field, text in zip(fields, map(written, line), strict=False):
+            if is_plain and not text and (field == rows.LABEL or k < len(ids)):
+                continue
             try:
-                if place < 2 and (cell.strip() or k >= len(rows)):
-                    xy[k, place] = parse(cell)
-                elif cell.strip():
-                    names[k] = from_cell(cell.strip())
+                if field != rows.LABEL:
+                    block.features[k, field] = (
+                        parse(text) if is_plain else readers[field].read(text)
+                    )
+                elif text in MISSING and _find_class(scene, text) is None and not is_plain:
+                    block.labels[k] = NO_LABEL
+                else:
+                    names[k] = text
             except InputError as error:
-                raise InputError(
-                    f"Row {k + 1} of the pasted cells: {error}" if len(cells) > 1 else str(error)
-                ) from error
-    labels_kept = np.concatenate(
-        [np.delete(scene.points.labels, rows), np.delete(keys, list(names))]
-    )
+                where = f"Row {k + 1} of the pasted cells: " if len(cells) > 1 else ""
+                raise InputError(f"{where}{error}") from error
+
+    other_labels = np.delete(scene.points.labels, scene.points.rows_of(ids))
+    labels_kept = np.concatenate([other_labels, np.delete(block.labels, list(names))])
     scene, key_of = _with_classes(scene, list(names.values()), labels_kept)
     for k, name in names.items():
-        keys[k] = key_of[name]
-    scene = edits.relabel_points(
-        edits.move_points(scene, ids, xy[: len(rows)]), ids, keys[: len(rows)]
-    )
-    return (
-        edits.add_points(scene, xy[len(rows) :], keys[len(rows) :])
-        if len(cells) > len(rows)
-        else scene
-    )
+        block.labels[k] = key_of[name]
+    columns = [readers[k].column if k in readers else old for k, old in enumerate(scene.columns)]
+    return rows.write_rows(replace(scene, columns=tuple(columns)), block)

@@ -6,6 +6,7 @@ from enum import Enum
 import numpy as np
 
 from svmviz.arrays import Floats
+from svmviz.formats.tables.spreadsheet import count_results
 from svmviz.formats.tables.typed import TypedColumn, TypedTable
 
 # An id by its name alone: id, user_id, "User ID" and GuestId, but not acid or VALID.
@@ -18,8 +19,6 @@ _COUNTER_NAME = re.compile(
 # A column with such a name is a measurement, even if it happens to run 1, 2, 3.
 _AXIS_NAME = re.compile(r"(?i)[xt]\d?|.*(time|day|week|month|year|hour|age|level|step).*")
 _NAME_NAME = re.compile(r"(?i)(.*[ _.])?name")
-# What svmviz's own CSV export adds after the class. Training on f would give the answer away.
-_RESULT_NAME = re.compile(r"(alpha|f|slack)( \(.* vs .*\))?|set|predicted")
 # A first column of any other name is a counter if it counts this far. A short run may be a grade.
 _LONG_COUNT = 20
 # With more of its cells empty than this, a feature would cost most of the rows.
@@ -92,15 +91,9 @@ def _is_text(column: TypedColumn) -> bool:
 
 
 def _results(table: TypedTable) -> range:
-    """The last columns, if they are those that an export adds."""
+    """The columns that an export has added. Training on f would give the answer away."""
     names = [column.name for column in table.columns]
-    first = len(names)
-    while first > 2 and _RESULT_NAME.fullmatch(names[first - 1]):
-        first -= 1
-    added = [name.partition(" ")[0] for name in names[first:]]
-    follows_class = first > 0 and names[first - 1] == "class"
-    is_export = "f" in added and ("slack" in added or follows_class)
-    return range(first, len(names)) if is_export else range(0)
+    return range(len(names) - count_results(names), len(names))
 
 
 def unusable_columns(table: TypedTable) -> dict[int, Unusable]:

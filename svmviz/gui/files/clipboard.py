@@ -1,21 +1,35 @@
 """Copying, pasting and deleting points."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QGuiApplication
 
+from svmviz.arrays import Ints
+from svmviz.errors import InputError
 from svmviz.formats.exports.point_files import points_table
-from svmviz.formats.tables.pasting import split_cells, write_cells
+from svmviz.formats.tables.pasting import cells_for, write_cells
 from svmviz.gui.document import NO_IDS
 from svmviz.gui.files.actions import Files
 from svmviz.gui.plot_area import PlotArea
 from svmviz.gui.tabs.tab_pane import TabPane
-from svmviz.scene import edits
+from svmviz.scene import edits, rows
 from svmviz.scene.scene import Scene
 
+if TYPE_CHECKING:
+    from svmviz.gui.tabs.points import PointsTab
+
 _OURS = "application/x-svmviz-points"
+
+
+def _signature(scene: Scene) -> bytes:
+    """Rows can be pasted among scenes that have the same. Any x and y stand for any other."""
+    if rows.is_plain(scene):
+        return b"x and y"
+    names = [rows.field_name(scene, field) for field in rows.copied_fields(scene)]
+    return repr(names).encode()
 
 
 class Clipboard:
@@ -25,36 +39,40 @@ class Clipboard:
         self._tab_pane = tab_pane
         self._files = files
 
-    def _in_table(self) -> bool:
+    def _table(self) -> "PointsTab | None":
+        """The Data tab, if its rows have the focus."""
         tab = self._tab_pane.tabs.get("points")
-        return (
-            tab is not None
-            and tab.isVisible()
-            and tab.isAncestorOf(tab.window().focusWidget() or tab.window())
-        )
+        if tab is None or not tab.isVisible():
+            return None
+        table = cast("PointsTab", tab)
+        focus = tab.window().focusWidget()
+        return table if focus is table.view or table.view.isAncestorOf(focus or tab) else None
+
+    def _chosen(self) -> Ints:
+        """The table also has the rows that are set aside, and an order of its own."""
+        table = self._table()
+        return table.chosen_ids() if table else self._document.selection
 
     def copy(self) -> None:
         """As cells for a spreadsheet. The table gives them in its order, with α, f and slack."""
-        scene, result = self._document.scene, self._area.result
-        rows, fit = scene.points.rows_of(self._document.selection), None
-        if self._in_table():
-            order = self._tab_pane.tabs["points"].model.order  # type: ignore[attr-defined]
-            rows = order[np.isin(order, rows)]
-            fit = result.fit if result and self._area.active.current else None
-        if len(rows):
-            data = QMimeData()
-            data.setText(points_table(scene, rows, fit, "\t", header=False))
-            data.setData(_OURS, b"")
-            QGuiApplication.clipboard().setMimeData(data)
+        scene, result, ids = self._document.scene, self._area.result, self._chosen()
+        if not len(ids):
+            return
+        has_results = self._table() and self._area.active.current
+        fit = result.fit if result and has_results else None
+        data = QMimeData()
+        data.setText(points_table(scene, ids, rows.copied_fields(scene), fit, "\t", header=False))
+        data.setData(_OURS, _signature(scene))
+        QGuiApplication.clipboard().setMimeData(data)
 
     def cut(self) -> None:
-        if len(self._document.selection):
+        if len(self._chosen()):
             self.copy()
             self.delete()
 
     def delete(self) -> None:
         """The selection, or else the point under the pointer."""
-        ids, row = self._document.selection, self._area.active.canvas.hovered_row()
+        ids, row = self._chosen(), self._area.active.canvas.hovered_row()
         if not len(ids) and row is not None:
             ids = self._document.scene.points.ids[[row]]
         if len(ids):
@@ -64,28 +82,35 @@ class Clipboard:
         data = QGuiApplication.clipboard().mimeData()
         if data is None:
             return
-        if self._in_table():
-            self._tab_pane.tabs["points"].paste(data.text())  # type: ignore[attr-defined]
-        elif data.hasFormat(_OURS):
+        table, is_ours = self._table(), data.hasFormat(_OURS)
+        if is_ours and data.data(_OURS).data() != _signature(self._document.scene):
+            error = InputError("The copied rows have other columns than this data has.")
+            self._document.messages.refuse(error)
+        elif table:
+            table.paste(data.text())
+        elif is_ours:
             self._paste_points(data.text())
         else:
             self.open(data)
 
     def _paste_points(self, text: str) -> None:
-        """Beside their originals, if those are still there, so that both can be seen."""
-        before, port = self._document.scene, self._area.active.canvas.port
-        cells = split_cells(text)
+        before = self._document.scene
 
         def add(scene: Scene) -> Scene:
-            scene = write_cells(scene, NO_IDS, 0, cells, self._document.brush)
-            xy = scene.xy[len(before.points) :]
-            while (before.xy == xy[0]).all(axis=1).any():
-                xy = xy + np.maximum(port.grid_step(), 1e-9 * np.abs(xy[0])) * (1, -1)
-            return edits.move_points(scene, scene.points.ids[len(before.points) :], xy)
+            scene = write_cells(scene, NO_IDS, 0, cells_for(scene, text), self._document.brush)
+            return self._beside_originals(before, scene) if rows.is_plain(scene) else scene
 
         if self._document.edit("Paste", add):
             self._document.select(self._document.scene.points.ids[len(before.points) :])
             self._area.keep_in_view()
+
+    def _beside_originals(self, before: Scene, scene: Scene) -> Scene:
+        """So that both can be seen. A table's rows are observations, and are never shifted."""
+        step = self._area.active.canvas.port.grid_step()
+        xy = scene.xy[len(before.points) :]
+        while (before.xy == xy[0]).all(axis=1).any():
+            xy = xy + np.maximum(step, 1e-9 * np.abs(xy[0])) * (1, -1)
+        return edits.move_points(scene, scene.points.ids[len(before.points) :], xy)
 
     def open(self, data: QMimeData) -> None:
         """A file or a table from another program, pasted or dropped."""

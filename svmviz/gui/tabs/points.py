@@ -1,7 +1,9 @@
 """The Data tab."""
 
+from collections.abc import Callable
+
 import numpy as np
-from PySide6.QtCore import QEvent, QModelIndex, Qt
+from PySide6.QtCore import QEvent, QModelIndex, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import (
     QAbstractItemDelegate,
@@ -12,20 +14,26 @@ from PySide6.QtWidgets import (
 )
 
 from svmviz.analysis.requests import Result
-from svmviz.formats.tables.pasting import split_cells
+from svmviz.analysis.row_results import RowResults, row_results
+from svmviz.arrays import Ints
+from svmviz.formats.tables.pasting import cells_for
 from svmviz.gui.common.jobs import JobRunner
 from svmviz.gui.common.widgets import column
 from svmviz.gui.panels.data_bar import DataBar
 from svmviz.gui.plot_area import PlotArea
 from svmviz.gui.tabs.features import Features
-from svmviz.gui.tabs.points_model import CLASS, NUMBER, PointsModel, X, model_values_of
+from svmviz.gui.tabs.points_model import NUMBER, PointsModel
+from svmviz.gui.tabs.row_filter import RowFilter
 from svmviz.gui.tabs.tab import Tab
 
 _ROW_HEIGHT = 24
+_COLUMN_WIDTH, _RESULT_WIDTH = 118, 84  # in a wide table, which scrolls sideways
 
 
 class _Sheet(QTableView):
     """Typing works as in a spreadsheet."""
+
+    typed = Signal()  # a cell's editor has closed
 
     def __init__(self, model: PointsModel) -> None:
         super().__init__()
@@ -53,29 +61,32 @@ class _Sheet(QTableView):
     def moveCursor(
         self, action: QAbstractItemView.CursorAction, keys: Qt.KeyboardModifier
     ) -> QModelIndex:
-        """Tab runs over x, y and the class, and then on to the next row."""
+        """Tab runs over the cells that can be edited, and then on to the next row."""
         here = self.currentIndex()
         if action != QAbstractItemView.CursorAction.MoveNext or not here.isValid():
             self._tabbed_from = None
-        elif here.column() >= CLASS:
-            self._tabbed_from = X
-            return here.sibling(here.row() + 1, X)
-        elif self._tabbed_from is None:
-            self._tabbed_from = max(here.column(), X)
-        return super().moveCursor(action, keys)
+            return super().moveCursor(action, keys)
+        following = self._model.editable_from(here.column() + 1)
+        if following is None:
+            self._tabbed_from = self._model.first_editable
+            return here.sibling(here.row() + 1, self._tabbed_from)
+        if self._tabbed_from is None:
+            self._tabbed_from = self._model.editable_from(here.column())
+        return here.siblingAtColumn(following)
 
     def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
         super().closeEditor(editor, hint)
         ended_by_enter = hint == QAbstractItemDelegate.EndEditHint.SubmitModelCache
         if ended_by_enter and not self._model.refused:
             self._start_next_row()
+        self.typed.emit()
 
     def _start_next_row(self) -> None:
         """Go down a row, and back to the column where typing began. A new point begins at x."""
         here = self.currentIndex()
         blank_row = self._model.rowCount() - 1
         if here.row() + 1 >= blank_row:
-            target = self._model.index(blank_row, X)
+            target = self._model.index(blank_row, self._model.first_editable)
         elif self._tabbed_from is None:
             target = here.siblingAtRow(here.row() + 1)
         else:
@@ -104,17 +115,21 @@ class PointsTab(Tab):
         view.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
         view.setWordWrap(False)
         view.verticalHeader().hide()
-        view.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        view.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         view.horizontalHeader().setSortIndicator(NUMBER, Qt.SortOrder.AscendingOrder)
         view.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         view.setSortingEnabled(True)
         view.selectionModel().currentRowChanged.connect(self._choose)
+        view.typed.connect(self._follow_filter)
+        self._sized: object = None  # the headings that the columns' widths were set for
+        self._filtered_by: RowResults | None = None
+        self.row_filter = RowFilter(self.model)
+        self.row_filter.changed.connect(self._refilter)
         self._runner = JobRunner(self)
         self.features = Features(area, self._runner)
         self.data_bar = DataBar(area, self._runner, stacked=True)
-        self.setLayout(
-            column(self.data_bar, self.features, view, gap=0, margins=(0, 0, 8, 0), grow=2)
-        )
+        parts = self.data_bar, self.features, self.row_filter, view
+        self.setLayout(column(*parts, gap=0, margins=(0, 0, 8, 0), grow=3))
         self.apply_look()
         self.document.changed.connect(self._follow_scene)
         self.document.selected.connect(self._follow_selection)
@@ -132,22 +147,46 @@ class PointsTab(Tab):
 
     def enter(self) -> None:
         self._open = True
-        self.area.want("model_values", model_values_of)
-        self.model.follow()
-        self.model.repaint()
+        self.area.want("row_results", row_results)
+        self._follow_scene()
+        self.model.choose(self.document.selection)
 
     def leave(self) -> None:
         self._open = False
         self.features.stop()
-        self.area.want("model_values", None)
+        self.area.want("row_results", None)
 
     def _follow_scene(self) -> None:
-        if not self._open:
+        if self._open:
+            self._keeping_cursor(self.model.follow)
+            self._size_columns()
+            self.row_filter.refresh()
+
+    def _keeping_cursor(self, change: Callable[[], None]) -> None:
+        """Qt forgets the cursor when rows go. It stays with its row, or else on its line."""
+        model, here = self.model, self.view.currentIndex()
+        line, column, ids = here.row(), here.column(), model.ids
+        change()
+        if line < 0 or (model.ids is ids and self.view.currentIndex().isValid()):
             return
-        row, column = self.view.currentIndex().row(), self.view.currentIndex().column()
-        self.model.follow()
-        if row >= 0 and not self.view.currentIndex().isValid():  # Qt forgets it when rows go.
-            self._put_cursor(min(row, len(self.model.order)), column)
+        lines = np.flatnonzero(model.ids == ids[line]) if line < len(ids) else ()
+        line = int(lines[0]) if len(lines) else min(line, len(model.ids))
+        self._put_cursor(line, min(column, model.columnCount() - 1))
+
+    def _size_columns(self) -> None:
+        headings, header = self.model.headings, self.view.horizontalHeader()
+        if headings is self._sized:
+            return
+        self._sized = headings
+        with QSignalBlocker(header):
+            header.setSortIndicator(*self.model.sorted_by)
+        if not self.model.scene.is_wide:
+            header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+            return
+        header.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
+        header.setDefaultSectionSize(_COLUMN_WIDTH)
+        for heading in ("f", "alpha"):
+            header.resizeSection(headings.index(heading), _RESULT_WIDTH)
 
     def _put_cursor(self, row: int, column: int) -> None:
         self._quiet = True
@@ -155,47 +194,62 @@ class PointsTab(Tab):
         self._quiet = False
 
     def take_focus(self) -> None:
-        """Ready to type a new point."""
+        """Ready to type a new point. A table is there to be read, from its first row."""
         if not self.view.currentIndex().isValid():
-            self._put_cursor(len(self.model.order), X)
+            line = 0 if self.model.scene.is_wide else len(self.model.ids)
+            self._put_cursor(line, self.model.first_editable)
         self.view.setFocus()
 
     def display(self, result: Result) -> None:
         self.features.display(result)
-        if result.fit.scene.points.ids is self.model.scene.points.ids:
+        if result.fit.scene.numbering is self.model.scene.numbering:
             answer = self.area.active.picture.answer
-            self.model.model_values = result.extras.get("model_values") if answer else None
-        self.model.ask_for_pair(result.fit.model is not None and result.fit.predictor is None)
-        self.model.repaint()
+            self.model.show_results(result.extras.get("row_results") if answer else None)
+            self.row_filter.refresh()
+            self._follow_filter()
+
+    def _follow_filter(self) -> None:
+        """Errors and support vectors change with the model, but not while a cell is typed in."""
+        is_typing = self.view.state() == QAbstractItemView.State.EditingState
+        is_outdated = self._filtered_by is not self.model.results
+        if self.model.filter in ("support", "errors") and is_outdated and not is_typing:
+            self._refilter()
+
+    def _refilter(self) -> None:
+        self._filtered_by = self.model.results
+        self._keeping_cursor(self.model.refilter)
+        self.row_filter.refresh()
 
     def _choose(self, current: QModelIndex) -> None:
         if self._quiet or not current.isValid() or not self.view.hasFocus():
             return
         keys, row = QGuiApplication.keyboardModifiers(), current.row()
         self._anchor = self._anchor if keys & Qt.KeyboardModifier.ShiftModifier else row
-        rows = self.model.order[min(row, self._anchor) : max(row, self._anchor) + 1]
-        ids = np.sort(self.model.scene.points.ids[rows])
-        self._own_choice = True
+        ids = self.model.ids[min(row, self._anchor) : max(row, self._anchor) + 1]
         toggling = keys == Qt.KeyboardModifier.ControlModifier and self.view.clicking
-        self.document.select(np.setxor1d(self.document.selection, ids) if toggling else ids)
+        self.model.choose(np.setxor1d(self.model.chosen, ids) if toggling else ids)
+        points = self.model.scene.points
+        self._own_choice = True
+        self.document.select(points.ids[points.rows_of(self.model.chosen)])
         self._own_choice = False
 
+    def chosen_ids(self) -> Ints:
+        """Those of the selected rows that the filter leaves, in the table's order."""
+        return self.model.ids[np.isin(self.model.ids, self.model.chosen)]
+
     def _follow_selection(self) -> None:
-        if self._open:
-            self.model.repaint()
-            if self._own_choice:
-                return
-            rows = self.model.chosen[self.model.order].nonzero()[0]
-            if len(rows):
-                self.view.scrollTo(self.model.index(int(rows[0]), NUMBER))
+        if not self._open or self._own_choice:
+            return
+        self.model.choose(self.document.selection)
+        lines = np.flatnonzero(np.isin(self.model.ids, self.model.chosen))
+        if len(lines):
+            leftmost = max(self.view.columnAt(0), NUMBER)
+            self.view.scrollTo(self.model.index(int(lines[0]), leftmost))
 
     def paste(self, text: str) -> None:
         current = self.view.currentIndex()
-        self.model.write(
-            current.row() if current.isValid() else len(self.model.order),
-            current.column(),
-            split_cells(text),
-        )
+        line = current.row() if current.isValid() else len(self.model.ids)
+        self.model.write(line, current.column(), cells_for(self.model.scene, text))
 
 
 make = PointsTab
