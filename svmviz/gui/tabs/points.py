@@ -169,7 +169,8 @@ class PointsTab(Tab):
         change()
         if line < 0 or (model.ids is ids and self.view.currentIndex().isValid()):
             return
-        lines = np.flatnonzero(model.ids == ids[line]) if line < len(ids) else ()
+        its_id = ids[line : line + 1]  # The blank line has none.
+        lines = np.flatnonzero(np.isin(model.ids, its_id))
         line = int(lines[0]) if len(lines) else min(line, len(model.ids))
         self._put_cursor(line, min(column, model.columnCount() - 1))
 
