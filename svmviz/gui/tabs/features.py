@@ -74,7 +74,7 @@ class Features(QWidget):
             self._list(scene)
         self.fill.setVisible(has_gaps)
         self.fill.setChecked(scene.choice.fill)
-        self.pairs.setVisible(scene.settings.classifies and len(offered_axes(scene)) > 2)
+        self.pairs.setVisible(scene.settings.classifies and len(offered_axes(scene, 0)) > 2)
 
     def _list(self, scene: Scene) -> None:
         offered = offered_features(scene)
@@ -154,7 +154,7 @@ class Features(QWidget):
 
     def _find_pairs(self) -> None:
         scene = self.document.scene
-        job = partial(best_pairs, scene, offered_axes(scene))
+        job = partial(best_pairs, scene, offered_axes(scene, 0))
         self._pairing.start(job, partial(self._offer_pairs, scene), self._refuse)
 
     def _offer_pairs(self, scene: Scene, pairs: list[Pair]) -> None:
