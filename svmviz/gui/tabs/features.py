@@ -34,7 +34,7 @@ _LINES_SHOWN = 7  # The rest scroll, so that the rows below keep their room.
 
 class Features(QWidget):
     def __init__(self, area: PlotArea, runner: JobRunner) -> None:
-        super().__init__()
+        super().__init__(area)  # Without a parent, showing it would open a window.
         self.area, self.document = area, area.document
         self._choosing = LatestJob(runner)
         self._weighing = LatestJob(runner)
