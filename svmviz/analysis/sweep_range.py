@@ -14,6 +14,7 @@ from svmviz.arrays import Floats
 from svmviz.scene.columns import Choice, Column
 from svmviz.scene.encoding import Encoding
 from svmviz.scene.plane import ColumnPlane
+from svmviz.scene.sample import stratified_sample
 from svmviz.scene.scene import Scene
 from svmviz.scene.settings import configure
 from svmviz.scene.settings.scales import Scale, scale_for
@@ -51,16 +52,6 @@ class _Trials:
         return range(first, last + 1)
 
 
-def _sample(scene: Scene) -> Scene:
-    """Training points from every class, in proportion."""
-    rows, random = scene.training_rows, np.random.default_rng(0)
-    labels = scene.points.labels[rows]
-    share = min(1.0, _SAMPLE / len(rows))
-    classes = [rows[labels == key] for key in np.unique(labels)]
-    kept = [random.permutation(each)[: max(1, round(share * len(each)))] for each in classes]
-    return replace(scene, points=scene.points.take(np.sort(np.concatenate(kept))))
-
-
 def _with_fewer_features(scene: Scene) -> Scene:
     """n points span at most n directions. Turning them into those keeps most kernels' values."""
     count, width = scene.x.shape
@@ -80,7 +71,7 @@ def _with_fewer_features(scene: Scene) -> Scene:
     )
 
 
-def _natural_cost(scene: Scene) -> float:
+def natural_cost(scene: Scene) -> float:
     """C acts through its product with the points' variance in the kernel's space."""
     settings = scene.settings
     x = scene.x
@@ -114,9 +105,9 @@ def _picture(fit: Fit, x: Floats) -> Floats:
 def _try_ladder(scene: Scene, name: str) -> _Trials:
     if not len(scene.training_rows):
         return _Trials(np.empty(0), np.empty(0))
-    sample = _with_fewer_features(_sample(scene))
+    sample = _with_fewer_features(stratified_sample(scene, _SAMPLE))
     weight = len(scene.training_rows) / len(sample.points)  # A sampled point stands for so many.
-    middle = _natural_cost(sample) / weight if name == "C" else configure.auto_gamma(scene)
+    middle = natural_cost(sample) / weight if name == "C" else configure.auto_gamma(scene)
     lowest, highest = scale_for(name, scene).typed
     ladder = np.unique([float(f"{value:.1g}") for value in middle * _LADDERS[name]])
     quick = replace(scene.settings, solver="auto", tol=LIBSVM_TOL, max_iter=_STEP_LIMIT)

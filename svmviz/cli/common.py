@@ -54,3 +54,9 @@ def write_files(files: dict[Path, bytes], source: Path) -> None:
 def exit_status(fit: "Fit") -> int:
     assert fit.model
     return 0 if fit.model.verdict.solved else 1
+
+
+def add_metric(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--metric", metavar="NAME", help="accuracy, balanced-accuracy, f1, auc, r2 or rmse"
+    )

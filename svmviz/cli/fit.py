@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from svmviz import console
-from svmviz.cli.common import exit_status, opened, trained
+from svmviz.cli.common import add_metric, exit_status, opened, trained
 from svmviz.errors import InputError
 
 SUMMARY = "train, and print the result"
@@ -27,9 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="K|loo",
         help="cross-validate the settings with K folds, or leave one row out at a time",
     )
-    parser.add_argument(
-        "--metric", metavar="NAME", help="accuracy, balanced-accuracy, f1, auc, r2 or rmse"
-    )
+    add_metric(parser)
     parser.add_argument("--json", action="store_true", help="print one JSON object")
     parser.add_argument("--save", type=Path, metavar="SCENE", help="also save the scene")
 

@@ -47,7 +47,7 @@ TABS = {
     "steps": TabEntry("Steps", "Follow SMO one pair at a time", True),
     "worked": TabEntry("Worked solution", "The whole calculation, as in a textbook", True),
     "scores": TabEntry("Scores", "Scores, the confusion matrix and the ROC curve"),
-    "tune": TabEntry("Tune", "Search C and γ by cross-validation"),
+    "tune": TabEntry("Tune", "Search C, γ and ε by cross-validation"),
 }
 
 # The three coordinates to which each feature map lifts a point.

@@ -5,15 +5,12 @@ import numpy as np
 import pytest
 from pytest import approx
 from sklearn.metrics import confusion_matrix, roc_auc_score
-from sklearn.model_selection import GridSearchCV
 from sklearn.svm import SVC
 
 from svmviz.analysis.explain.worked import worked_solution
 from svmviz.analysis.fit import fit_scene
 from svmviz.analysis.picture import inspection
 from svmviz.analysis.scoring.quality import quality
-from svmviz.analysis.scoring.tuning import Search
-from svmviz.errors import InputError
 from svmviz.formats.exports.typeset import as_latex, as_markdown
 from svmviz.scene import edits
 from svmviz.scene.scene import Split
@@ -102,31 +99,6 @@ def test_test_scores_match_scikit_learns(name):
         )
 
 
-def test_the_search_scores_as_grid_search_does_on_the_same_folds():
-    scene = built("two-lines", 600)
-    search = Search(scene)
-    search.run(curves=True)
-    grid = GridSearchCV(
-        SVC(), {"C": search.values, "gamma": search.gammas}, cv=search.folds, refit=False
-    )
-    expected = grid.fit(scene.xy, scene.places).cv_results_["mean_test_score"].reshape(11, 10).T
-    assert search.scores == approx(expected, abs=0.0051)
-    assert search.scores[search.best] == approx(search.scores.max())
-    assert search.curves.support[0] > search.curves.support[-1]
-
-
-def test_the_search_fills_in_and_can_be_cancelled():
-    search = Search(built("moons"))
-    search.run(lambda: search.fraction and search.cancel())
-    assert 0 < np.count_nonzero(~np.isnan(search.scores)) < 20
-
-
-def test_a_linear_search_is_a_curve_and_a_small_class_is_named():
-    assert Search(built("blobs")).scores.shape == (1, 11)
-    with pytest.raises(InputError, match="Class −1 has 2 training points, and 5 folds need 5"):
-        Search(built("five-points"))
-
-
 def test_balancing_finds_the_rare_class():
     plain = built("imbalanced")
     rare = plain.places == 1
@@ -134,20 +106,3 @@ def test_balancing_finds_the_rare_class():
         fit_scene(replace(plain, balanced=True)).wrong[rare].sum()
         < fit_scene(plain).wrong[rare].sum()
     )
-
-
-def test_of_equal_scores_the_fewest_support_vectors_win():
-    scene = built("blobs")
-    search = Search(scene)
-    search.run()
-    assert search.scores[0, 0] == search.scores.max()
-    best = configure.with_settings(scene, **search.settings_at(*search.best))
-    softest = configure.with_settings(scene, C=search.values[0])
-    assert len(fit_scene(best).model.support) < len(fit_scene(softest).model.support) / 2
-
-
-def test_of_equal_scores_and_support_the_softest_margin_is_best():
-    for kind, column in (("c-svc", 0), ("nu-svc", 10)):
-        search = Search(built("moons", type=kind))
-        search.scores[:] = 1.0
-        assert search.best == (0, column)

@@ -1,7 +1,6 @@
 """What is drawn and said agrees with the model, at the far ends of the view and of the sliders."""
 
 import itertools
-from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -17,7 +16,6 @@ from svmviz.analysis.picture.surface import surface, values_on
 from svmviz.analysis.records import Frame
 from svmviz.analysis.scoring import report
 from svmviz.analysis.scoring.summary import summarize
-from svmviz.analysis.scoring.tuning import Search
 from svmviz.formats.exports.typeset import as_markdown
 from svmviz.scene.settings import configure, switches
 from svmviz.scene.settings.remedies import REMEDIES
@@ -112,11 +110,3 @@ def test_w_and_the_margin_width_are_in_the_same_units():
     assert figures["margin_width"] == approx(2 / np.linalg.norm(figures["w"]))
     shown = {figure.label: figure.value for figure in summarize(fit).headline}
     assert float(shown["margin width"]) == approx(figures["margin_width"], rel=5e-3)
-
-
-def test_the_tuning_curves_pass_through_the_model_on_screen():
-    scene = replace(built("imbalanced", kernel="rbf", C=0.06), balanced=True)
-    search = Search(scene)
-    search.trace(search.curves)
-    on_curve = np.interp(np.log(0.06), np.log(search.curves.values), search.curves.support)
-    assert on_curve == len(fit_scene(scene).model.support)

@@ -1,6 +1,5 @@
 from dataclasses import replace
 
-import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
@@ -152,26 +151,6 @@ def test_3d_is_live_and_turns(user, monkeypatch):
     assert len(table.result.extras["view3d"].places) == 101
 
 
-def test_tuning_applies_a_cell_and_goes_stale(user):
-    user.load(built("moons", gamma=300.0))
-    tab = user.tab("tune")
-    user.wait(lambda: tab.search and not tab.running)
-    user.qtbot.mouseClick(
-        tab.map, Qt.MouseButton.LeftButton, pos=tab.map.cell(*tab.map.best).center().toPoint()
-    )
-    assert (
-        user.scene.settings.gamma
-        == tab.search.gammas[tab.search.best[0]]
-        == tab.search.curves.settings.gamma
-    )
-    assert tab.map.current == tab.map.best and not tab.map.stale
-    user.click((1, 0), keys=SHIFT)
-    assert tab.map.stale and "Stale" in tab.message.text()
-    user.load(built("five-points"))
-    user.press(tab.go)
-    user.wait(lambda: "5 folds need 5" in tab.message.text())
-
-
 def test_a_sweep_is_one_step_and_stays_where_it_is_stopped(user):
     play = user.window.model.parameters["gamma"].play
     user.press(play)
@@ -206,14 +185,6 @@ def test_a_caption_is_only_text(user):
         replace(lesson, steps=(replace(lesson.steps[0], caption="<img src=x>"),))
     )
     assert user.window.lessons.caption.textFormat() == Qt.TextFormat.PlainText
-
-
-def test_the_error_curve_leaves_out_settings_with_no_model(user):
-    user.load(built("imbalanced", type="nu-svc", nu=0.1))
-    tab = user.tab("tune")
-    user.wait(lambda: tab.search and not tab.running and not tab.curves._due)
-    assert np.isneginf(tab.search.curves.held_out).any()
-    assert tab.curves.charts[2].plot.viewRange()[1][1] < 1.2
 
 
 def test_presenting_enlarges_and_escape_leaves(user):

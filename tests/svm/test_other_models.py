@@ -17,7 +17,6 @@ from svmviz.analysis.picture.surface import surface
 from svmviz.analysis.records import Cursor, Frame
 from svmviz.analysis.scoring import report
 from svmviz.analysis.scoring.quality import quality
-from svmviz.analysis.scoring.tuning import Search
 from svmviz.cli import main
 from svmviz.formats.exports.point_files import points_csv
 from svmviz.formats.exports.script import sklearn_script
@@ -116,13 +115,6 @@ def test_views_that_need_alpha_say_that_there_is_none():
     assert "has no α" in SceneSteps(fit.scene).at(Cursor())[0].refusal.text
     assert "has no α" in inspection.about_point(fit, 0)[1]
     assert not fit.roles.any()
-
-
-def test_logistic_regression_is_tuned_over_c():
-    search = Search(built("two-lines", type="logistic"))
-    search.run(curves=True)
-    assert search.scores.shape == (1, 11) and search.scores.max() > 0.95
-    assert np.isnan(search.curves.support).all()
 
 
 def test_the_command_line_fits_logistic_regression(capsys):

@@ -14,7 +14,7 @@ from svmviz.scene.scene import Scene
 from svmviz.scene.settings import configure
 
 
-def _check(scene: Scene, count: int) -> None:
+def _check(scene: Scene, count: int, leaves_one_out: bool) -> None:
     size = len(scene.training_rows)
     if scene.settings.finds_outliers:
         raise InputError("A one-class model has no labels to cross-validate it by.")
@@ -24,7 +24,6 @@ def _check(scene: Scene, count: int) -> None:
     if count < 2:
         raise InputError(f"Cross-validation needs at least 2 folds, not {count}.")
 
-    leaves_one_out = count == size
     if scene.settings.regresses:
         if size < 2 * count and not leaves_one_out:
             raise InputError(
@@ -42,16 +41,17 @@ def _check(scene: Scene, count: int) -> None:
             )
 
 
-def held_out_rows(scene: Scene, count: int) -> list[Ints]:
+def held_out_rows(scene: Scene, count: int, may_leave_one_out: bool = True) -> list[Ints]:
     """The rows of the scene that each fold holds out, with a like share of every class.
 
     With as many folds as training rows, each holds out one row, in order.
     """
     from sklearn.model_selection import KFold, StratifiedKFold  # It takes a second to import.
 
-    _check(scene, count)
     rows = scene.training_rows
-    if count == len(rows):
+    leaves_one_out = may_leave_one_out and count == len(rows)
+    _check(scene, count, leaves_one_out)
+    if leaves_one_out:
         return list(rows[:, np.newaxis])
     kind = KFold if scene.settings.regresses else StratifiedKFold
     splitter = kind(count, shuffle=True, random_state=scene.split.seed)

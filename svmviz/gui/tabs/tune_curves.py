@@ -1,35 +1,55 @@
-"""The three charts against C under the tuning map."""
+"""The three charts under the tuning map, against whichever tuned setting the user picks."""
 
-from functools import partial
+import math
 from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
+from svmviz.analysis.scoring.metrics import ACCURACY, Metric
+from svmviz.arrays import Floats
 from svmviz.gui.common.chart import Chart, Series
 from svmviz.gui.common.theme import Theme
-from svmviz.gui.common.widgets import row
+from svmviz.gui.common.widgets import STRETCH, Choice, column, label, row
 from svmviz.numerals import show
 from svmviz.scene.styles import STYLES
-from svmviz.svm.parameters import PARAMETERS
+from svmviz.svm.settings import Settings
 
 if TYPE_CHECKING:
-    from svmviz.analysis.scoring.tuning import Search
+    from svmviz.analysis.tuning.curves import Curves
+    from svmviz.analysis.tuning.grid import Grid
+    from svmviz.analysis.tuning.search import Search
 
 _NAMES = ("Support vectors", "Margin width", "Error rate")
+_SUPPORT, _WIDTH, _ERRORS = range(len(_NAMES))
+_LEAST_ERROR_RANGE = 0.02  # Errors of 0 throughout would get an axis with negative ones.
 
 
-def _series(search: "Search") -> tuple[list[Series], ...]:
-    curves = search.curves
-    support, width, train, held = curves.support, curves.width, curves.train, curves.held_out
-    along, at = partial(Series, curves.values), f"at γ = {show(curves.settings.gamma, 3)}"
+def _errors(scores: Floats, metric: Metric) -> Floats:
+    return 1 - scores if metric.higher_is_better else scores
+
+
+def _error_name(metric: Metric) -> str:
+    if metric is ACCURACY:
+        return _NAMES[_ERRORS]
+    return f"1 − {metric.title}" if metric.higher_is_better else metric.title
+
+
+def _series(place: int, curves: "Curves", metric: Metric) -> list[Series]:
     main, other = STYLES[4].colour, STYLES[2].colour
-    return (
-        [along(support, main, at * (len(search.gammas) > 1))],
-        [along(width, main)],
-        [along(1 - train, other, "train", dashed=True), along(1 - held, main, "held&nbsp;out")],
-    )
+    if place != _ERRORS:
+        return [Series(curves.values, curves.support if place == _SUPPORT else curves.width, main)]
+    return [
+        Series(curves.values, _errors(curves.train, metric), other, "training", dashed=True),
+        Series(curves.values, _errors(curves.held_out, metric), main, "held&nbsp;out"),
+    ]
+
+
+def _fixed_settings(grid: "Grid", curves: "Curves") -> str:
+    others = [axis for axis in grid.axes if axis.name != curves.axis.name]
+    parts = [f"{axis.symbol} = {show(getattr(curves.settings, axis.name), 3)}" for axis in others]
+    return f"at {', '.join(parts)}" if parts else ""
 
 
 class TuneCurves(QWidget):
@@ -45,23 +65,39 @@ class TuneCurves(QWidget):
         self._due: list[int] = []
         self.ready = False
         self.charts: list[Chart] = []
+        self.along = Choice(
+            "Curves against", "The setting that changes along the curves", {"C": "By C"}, "small"
+        )
+        self._fixed = label(role="hint")
         self._row = row(gap=10)
-        self.setLayout(self._row)
+        self.setLayout(column(row(self.along, self._fixed, STRETCH), self._row, gap=2, grow=1))
         self._turns = QTimer(self, interval=30)
         self._turns.timeout.connect(self._take_turn)
         self._turns.start()
 
+    def offer(self, grid: "Grid") -> None:
+        """The user's choice of a setting stays, if this grid has it too."""
+        chosen = self.along.value
+        entries = {axis.name: f"By {axis.symbol}" for axis in grid.axes}
+        self.along.offer(entries)
+        self.along.display(chosen if chosen in entries else grid.across.name)
+
     def display(self, search: "Search | None") -> None:
         self._search = search
+        self._fixed.setText(
+            _fixed_settings(search.grid, search.curves) if search and search.curves else ""
+        )
         self._due += [place for place in range(len(_NAMES)) if place not in self._due]
         if not self._turns.isActive():
             self._turns.start()
 
-    def mark(self, value: float | None) -> None:
-        if value != self._marked:
-            self._marked = value
+    def mark(self, settings: Settings) -> None:
+        value = getattr(settings, self.along.value)
+        marked = value if 0 < value < math.inf else None
+        if marked != self._marked:
+            self._marked = marked
             for chart in self.charts:
-                chart.mark(value)
+                chart.mark(marked)
 
     def _take_turn(self) -> None:
         if len(self.charts) < len(_NAMES):
@@ -79,16 +115,20 @@ class TuneCurves(QWidget):
 
     def _draw(self, place: int) -> None:
         chart, search = self.charts[place], self._search
-        chart.draw(_series(search)[place] if search else [], self._theme.tab_look)
-        if search:
-            names = (*_NAMES[:2], "1 − R²") if search.scene.settings.regresses else _NAMES
-            chart.title.setText(f"{names[place]} by {PARAMETERS[search.parameter].symbol}")
-            chart.mark(self._marked)
-            if place == 2:  # Errors of 0 throughout would get an axis with negative ones.
-                errors = 1 - np.array([search.curves.train, search.curves.held_out])
-                chart.plot.setYRange(0, errors[np.isfinite(errors)].max(initial=0.02))
-            support = np.isfinite(search.curves.support).any()
-            width = np.isfinite(search.curves.width).any()
-            searching = not np.isfinite(search.curves.train).any()
-            # Not every model has support vectors, or a margin.
-            chart.setVisible(bool((support, width, True)[place] or searching))
+        if search is None or search.curves is None:
+            chart.title.setText(_NAMES[place])
+            chart.draw([], self._theme.tab_look)
+            return
+        curves = search.curves
+        series = _series(place, curves, search.metric)
+        chart.draw(series, self._theme.tab_look)
+        chart.mark(self._marked)
+        name = _error_name(search.metric) if place == _ERRORS else _NAMES[place]
+        chart.title.setText(f"{name} by {curves.axis.symbol}")
+
+        heights = np.concatenate([each.y for each in series])
+        heights = heights[np.isfinite(heights)]
+        if place == _ERRORS:
+            chart.plot.setYRange(0, heights.max(initial=0) or _LEAST_ERROR_RANGE)
+        if curves.complete:  # Not every model has support vectors, or a margin.
+            chart.setVisible(place == _ERRORS or len(heights) > 0)

@@ -1,0 +1,1 @@
+"""The cross-validated search for good settings. Start at `search.py`."""
