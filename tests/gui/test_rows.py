@@ -88,3 +88,4 @@ def test_a_pasted_row_is_the_copied_one_and_fits_no_other_data(user, tab):
     user.load(built("five-points"))
     user.key(Qt.Key.Key_V, CTRL)
     assert len(user.scene.points) == 5
+    QGuiApplication.clipboard().clear()  # Offscreen Qt crashes at exit if it still holds our data.
