@@ -10,9 +10,11 @@ from svmviz.arrays import Floats, Ints
 from svmviz.svm.dual.machine import Machine
 from svmviz.svm.predictor import Outcome, Predictor, Status
 from svmviz.svm.settings import Settings
+from svmviz.svm.shared_sums import SharedSums, shared_sums
 from svmviz.svm.voting import elect
 
 _MOST_VALUES = 2_000_000  # of f, 16 MB, held at once while the pairs vote
+_WORTH_SHARING = 1000  # rows, from which gathering all the support vectors repays its cost
 _WORST_FIRST: tuple[Status, ...] = (
     "not-separable",
     "beyond-precision",
@@ -62,11 +64,25 @@ class Model:
         """The classes that have points."""
         return np.array(sorted({place for each in self.predictors for place in each.pair}))
 
+    @cached_property
+    def _shared_sums(self) -> SharedSums | None:
+        return shared_sums(self.machines)
+
+    def values(self, x: Floats) -> Floats:
+        """f, with a row for each predictor and a column for each row of x."""
+        if len(x) >= _WORTH_SHARING and self._shared_sums:
+            return self._shared_sums(x)
+        return np.array([predictor.function(x) for predictor in self.predictors])
+
+    def winners(self, values: Floats) -> Ints:
+        """The class that the pairs vote for, given their `values`."""
+        places, _ = elect(values, len(self.classes))
+        return self.classes[places]
+
     def predict(self, x: Floats) -> Ints:
         winners = np.empty(len(x), np.int64)
         at_once = max(1, _MOST_VALUES // len(self.predictors))
         for start in range(0, len(x), at_once):
             rows = slice(start, start + at_once)
-            values = np.array([predictor.function(x[rows]) for predictor in self.predictors])
-            winners[rows], _ = elect(values, len(self.classes))
-        return self.classes[winners]
+            winners[rows] = self.winners(self.values(x[rows]))
+        return winners
