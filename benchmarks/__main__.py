@@ -16,6 +16,7 @@ PARTS = (
     "corners",
     "slices",
     "tuning",
+    "predicting",
     "files",
     "memory",
 )

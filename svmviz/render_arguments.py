@@ -45,17 +45,6 @@ def add_to(parser: argparse.ArgumentParser) -> None:
     add("--dark", action="store_true", help="on a dark background")
 
 
-def with_limits_joined(words: list[str]) -> list[str]:
-    """argparse would take the -2,3 in `--xlim -2,3` for an option, but not in `--xlim=-2,3`."""
-    joined: list[str] = []
-    for word in words:
-        if joined and joined[-1] in ("--xlim", "--ylim"):
-            joined[-1] += f"={word}"
-        else:
-            joined.append(word)
-    return joined
-
-
 def figure_options(arguments: argparse.Namespace) -> FigureOptions:
     chosen = {field.name: getattr(arguments, field.name) for field in fields(FigureOptions)}
     return FigureOptions(**chosen)

@@ -6,13 +6,20 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from svmviz import __version__, console, render_arguments, source_arguments
-from svmviz.cli import explain, export, fit, render, tune
+from svmviz import __version__, console, source_arguments
+from svmviz.cli import explain, export, fit, predict, render, tune
 from svmviz.errors import InputError
 
 # Each command is a module with SUMMARY, add_arguments(parser) and run(arguments). It imports
 # anything slow inside `run`, so that --help and the window start at once.
-COMMANDS = {"fit": fit, "render": render, "explain": explain, "tune": tune, "export": export}
+COMMANDS = {
+    "fit": fit,
+    "render": render,
+    "explain": explain,
+    "tune": tune,
+    "export": export,
+    "predict": predict,
+}
 
 
 class _Parser(argparse.ArgumentParser):
@@ -53,6 +60,17 @@ def build_parser(command: str | None) -> argparse.ArgumentParser:
     return parser
 
 
+def _with_pairs_joined(words: list[str]) -> list[str]:
+    """argparse would take the -2,3 in `--xlim -2,3` for an option, but not in `--xlim=-2,3`."""
+    joined: list[str] = []
+    for word in words:
+        if joined and joined[-1] in ("--xlim", "--ylim", "--point"):
+            joined[-1] += f"={word}"
+        else:
+            joined.append(word)
+    return joined
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     command = words.pop(0) if words and words[0] in COMMANDS else None
@@ -61,7 +79,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     os.environ.setdefault("VECLIB_MAXIMUM_THREADS", "1")
     console.set_encodings()
     try:
-        arguments = build_parser(command).parse_args(render_arguments.with_limits_joined(words))
+        parser = build_parser(command)
+        # Otherwise an optional second file could not follow an option.
+        parse = parser.parse_intermixed_args if command == "predict" else parser.parse_args
+        arguments = parse(_with_pairs_joined(words))
         if command:
             return int(COMMANDS[command].run(arguments))
         from svmviz.gui.launch import open_window

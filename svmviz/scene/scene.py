@@ -91,10 +91,11 @@ class Scene:
 
     @property
     def input_columns(self) -> tuple[int, ...]:
-        """The features, without one that regression takes for its target."""
+        """The columns that the model reads to answer for a row."""
         choice = self.choice
-        lends_target = self.settings.regresses and choice.target is None and not choice.pca
-        return choice.features[:-1] if lends_target else choice.features
+        # Regression predicts its last variable. That is a column, or else the second component.
+        predicts_a_column = self.settings.regresses and not (choice.pca and choice.target is None)
+        return choice.used[:-1] if predicts_a_column else choice.used
 
     @cached_property
     def column_names(self) -> tuple[str, ...]:

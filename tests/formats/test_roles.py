@@ -14,7 +14,7 @@ from svmviz.formats.options import Options
 from svmviz.formats.source import open_source, open_table
 from svmviz.formats.tables.guessing import guess_roles
 from svmviz.formats.tables.loading import load_table
-from svmviz.formats.tables.matching import match_columns
+from svmviz.formats.tables.matching import Wanted, match_columns
 from svmviz.formats.tables.questions import ChoiceNeededError
 from svmviz.scene.columns import Column
 
@@ -145,7 +145,7 @@ def test_a_test_set_is_matched_by_name_and_word_or_else_by_position(fit, refusal
 def test_matching_keeps_known_categories_in_place_and_reports_the_unseen():
     columns = (Column("age"), Column("shift", "category", ("day", "night")), Column("unused"))
     table = load_table("shift,age\nNight,30\ndawn,40\n,50\n", Options()).table
-    matched = match_columns(table, columns, needed=(0, 1))
+    matched = match_columns(table, Wanted(columns, features=(0, 1)))
     np.testing.assert_array_equal(matched.values[:, :2], [[30, 1], [40, 2], [50, np.nan]])
     assert matched.unseen == {"shift": ("dawn",)}
 

@@ -26,7 +26,7 @@ def run(tmp_path, capsys):
         fit = fit_scene(scene)
         (tmp_path / "model.py").write_bytes(sklearn_script(fit))
         script = runpy.run_path(str(tmp_path / "model.py"))
-        xy, settings = scene.xy, scene.settings
+        xy, settings = scene.points.features[:, scene.input_columns], scene.settings
         if settings.classifies:
             assert script["predict"](xy) == [scene.classes[place].name for place in fit.predicted]
         elif not settings.regresses:

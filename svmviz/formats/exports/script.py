@@ -16,7 +16,8 @@ import numpy as np
 
 from svmviz.errors import InputError
 from svmviz.formats.exports import script_text as text
-from svmviz.scene.scene import Scene
+from svmviz.formats.exports.script_data import DataPart, data_part
+from svmviz.numerals import exact
 from svmviz.svm.kernels.base import Kernel
 from svmviz.svm.types.base import LearnerType
 
@@ -67,7 +68,7 @@ def _listing(items: list[str], brackets: str) -> str:
     return f"{brackets[0]}\n{textwrap.indent(''.join(lines), '    ')}{brackets[1]}"
 
 
-def _machine_text(machine: "Machine", with_w: bool) -> str:
+def _machine_text(machine: "Machine", with_w: bool, order: list[int]) -> str:
     function = machine.function
     rows = machine.rows[machine.coefficients != 0].tolist()
     support = zip(rows, function.weights.tolist(), strict=True)
@@ -80,7 +81,10 @@ def _machine_text(machine: "Machine", with_w: bool) -> str:
         # Each feature is a constant times a product of powers, so at (1, 1) it is that constant.
         ones = np.ones_like(machine.x[:1])
         _, constants = function.space.around(function.space.kernel, ones, centred=False)
-        entries["w"] = _listing([repr(w) for w in (function.w * constants[:, 0]).tolist()], "[]")
+        w = function.w * constants[:, 0]
+        if function.space.kernel.linear:
+            w = w[order]
+        entries["w"] = _listing(list(map(repr, w.tolist())), "[]")
     body = "".join(f'"{name}": {value},\n' for name, value in entries.items())
     return textwrap.indent("{\n" + textwrap.indent(body, "    ") + "},", "    ")
 
@@ -109,17 +113,25 @@ def _kernel_text(kernel: Kernel) -> list[str]:
     return parts
 
 
-def _model_text(model: "Model") -> str:
-    """Our machines, and the function f that evaluates one."""
+def _f_from_w(kernel: Kernel, order: list[int]) -> str | None:
+    """f as w times the kernel's features, if the script can write those out."""
+    if kernel.linear:
+        return text.F_BY_W
+    powers = kernel.feature_powers(len(order))
+    if powers is None:
+        return None
+    return text.F_BY_FEATURES.substitute(powers=np.array(powers)[:, order].tolist())
+
+
+def _model_text(model: "Model", order: list[int]) -> str:
+    """Our machines, and the function f that evaluates one. `order` is that of X's columns."""
     kernel = model.settings.kernel_function
-    powers = None
-    if any(map(_sum_loses_digits, model.machines)):
-        powers = kernel.feature_powers(model.machines[0].x.shape[1])
-    with_w = powers is not None
+    from_w = _f_from_w(kernel, order) if any(map(_sum_loses_digits, model.machines)) else None
+    with_w = from_w is not None
     needs_kernel = not with_w or not kernel.in_libsvm
     parts = _kernel_text(kernel) if needs_kernel else []
-    parts.append(text.F_BY_FEATURES.substitute(powers=powers) if with_w else text.F_BY_KERNEL)
-    machines = "\n".join(_machine_text(machine, with_w) for machine in model.machines)
+    parts.append(from_w or text.F_BY_KERNEL)
+    machines = "\n".join(_machine_text(machine, with_w, order) for machine in model.machines)
     return text.MACHINES.substitute(machines=machines, function="\n\n\n".join(parts))
 
 
@@ -161,59 +173,70 @@ def _learner_keywords(fit: "Fit", kind: LearnerType) -> str:
     return ", ".join(f"{name}={value!r}" for name, value in keywords.items())
 
 
-def _data(scene: Scene) -> str:
-    """Names enter the script only through `ascii`, so they cannot become code."""
-    rows = scene.training_rows
-    points = zip(scene.xy[rows].tolist(), scene.places[rows].tolist(), strict=True)
-    return text.DATA.substitute(
-        axes=ascii(list(scene.axes)),
-        classes=ascii([category.name for category in scene.classes]),
-        mean=scene.mean.tolist(),
-        spread=scene.spread.tolist(),
-        rows="\n".join(f"{x!r} {y!r} {place}" for (x, y), place in points),
-    )
+def _pipeline(fit: "Fit", data: DataPart) -> tuple[str, set[str]]:
+    """The lines that join `prepare` and `model` for a table, and the imports that they need."""
+    if not data.is_table:
+        return "", set()
+    last_step, wrapping, imports = "model", "", set()
+    if fit.scene.settings.regresses:
+        last_step, wrapping = "in_target_units", text.IN_TARGET_UNITS
+        imports = {"from sklearn.compose import TransformedTargetRegressor"}
+    elif fit.threshold:
+        last_step = "with_threshold"
+        wrapping = text.WITH_THRESHOLD.substitute(threshold=repr(fit.threshold))
+        imports = {"from sklearn.model_selection import FixedThresholdClassifier"}
+    return "\n" + wrapping + text.PIPELINE.substitute(last_step=last_step), imports
+
+
+def _import_lines(imports: set[str]) -> str:
+    lines = {"import numpy as np", *imports}
+    return "\n".join(sorted(lines, key=lambda line: (line.startswith("from"), line)))
 
 
 def sklearn_script(fit: "Fit") -> bytes:
-    scene, model = fit.scene, fit.model
-    if not model or not model.usable:
-        reason = fit.notice.text if fit.notice else ""
-        raise InputError(f"There is no model to export. {reason}".strip())
-    if not scene.draws_its_inputs:
-        raise InputError(
-            "The script is written only for a model of the two columns that are drawn."
-        )
+    from svmviz.analysis.prediction import usable_model
+
+    scene, model = fit.scene, usable_model(fit)
     kind = scene.settings.kind
     if kind.estimator is None:
         raise InputError(f"{kind.title} names no scikit-learn estimator, so it has no script.")
     module, _, estimator = kind.estimator.rpartition(".")
-    task = _TASKS[kind.task]
+    data = data_part(scene)
+    pipeline, imports = _pipeline(fit, data)
+    imports |= {*data.imports, f"from {module} import {estimator}"}
+    about_pipeline = text.ABOUT_PIPELINE if data.is_table else ""
+    threshold = exact(fit.threshold)
     if isinstance(kind, LearnerType):
+        functions = (
+            text.LEARNER_WITH_THRESHOLD if fit.threshold else text.LEARNER_FUNCTIONS[kind.task]
+        )
         return text.LEARNER_SCRIPT.substitute(
-            module=module,
+            about_pipeline=about_pipeline,
+            imports=_import_lines(imports),
             estimator=estimator,
-            data=_data(scene),
-            training=task.training,
+            data=data.code,
             keywords=_learner_keywords(fit, kind),
-            functions=text.LEARNER_FUNCTIONS[kind.task],
+            pipeline=pipeline,
+            functions=Template(functions).substitute(threshold=threshold),
         ).encode()
-    if len(model.machines) > 1:
-        task = text.MANY_CLASSES
+    task = text.MANY_CLASSES if len(model.machines) > 1 else _TASKS[kind.task]
     keywords = [f"{name}={value!r}" for name, value in _parameters(fit, model).items()]
     if not scene.settings.kernel_function.in_libsvm:
         keywords.insert(0, "kernel=kernel_matrix")
     allowed = _AGREEMENT * min(map(_scale_of_f, model.machines))
     return text.SCRIPT.substitute(
+        about_pipeline=about_pipeline,
+        imports=_import_lines({*imports, "from sklearn.exceptions import ConvergenceWarning"}),
         estimator=estimator,
-        data=_data(scene),
-        training=task.training,
-        model=_model_text(model),
+        data=data.code,
+        model=_model_text(model, data.order),
         functions=Template(task.functions).substitute(
-            precision=repr(float(model.machines[0].precision))
+            precision=repr(float(model.machines[0].precision)), threshold=threshold
         ),
         score=task.score,
         remark=text.HARD_MARGIN if model.settings.hard else "",
         parameters=", ".join(keywords),
+        pipeline=textwrap.indent(pipeline, " " * 8),
         libsvm_f=task.libsvm_f,
         allowed=f"{allowed:.1g}",
         reason=text.REASONS.get(model.verdict.status, text.UNFINISHED),

@@ -3,34 +3,16 @@
 from dataclasses import dataclass
 from string import Template
 
-DATA = Template('''\
-AXES = $axes
-CLASSES = $classes
-MEAN, SPREAD = np.array($mean), np.array($spread)
-
-# The training points: x, y, and the class's place in CLASSES.
-DATA = np.fromstring(
-    """
-$rows
-""",
-    sep=" ",
-).reshape(-1, 3)
-scaled = (DATA[:, :2] - MEAN) / SPREAD''')
-
 SCRIPT = Template('''\
 """The model that svmviz showed, and the same problem solved by scikit-learn.
 
-The functions here use svmviz's own model. `model`, at the end, is scikit-learn's.
-"""
+The functions here use svmviz's own model. `model`, at the end, is scikit-learn's.$about_pipeline"""
 
 import warnings
 
-import numpy as np
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.svm import $estimator
+$imports
 
 $data
-$training
 
 $model
 
@@ -47,7 +29,7 @@ model = $estimator($parameters)
 try:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)  # It is reported below.
-        model.fit(X, y)
+        model.fit(X, y)$pipeline
 except ValueError as error:
     print("LIBSVM did not reach svmviz's model. It failed:", error)
 else:
@@ -69,14 +51,12 @@ $libsvm_f
 
 # For a model that is no SVM. svmviz trained it with this very estimator.
 LEARNER_SCRIPT = Template('''\
-"""Trains the model that svmviz showed, with scikit-learn."""
+"""Trains the model that svmviz showed, with scikit-learn.$about_pipeline"""
 
-import numpy as np
-from $module import $estimator
+$imports
 
 $data
-$training
-model = $estimator($keywords).fit(X, y)
+model = $estimator($keywords).fit(X, y)$pipeline
 
 
 $functions
@@ -84,21 +64,52 @@ $functions
 
 LEARNER_FUNCTIONS = {
     "classify": """\
-def predict(xy):
-    return [CLASSES[place] for place in model.predict((np.asarray(xy) - MEAN) / SPREAD)]
+def predict(rows):
+    return [CLASSES[place] for place in model.predict(inputs(rows))]
 
 
 print("accuracy:", model.score(X, y))""",
     "outliers": """\
-def predict(xy):
-    return model.predict((np.asarray(xy) - MEAN) / SPREAD)""",
+def predict(rows):
+    return model.predict(inputs(rows))""",
     "regress": """\
-def predict(x):
-    return model.predict((np.reshape(x, (-1, 1)) - MEAN[0]) / SPREAD[0]) * SPREAD[1] + MEAN[1]
+def predict(rows):
+    return model.predict(inputs(rows)) * TARGET_SPREAD + TARGET_MEAN
 
 
 print("R squared:", model.score(X, y))""",
 }
+
+LEARNER_WITH_THRESHOLD = """\
+def predict(rows):
+    values = model.decision_function(inputs(rows))
+    return [CLASSES[1 if value > $threshold else 0] for value in values]
+
+
+print("accuracy:", np.mean(np.array(predict(ROWS)) == np.array(CLASSES)[y]))"""
+
+ABOUT_PIPELINE = """
+
+`predict` takes raw rows: a DataFrame, or lists of values in the order of FEATURES. So does
+`pipeline`, which is scikit-learn's throughout. It gives a class as its place in CLASSES.
+"""
+
+PIPELINE = Template('pipeline = Pipeline([("prepare", prepare), ("model", $last_step)])')
+
+IN_TARGET_UNITS = """\
+in_target_units = TransformedTargetRegressor(
+    model,
+    func=lambda target: (target - TARGET_MEAN) / TARGET_SPREAD,
+    inverse_func=lambda scaled: scaled * TARGET_SPREAD + TARGET_MEAN,
+    check_inverse=False,
+).fit(X, DATA[:, -1])
+"""
+
+WITH_THRESHOLD = Template("""\
+with_threshold = FixedThresholdClassifier(
+    model, threshold=$threshold, response_method="decision_function"
+).fit(X, y)
+""")
 
 HARD_MARGIN = "\n# It has no hard margin, but any C above the largest alpha gives the same model."
 
@@ -110,7 +121,7 @@ REASONS = {
 UNFINISHED = "svmviz's own fit ended short of the optimum."
 
 MACHINES = Template("""\
-# svmviz's model, on the scaled points. "support" maps each support vector's row in DATA to its
+# svmviz's model, on the rows of X. "support" maps each support vector's row in X to its
 # coefficient, which scikit-learn calls dual_coef_. Of two "classes", the second has f > 0.
 MACHINES = [
 $machines
@@ -136,6 +147,11 @@ def f(machine, x):
         total += coefficient * kernel(x, X[row])
     return total"""
 
+F_BY_W = """\
+# Here a sum of kernel values would lose too many digits, so f is w . x + b.
+def f(machine, x):
+    return x @ machine["w"] + machine["b"]"""
+
 F_BY_FEATURES = Template("""\
 # Here a sum of kernel values would lose too many digits, so f is w . features + b.
 # Each feature is a product of the coordinates, raised to these powers.
@@ -151,38 +167,35 @@ def f(machine, x):
 class Task:
     """The parts of the script that depend on what the model predicts."""
 
-    training: str  # sets X and y
     functions: str
     score: str
     libsvm_f: str  # sets libsvm_f, with a row for each machine if there are several
 
 
 _DECISION_FUNCTION = """\
-def decision_function(xy):
-    return f(MACHINES[0], (np.asarray(xy) - MEAN) / SPREAD)
+def decision_function(rows):
+    return f(MACHINES[0], inputs(rows))
 
 
 """
-_LABELS = "X, y = scaled, DATA[:, 2].astype(int)"
-_ACCURACY = 'print("accuracy:", np.mean(np.array(predict(DATA[:, :2])) == np.array(CLASSES)[y]))'
+_ACCURACY = 'print("accuracy:", np.mean(np.array(predict(ROWS)) == np.array(CLASSES)[y]))'
 
 TWO_CLASSES = Task(
-    training=_LABELS,
     functions=_DECISION_FUNCTION
     + """\
-def predict(xy):
+def predict(rows):
     negative, positive = MACHINES[0]["classes"]
-    return [CLASSES[positive if value > 0 else negative] for value in decision_function(xy)]""",
+    values = decision_function(rows)
+    return [CLASSES[positive if value > $threshold else negative] for value in values]""",
     score=_ACCURACY,
     libsvm_f="    libsvm_f = model.decision_function(X)",
 )
 
 MANY_CLASSES = Task(
-    training=_LABELS,
     functions='''\
-def decision_function(xy):
+def decision_function(rows):
     """A column for each class that has points: its votes, plus a fraction that breaks ties."""
-    x = (np.asarray(xy) - MEAN) / SPREAD
+    x = inputs(rows)
     votes = np.zeros((len(x), len(CLASSES)))
     sums = np.zeros((len(x), len(CLASSES)))
     for machine in MACHINES:
@@ -196,8 +209,8 @@ def decision_function(xy):
     return scores[:, np.unique(y)]
 
 
-def predict(xy):
-    winners = np.unique(y)[decision_function(xy).argmax(axis=1)]
+def predict(rows):
+    winners = np.unique(y)[decision_function(rows).argmax(axis=1)]
     return [CLASSES[place] for place in winners]''',
     score=_ACCURACY,
     libsvm_f="""\
@@ -207,22 +220,19 @@ def predict(xy):
 )
 
 ONE_CLASS = Task(
-    training="X, y = scaled, None",
     functions=_DECISION_FUNCTION
     + '''\
-def predict(xy):
+def predict(rows):
     """-1 for an outlier, otherwise +1. A point within rounding of the boundary is inside."""
-    return np.where(decision_function(xy) < -$precision, -1, 1)''',
-    score='print("outliers:", np.sum(predict(DATA[:, :2]) == -1))',
+    return np.where(decision_function(rows) < -$precision, -1, 1)''',
+    score='print("outliers:", np.sum(predict(ROWS) == -1))',
     libsvm_f="    libsvm_f = model.decision_function(X)",
 )
 
 REGRESSION = Task(
-    training="X, y = scaled[:, :1], scaled[:, 1]",
     functions="""\
-def predict(x):
-    scaled_x = (np.reshape(x, (-1, 1)) - MEAN[0]) / SPREAD[0]
-    return f(MACHINES[0], scaled_x) * SPREAD[1] + MEAN[1]""",
+def predict(rows):
+    return f(MACHINES[0], inputs(rows)) * TARGET_SPREAD + TARGET_MEAN""",
     score="""\
 if y.var() > 0:
     print("R squared:", 1 - np.mean((y - f(MACHINES[0], X)) ** 2) / y.var())""",

@@ -2,6 +2,7 @@
 
 import io
 import re
+from collections.abc import Iterator
 from itertools import islice
 
 import chardet
@@ -211,7 +212,11 @@ def read_text(text: str) -> Records:
         mark = _late_mark(body)
     _refuse_shifted_cells(Records(columns, None, lines), width, body, dialect, first_line)
     names += [""] * (width - len(names))
-    return Records(columns[:width], names, lines, decimal=mark, untidy=True)
+
+    def text_rows() -> Iterator[tuple[int, list[str]]]:
+        return dialect.rows(io.StringIO(body), first_line, strip=False)
+
+    return Records(columns[:width], names, lines, decimal=mark, untidy=True, text_rows=text_rows)
 
 
 def read(data: bytes, encoding: str | None = None) -> Records:

@@ -23,7 +23,9 @@ class Dialect:
     delimiter: str  # a space stands for any run of white space
     quote: str = '"'
 
-    def rows(self, lines: Iterable[str], first_line: int = 1) -> Iterator[tuple[int, list[str]]]:
+    def rows(
+        self, lines: Iterable[str], first_line: int = 1, strip: bool = True
+    ) -> Iterator[tuple[int, list[str]]]:
         """Each row with the line on which it starts. A quoted cell may hold line breaks."""
         if self.delimiter == " ":
             lines = (" ".join(line.split()) + "\n" for line in lines)
@@ -33,7 +35,7 @@ class Dialect:
         line = first_line
         try:
             for row in reader:
-                yield line, list(map(str.strip, row))
+                yield line, list(map(str.strip, row)) if strip else row
                 line = first_line + reader.line_num
         except csv.Error as error:
             raise InputError(

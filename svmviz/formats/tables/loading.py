@@ -8,9 +8,9 @@ from pathlib import Path
 from svmviz.errors import InputError
 from svmviz.formats import disk
 from svmviz.formats.options import Options
-from svmviz.formats.tables.delimited import read_text
+from svmviz.formats.tables import delimited
 from svmviz.formats.tables.readers import matlab, numpy_arrays, workbook
-from svmviz.formats.tables.readers.catalog import read_records
+from svmviz.formats.tables.readers.catalog import TextReader, read_records
 from svmviz.formats.tables.readers.content import Content
 from svmviz.formats.tables.readers.labels import with_labels
 from svmviz.formats.tables.records import Records
@@ -21,6 +21,7 @@ from svmviz.formats.tables.typed import TypedTable, looks_transposed, transposed
 class Loaded:
     sheets: tuple[str, ...]  # those that hold a table. A file without sheets has one, called ""
     sheet: str
+    records: Records
     table: TypedTable
     seems_turned: bool  # Its rows look like features, and its columns like points.
 
@@ -41,10 +42,12 @@ def takes_encoding(content: bytes | str) -> bool:
     return not any(each.matches(Content(content)) for each in (workbook, matlab, numpy_arrays))
 
 
-def _sheets(content: bytes | str, encoding: str | None) -> dict[str, Records]:
+def _sheets(
+    content: bytes | str, encoding: str | None, read_text: TextReader
+) -> dict[str, Records]:
     if isinstance(content, str):
-        return {"": read_text(content)}
-    return read_records(content, encoding)
+        return {"": delimited.read_text(content)}
+    return read_records(content, encoding, read_text)
 
 
 def _sheet_name(sheets: dict[str, Records], wanted: str | None) -> str:
@@ -57,11 +60,13 @@ def _sheet_name(sheets: dict[str, Records], wanted: str | None) -> str:
     return wanted
 
 
-def load_table(content: bytes | str, options: Options) -> Loaded:
+def load_table(
+    content: bytes | str, options: Options, read_text: TextReader = delimited.read
+) -> Loaded:
     """`content` is a file's bytes, or pasted text. Of several sheets the first is the default."""
     if options.encoding is not None and not takes_encoding(content):
         raise InputError("--encoding applies only to a text file.")
-    sheets = _sheets(content, options.encoding)
+    sheets = _sheets(content, options.encoding, read_text)
     sheet = _sheet_name(sheets, options.sheet)
     records = sheets[sheet]
     seems_turned = not options.transpose and looks_transposed(records)
@@ -71,12 +76,15 @@ def load_table(content: bytes | str, options: Options) -> Loaded:
     if options.labels is not None:
         with naming(options.labels):
             table = with_labels(table, disk.read_bytes(options.labels), options.encoding)
-    return Loaded(tuple(sheets), sheet, table, seems_turned)
+    return Loaded(tuple(sheets), sheet, records, table, seems_turned)
 
 
-def load_second_table(path: Path, options: Options) -> TypedTable:
+def load_second_file(
+    path: Path, options: Options, read_text: TextReader = delimited.read
+) -> Loaded:
     """A file that goes with the source, such as its test set, and is written in the same way."""
-    loaded = load_table(disk.read_bytes(path), replace(options, sheet=None, labels=None))
+    options = replace(options, sheet=None, labels=None)
+    loaded = load_table(disk.read_bytes(path), options, read_text)
     if len(loaded.sheets) > 1:
         raise InputError(f"Several sheets hold a table, not one: {', '.join(loaded.sheets)}.")
-    return loaded.table
+    return loaded

@@ -1,6 +1,7 @@
 """Reading another table, such as a test set or rows to predict, as the columns of a scene."""
 
-from collections.abc import Collection, Sequence
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,8 +9,12 @@ import numpy as np
 from svmviz.arrays import Floats, Ints
 from svmviz.errors import InputError
 from svmviz.formats.tables.typed import TypedColumn, TypedTable
-from svmviz.formats.tables.typed_column import spelling_key
+from svmviz.formats.tables.typed_column import RawColumn, spelling_key, typed_column
+from svmviz.numerals import listed
 from svmviz.scene.columns import Column
+from svmviz.scene.scene import Scene
+
+_SPARSE_NAME = re.compile(r"feature \d+")
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,61 +60,136 @@ def _places_by_name(table: TypedTable, names: Sequence[str]) -> list[int | None]
     return places
 
 
-def _places_by_position(table: TypedTable, count: int, label_place: int | None) -> list[int | None]:
-    """The places of `count` columns, and then of the label."""
-    width, label = len(table.columns), table.label
-    if label is None and label_place is not None and width > count:
-        label = label_place
-    expected = count if label is None else count + 1
-    # Without names or a marked label, nothing tells which column is the extra one.
-    if table.label is None and width > expected:
-        raise InputError(f"The table has {width} columns, where {expected} are expected.")
-    places = [place for place in range(width) if place != label][:count]
-    return [*places, *[None] * (count - len(places)), label]
-
-
 def _has_names(columns: Sequence[Column]) -> bool:
     return any(column.name and not column.name.startswith("column ") for column in columns)
 
 
-def match_columns(
-    table: TypedTable,
-    columns: Sequence[Column],
-    needed: Collection[int],
-    label_name: str = "",
-    label_place: int | None = None,
-) -> Matched:
-    """By name if both sides have names, and otherwise by position.
+def _with_unmentioned_features(table: TypedTable, names: Sequence[str]) -> TypedTable:
+    """A sparse table, with a column of zeros for each of those features that it lacks."""
+    present = {column.name for column in table.columns}
+    zeros = np.zeros(len(table))
+    columns = list(table.columns)
+    for name in names:
+        if name not in present:
+            columns.append(typed_column(RawColumn(name, len(columns), zeros, table.lines)))
+    return replace(table, columns=tuple(columns))
 
-    The table must have the columns `needed`. Any other that it lacks is left missing.
-    """
-    if _has_names(columns) and any(column.name for column in table.columns):
-        *places, label = _places_by_name(table, [*(each.name for each in columns), label_name])
-    else:
-        *places, label = _places_by_position(table, len(columns), label_place)
-    needed = set(needed)
-    values = np.full((len(table.lines), len(columns)), np.nan)
-    extended, unseen = list(columns), {}
-    for k, (column, place) in enumerate(zip(columns, places, strict=True)):
-        if place is None:
-            if k in needed:
-                raise InputError(
-                    f"The column {column.name or k + 1} is missing. "
-                    f"The columns are: {table.listing()}."
-                )
-            continue
-        if column.kind in ("category", "text"):
-            codes, new = match_words(column.words, table.columns[place])
+
+@dataclass(frozen=True)
+class Wanted:
+    """The columns to look for. All but the label are given by their place in `columns`."""
+
+    columns: Sequence[Column]
+    features: Sequence[int]  # those that the model reads
+    target: int | None = None
+    label_name: str = ""
+    label_place: int | None = None  # among the columns of the source's file
+
+    @staticmethod
+    def by(scene: Scene) -> "Wanted":
+        features, used = scene.input_columns, scene.choice.used
+        target = used[-1] if len(used) > len(features) else None
+        return Wanted(scene.columns, features, target, scene.label_name, scene.label_place)
+
+
+@dataclass(frozen=True, eq=False)
+class Found:
+    table: TypedTable  # with any features that a sparse file leaves out
+    places: dict[int, int]  # from a place in the wanted columns to one in the table
+    label: int | None
+
+    def require(self, wanted: Wanted, needed: Iterable[int]) -> None:
+        missing = [wanted.columns[k].name or str(k + 1) for k in needed if k not in self.places]
+        if not missing:
+            return
+        subject = f"The column {missing[0]} is"
+        if len(missing) > 1:
+            subject = f"The columns {listed(missing)} are"
+        raise InputError(f"{subject} missing. The columns are: {self.table.listing()}.")
+
+
+def _find_by_name(table: TypedTable, names: Sequence[str], label_name: str) -> Found:
+    *places, label = _places_by_name(table, [*names, label_name])
+    return Found(table, {k: place for k, place in enumerate(places) if place is not None}, label)
+
+
+def _find_by_position(table: TypedTable, wanted: Wanted) -> Found:
+    """The table has the source's columns, with or without the label, or else only the features."""
+    width, count, label = len(table.columns), len(wanted.columns), table.label
+    if label is None and width > count:
+        label = wanted.label_place
+        if label is None and not any(column.name for column in table.columns):
+            label = count  # A built-in dataset had no file, so its label is taken to be last.
+    expected = count if label is None else count + 1
+    # Without names or a marked label, nothing tells which column is the extra one.
+    if table.label is None and width > expected:
+        raise InputError(f"The table has {width} columns, where {expected} are expected.")
+    places = [place for place in range(width) if place != label]
+    order: Sequence[int] = range(count)
+    if len(places) == count - 1 and wanted.target is not None:
+        order = [k for k in order if k != wanted.target]
+    elif len(places) == len(wanted.features) < count:
+        order = wanted.features
+    elif len(wanted.features) < len(places) < count:
+        raise InputError(
+            f"The table has {len(places)} columns and no header to tell which they are. "
+            f"Give all {count}, or only the {len(wanted.features)} features."
+        )
+    return Found(table, dict(zip(order, places, strict=False)), label)
+
+
+def _find_in_sparse(table: TypedTable, wanted: Wanted) -> Found:
+    """By index if the source was such a file too, and otherwise as the model's features in turn."""
+    names = [wanted.columns[k].name for k in wanted.features]
+    if not all(map(_SPARSE_NAME.fullmatch, names)):
+        count = len(table.columns) - 1
+        if count > len(names):
+            raise InputError(f"The file has {count} features, where {len(names)} are expected.")
+        first_index = 0 if table.name(0) == "feature 0" else 1
+        names = [f"feature {first_index + k}" for k in range(len(names))]
+    table = _with_unmentioned_features(table, names)
+    place_of = {column.name: place for place, column in enumerate(table.columns)}
+    places = {k: place_of[name] for k, name in zip(wanted.features, names, strict=True)}
+    if wanted.target is not None and table.label is not None:
+        places[wanted.target] = table.label
+    return Found(table, places, table.label)
+
+
+def find_columns(table: TypedTable, wanted: Wanted) -> Found:
+    """By name if both sides have names, and otherwise by position."""
+    if table.sparse:
+        return _find_in_sparse(table, wanted)
+    names = [column.name for column in wanted.columns]
+    if _has_names(wanted.columns) and any(column.name for column in table.columns):
+        return _find_by_name(table, names, wanted.label_name)
+    if not any(names):  # Drawn points are exported under these names.
+        found = _find_by_name(table, ["x", "y"], "class")
+        if all(k in found.places for k in wanted.features):
+            return found
+    return _find_by_position(table, wanted)
+
+
+def match_columns(table: TypedTable, wanted: Wanted) -> Matched:
+    """The table must have the features and the target. Any other column may be missing."""
+    needed = set(wanted.features) if wanted.target is None else {*wanted.features, wanted.target}
+    found = find_columns(table, wanted)
+    found.require(wanted, sorted(needed))
+    values = np.full((len(table), len(wanted.columns)), np.nan)
+    extended, unseen = list(wanted.columns), {}
+    for k, place in found.places.items():
+        column, other = wanted.columns[k], found.table.columns[place]
+        if column.has_words:
+            codes, new = match_words(column.words, other)
             values[:, k] = np.where(codes < 0, np.nan, codes)
             extended[k] = replace(column, words=(*column.words, *new))
             if new and k in needed:
                 unseen[column.name] = new
             continue
         try:
-            other = table.columns[place].as_kind(column.kind)
+            other = other.as_kind(column.kind)
             other.check()
             values[:, k] = other.values
         except InputError:
             if k in needed:
                 raise
-    return Matched(values, tuple(extended), unseen, label)
+    return Matched(values, tuple(extended), unseen, found.label)

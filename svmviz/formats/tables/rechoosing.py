@@ -5,13 +5,13 @@ from dataclasses import replace
 from svmviz.errors import InputError
 from svmviz.formats.options import Options
 from svmviz.formats.tables.guessing import Asked, with_features
+from svmviz.formats.tables.held_out_file import with_test_file
 from svmviz.formats.tables.roles import Roles
-from svmviz.formats.tables.rows import Rows, with_rows
 from svmviz.formats.tables.typed import TypedColumn, TypedTable
 from svmviz.formats.tables.typed_column import RawColumn
 from svmviz.formats.tables.usable import unusable_columns
 from svmviz.scene.columns import Choice
-from svmviz.scene.scene import Scene, Split
+from svmviz.scene.scene import Scene
 from svmviz.scene.settings import configure
 from svmviz.scene.table import with_choice
 
@@ -61,12 +61,10 @@ def rechosen(scene: Scene, options: Options) -> Scene:
         drawn = roles.drawn
     if options.missing is not None:
         choice = replace(choice, fill=options.missing == "fill")
+    if choice != scene.choice or drawn is not None:
+        scene = with_choice(scene, choice, drawn)
     if options.test is None:
-        is_unchanged = choice == scene.choice and drawn is None
-        return scene if is_unchanged else with_choice(scene, choice, drawn)
-    rows = scene.all_rows
-    if rows.test.any():
+        return scene
+    if scene.all_rows.test.any():
         raise InputError("--test does not apply, as this scene has a test set already.")
-    # With rows from a file, the points are no longer what the generator gives.
-    plain = replace(scene, recipe=None, split=Split(), set_aside=rows.take(rows.ids[:0]))
-    return with_rows(plain, Rows(scene.columns, rows.features, rows.labels), choice, drawn, options)
+    return with_test_file(scene, options.test, options)

@@ -1,6 +1,6 @@
 """What the reader of each format gives: a table's cells, before any column has a type."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
@@ -41,3 +41,6 @@ class Records:
     notes: Sequence[str] = ()  # sentences for the user
     decimal: Literal[".", ","] | None = None  # the mark to assume where a column shows none
     untidy: bool = False  # whether blank rows and notes may remain, although the names are known
+    sparse: bool = False  # A feature that no row mentions is 0, and may have no column.
+    # For text: each row's line, and its cells as they are spelled, such as 007 or NA.
+    text_rows: Callable[[], Iterator[tuple[int, list[str]]]] | None = None

@@ -1,31 +1,20 @@
 """From a table and its columns' roles to a scene, with the rows of a test file if there is one."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
-from svmviz.arrays import Bools, Floats, Ints
 from svmviz.errors import InputError
 from svmviz.formats.options import Options
+from svmviz.formats.tables.held_out_file import with_test_file
 from svmviz.formats.tables.label_guess import has_one_row_per_class
-from svmviz.formats.tables.loading import load_second_table, naming
-from svmviz.formats.tables.matching import match_columns, match_words
 from svmviz.formats.tables.roles import Roles
 from svmviz.formats.tables.typed import TypedColumn, TypedTable
-from svmviz.numerals import listed
 from svmviz.scene.columns import Choice, Column
 from svmviz.scene.scene import SIGNS, Category, Scene
 from svmviz.scene.settings import configure
 from svmviz.scene.styles import MAX_CLASSES
 from svmviz.scene.table import with_table
-
-
-@dataclass(frozen=True, eq=False)
-class Rows:
-    columns: tuple[Column, ...]
-    values: Floats
-    labels: Ints  # class keys, or −1 where the label is missing
-    test: Bools | None = None
 
 
 def _check_label(table: TypedTable, label: int) -> None:
@@ -62,45 +51,6 @@ def _as_unused(column: TypedColumn) -> TypedColumn:
     except InputError:
         return column.as_kind("text")
     return column
-
-
-def _test_labels(scene: Scene, table: TypedTable, place: int | None) -> Ints:
-    if place is None:
-        if scene.settings.classifies:
-            raise InputError(
-                f"The label {scene.label_name} is missing. The columns are: {table.listing()}."
-            )
-        return np.full(len(table.lines), scene.classes[0].key)
-    known = [category.name for category in scene.classes]
-    places, new = match_words(known, table.columns[place])
-    if new:
-        raise InputError(
-            f"The training rows have no class {listed(new)}. Their classes are: {listed(known)}."
-        )
-    return np.array([*(category.key for category in scene.classes), -1])[places]
-
-
-def with_rows(
-    scene: Scene, rows: Rows, choice: Choice, drawn: tuple[int, int] | None, options: Options
-) -> Scene:
-    """A scene of these rows, and of those in the test file that the options name."""
-    if options.test is None:
-        return with_table(scene, rows.columns, rows.values, rows.labels, choice, drawn)
-    options.refuse(["test_share"], "does not go with --test, which is the test set")
-    needed = [*choice.features, *([] if choice.target is None else [choice.target])]
-    with naming(options.test):
-        table = load_second_table(options.test, options)
-        matched = match_columns(table, rows.columns, needed, scene.label_name, scene.label_place)
-        test_labels = _test_labels(scene, table, matched.label)
-    unseen = [
-        f"Only the test set has {listed(words)} in {name}."
-        for name, words in matched.unseen.items()
-    ]
-    scene = replace(scene, notes=(*scene.notes, *unseen))
-    values = np.vstack([rows.values, matched.values])
-    labels = np.concatenate([rows.labels, test_labels])
-    test = np.arange(len(labels)) >= len(rows.labels)
-    return with_table(scene, matched.columns, values, labels, choice, drawn, test)
 
 
 def to_scene(table: TypedTable, roles: Roles, title: str, options: Options) -> Scene:
@@ -142,4 +92,5 @@ def to_scene(table: TypedTable, roles: Roles, title: str, options: Options) -> S
         fill=options.missing == "fill",
     )
     drawn = roles.drawn and (among_kept[roles.drawn[0]], among_kept[roles.drawn[1]])
-    return with_rows(scene, Rows(tuple(columns), values, labels), choice, drawn, options)
+    scene = with_table(scene, tuple(columns), values, labels, choice, drawn)
+    return scene if options.test is None else with_test_file(scene, options.test, options)

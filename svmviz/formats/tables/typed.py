@@ -38,6 +38,7 @@ class TypedTable:
     lines: Ints  # each row's number in the file, from 1
     label: int | None = None  # the column that the format itself marks as the label
     notes: tuple[str, ...] = ()  # sentences for the user
+    sparse: bool = False  # A feature that no row mentions is 0, and may have no column.
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -133,4 +134,4 @@ def typed_table(
         raise InputError("The file has no rows of data.")
     check_size(len(lines), len(columns))
     joined = [note for column in columns if column.kind == "category" for note in column.notes]
-    return TypedTable(tuple(columns), lines, records.label, (*notes, *joined))
+    return TypedTable(tuple(columns), lines, records.label, (*notes, *joined), records.sparse)

@@ -83,24 +83,28 @@ class TypedColumn:
         column = self if self.kind == "text" else self.as_kind("category")
         return list(column.words), np.nan_to_num(column.values, nan=-1).astype(np.int64)
 
-    def _first(self, rows: Bools) -> tuple[str, str]:
+    def first_of(self, rows: Bools) -> tuple[str, str]:
         """The line and the text of the first of those cells, for a message."""
         row = int(rows.argmax())
         return f"Line {self.raw.lines[row]}", self.cell(row)[:_QUOTED_LENGTH]
+
+    def check_doubts(self) -> None:
+        """Refuse a cell that has two readings."""
+        if self.doubtful is not None and self.doubtful.any():
+            line, text = self.first_of(self.doubtful)
+            doubt = DateOrderDoubtError if self.kind == "date" else DecimalDoubtError
+            raise doubt(f"{line}: {text} in {self.raw.title}", text)
 
     def check(self) -> None:
         """Refuse a column that cannot be used as its kind. An unused column may hold anything."""
         title = self.raw.title
         if self.stray is not None and self.stray.any():
-            line, text = self._first(self.stray)
+            line, text = self.first_of(self.stray)
             raise InputError(f"{line}: “{text}” in {title} is not a {self.kind}.")
-        if self.doubtful is not None and self.doubtful.any():
-            line, text = self._first(self.doubtful)
-            doubt = DateOrderDoubtError if self.kind == "date" else DecimalDoubtError
-            raise doubt(f"{line}: {text} in {title}", text)
+        self.check_doubts()
         huge = np.abs(self.values) > MAX_COORDINATE
         if huge.any():
-            line, text = self._first(huge)
+            line, text = self.first_of(huge)
             raise InputError(
                 f"{line}: {text} in {title} is too large. The limit is {MAX_COORDINATE:g}."
             )

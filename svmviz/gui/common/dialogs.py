@@ -11,6 +11,11 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 from svmviz.gui.common import folders
 
 Answer = QMessageBox.StandardButton
+TABLES = (
+    "*.csv *.tsv *.txt *.dat *.tab *.xlsx *.xls *.ods *.arff *.libsvm *.mat *.npy *.npz "
+    "*.gz *.bz2 *.xz *.zip"
+)
+TABLE_FILTERS = f"All files (*);;Tables ({TABLES})"
 
 
 class ChangedFileAnswer(Enum):

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QMessageBox, QWidget
@@ -13,11 +14,16 @@ from svmviz.formats import disk
 from svmviz.formats.exports import point_files
 from svmviz.formats.exports.figure_options import FigureOptions, Size
 from svmviz.formats.exports.script import sklearn_script
+from svmviz.formats.options import Options
 from svmviz.gui.common import dialogs, page_files
 from svmviz.gui.common.jobs import JobRunner
 from svmviz.gui.export import figure_files, figures
 from svmviz.gui.export.figure_dialog import FigureDialog
 from svmviz.gui.plot_area import PlotArea
+from svmviz.numerals import counted
+
+if TYPE_CHECKING:
+    from svmviz.analysis.fit import Fit
 
 _FIGURE_WIDTH, _GIF_WIDTH = 1800, 800  # pixels
 _FLATTEST = 0.4  # a figure's least height, as a share of its width
@@ -29,6 +35,20 @@ DATA_FORMATS = {
     "scikit-learn script…": ("Python", ".py"),
 }
 _FIT_WRITERS = {".csv": point_files.points_csv, ".py": sklearn_script}
+
+
+def _write_predictions(get_fit: Callable[[], "Fit"], new: Path, path: Path) -> str:
+    """Returns what to tell the user. The imports are late, as the launch can spare them."""
+    from svmviz.analysis.prediction import usable_model
+    from svmviz.formats.exports.predictions import predicted_table
+    from svmviz.formats.tables.new_rows import rows_in_file
+
+    fit = get_fit()
+    usable_model(fit)
+    table = predicted_table(fit, rows_in_file(fit.scene, new, Options()))
+    disk.write_bytes(path, table.file_content)
+    news = f"Predicted {counted(table.answered, 'row')} of {new.name}, and saved {path.name}."
+    return " ".join([news, *table.notes])
 
 
 class Exporter:
@@ -76,14 +96,23 @@ class Exporter:
             kinds,
         )
 
-    def _run(self, path: Path, job: Callable[[], object], remark: str = "") -> None:
+    def _run(
+        self,
+        path: Path,
+        job: Callable[[], object],
+        remark: str = "",
+        then: Callable[[Any], object] | None = None,
+    ) -> None:
+        """`then` is given the job's result."""
         self._messages.dismiss()  # It may say that the last attempt failed.
         self._messages.progress(f"Writing {path.name}…")
         self._writing.append(path)
 
-        def done(_: object) -> None:
+        def done(result: object) -> None:
             self._writing.remove(path)
             self._messages.news(f"Saved {path.name}. {remark}".strip())
+            if then:
+                then(result)
             if self._close_afterwards and not self._writing:
                 self._window.close()
 
@@ -151,10 +180,32 @@ class Exporter:
         if entry == _LIBSVM_ENTRY:
             self._libsvm(path)
             return
-        content, pane = self.content(), self._area.document.view.pane
+        get_fit = self._final_fit()
+        self._run(path, lambda: disk.write_bytes(path, _FIT_WRITERS[suffix](get_fit())))
+
+    def _final_fit(self) -> Callable[[], "Fit"]:
+        """A call that gives the model on screen. It may train, so it belongs on another thread."""
+        content = self.content()
         if content.cursor:  # The plot shows one of the solver's steps, which is no model.
             content.fits.clear()
-        self._run(path, lambda: disk.write_bytes(path, _FIT_WRITERS[suffix](content.fit(pane))))
+        return partial(content.fit, self._area.document.view.pane)
+
+    def predictions(self) -> None:
+        """Ask for a file of rows, and write them to another with the model's answers."""
+        new = dialogs.ask_open_path(
+            self._window, "Apply the model to a file", dialogs.TABLE_FILTERS
+        )
+        if new is None:
+            return
+        stem = f"{new.stem} predicted"
+        path = dialogs.ask_save_path(self._window, "Save the predictions", stem, {"CSV": ".csv"})
+        if path is None:
+            return
+        if path.resolve() == new.resolve():
+            self._messages.warn(f"The predictions would replace {new.name}. Choose another name.")
+            return
+        job = partial(_write_predictions, self._final_fit(), new, path)
+        self._run(path, job, then=self._messages.say)
 
     def _libsvm(self, path: Path) -> None:
         scene, remark = self._area.document.scene, ""

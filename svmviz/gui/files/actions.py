@@ -16,16 +16,13 @@ from svmviz.formats.tables.questions import ChoiceNeededError
 from svmviz.gui.common import dialogs, folders
 from svmviz.gui.common.jobs import JobRunner, LatestJob
 from svmviz.gui.plot_area import PlotArea
+from svmviz.numerals import counted
 from svmviz.scene.datasets import catalog
 from svmviz.scene.drafts import Draft
 from svmviz.scene.scene import Saved, Scene
 from svmviz.scene.work import Work
 
-_TABLES = (
-    "*.csv *.tsv *.txt *.dat *.tab *.xlsx *.xls *.ods *.arff *.libsvm *.mat *.npy *.npz "
-    "*.gz *.bz2 *.xz *.zip"
-)
-_FILTERS = f"All files (*);;Scenes (*.svmviz);;Tables ({_TABLES})"
+_FILTERS = f"All files (*);;Scenes (*.svmviz);;Tables ({dialogs.TABLES})"
 _RECENT = 8
 _EMPTY_PLOT_GAMMA = 0.5  # There are no points to work it out from. It suits the first region.
 
@@ -36,6 +33,23 @@ def _write_scene(path: Path, saved: Saved, check: bool) -> str:
     if check:
         return scene_file.save_if_unchanged(path, saved)
     return scene_file.save(path, saved)
+
+
+def _with_test_file(scene: Scene, path: Path) -> Scene:
+    from svmviz.formats.tables.held_out_file import with_test_file
+
+    return with_test_file(scene, path, Options())
+
+
+def _test_set_news(before: Scene, after: Scene, name: str) -> str:
+    count = counted(len(after.points) - len(after.training_rows), "row")
+    sentences = [f"The test set is {count} of {name}."]
+    skipped = int(after.set_aside.test.sum())
+    if skipped:
+        sentences.append(f"{counted(skipped, 'row')} skipped for a missing value.")
+    if before.split.share:
+        sentences.append("The points that were held out are now trained on.")
+    return " ".join([*sentences, *after.notes[len(before.notes) :]])
 
 
 def _question(draft: Draft, earlier: bool) -> str:
@@ -118,6 +132,33 @@ class Files(QObject):
         dialog.opened.connect(partial(self._show, path))
         dialog.finished.connect(dialog.deleteLater)
         dialog.open()
+
+    def ask_for_test_set(self) -> None:
+        path = dialogs.ask_open_path(
+            self._window, "Use a file as the test set", dialogs.TABLE_FILTERS
+        )
+        if path:
+            self.use_as_test_set(path)
+
+    def use_as_test_set(self, path: Path) -> None:
+        document = self._document
+        document.end()
+        before = document.scene
+        self._messages.progress(f"Reading {path.name}…")
+
+        def done(after: Scene) -> None:
+            self._messages.end_progress()
+            if document.scene is before:
+                document.edit("Use a test set", lambda _: after)
+                self._messages.say(_test_set_news(before, after, path.name))
+            elif document.scene.numbering is before.numbering:
+                self.use_as_test_set(path)  # An edit made during the reading must not be lost.
+
+        def refused(error: InputError) -> None:
+            self._messages.end_progress()
+            self._messages.refuse(error)
+
+        self._reading.start(partial(_with_test_file, document.shown, path), done, refused)
 
     def _path_for(self, draft: Draft, ask: bool, addition: str) -> Path | None:
         if draft.path and not ask:

@@ -11,6 +11,7 @@ from svmviz.formats.tables.records import Records, check_size
 
 _NUMBER = r"[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?"
 _LINE = re.compile(rf"{_NUMBER}(?:\s+qid:\d+)?(?:\s+\d+:{_NUMBER})*")
+_INDEX_ZERO = re.compile(r"\S+(?:\s+qid:\d+)?\s+0+:")
 _SAMPLE_LINES = 30
 # Of a very long line only so many cells are looked at, as the sample may cut off its end.
 _SAMPLE_CELLS = 20
@@ -54,6 +55,9 @@ def read(content: Content) -> dict[str, Records]:
     if any(row.startswith("+") for row in rows.values()):  # The class +1 keeps its sign.
         labels = np.array([row.split(None, 1)[0] for row in rows.values()], object)
     features = list(points.T.toarray())
-    names = [f"feature {k + 1}" for k in range(len(features))]
+    # A name holds the file's own index, so that it means the same feature in a second file.
+    first_index = 0 if any(map(_INDEX_ZERO.match, rows.values())) else 1
+    names = [f"feature {first_index + k}" for k in range(len(features))]
     lines = np.array(list(rows))
-    return {"": Records([*features, labels], [*names, "label"], lines, len(features), decimal=".")}
+    columns, label = [*features, labels], len(features)
+    return {"": Records(columns, [*names, "label"], lines, label, decimal=".", sparse=True)}
