@@ -3,8 +3,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from svmviz.analysis.explain.worked import worked_solution
 from svmviz.analysis.fit import fit_scene
 from svmviz.analysis.picture.inspection import about_place
+from svmviz.analysis.scoring import report
 from svmviz.errors import InputError
 from svmviz.formats.scenes import scene_file
 from svmviz.scene import edits
@@ -57,3 +59,14 @@ def test_three_classes_take_no_threshold():
         with_threshold(scene, 0.5)
     fit = fit_scene(replace(scene, threshold=0.5))  # as from a file that was edited by hand
     assert np.array_equal(fit.classify(scene.x), fit.model.predict(scene.x))
+
+
+def test_a_score_at_a_threshold_says_so(scene):
+    fit = fit_scene(scene)
+    assert "Scored at threshold" in report.as_text(fit)
+    assert report.as_json(fit)["settings"]["threshold"] == 0.6
+    assert "threshold" not in report.as_text(fit_scene(with_threshold(scene, 0)))
+
+
+def test_the_worked_solution_says_that_its_boundary_is_not_the_plots(scene):
+    assert "threshold" in worked_solution(fit_scene(scene))[0].text

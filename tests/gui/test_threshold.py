@@ -8,8 +8,12 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
 from svmviz.analysis import live
-from svmviz.analysis.scoring import probability
+from svmviz.analysis.fit import fit_scene
+from svmviz.analysis.scoring import cross_validation, probability
+from svmviz.analysis.scoring.metrics import default_metric
+from svmviz.analysis.scoring.quality import quality
 from svmviz.gui.plot import legend
+from svmviz.gui.tabs.threshold import marks_on_precision_recall, marks_on_roc
 from svmviz.scene import edits
 from svmviz.scene.datasets.catalog import build
 from svmviz.scene.settings import configure
@@ -131,3 +135,39 @@ def test_the_legend_says_why_there_are_no_probabilities(user):
     scene = edits.add_points(edits.add_class(build("moons"), "rare"), np.array([3.0, 3.0]), 2)
     with_probabilities(user, replace(scene, recipe=None))
     assert any("class rare has 1" in text for text in legend_texts(user))
+
+
+def test_the_cross_validated_score_follows_the_threshold_without_training_folds(user, monkeypatch):
+    scene = build("breast-cancer")
+    expected = cross_validation.validate(with_threshold(scene, -0.8))
+    user.load(scene)
+    validator, pane = user.area.validator, user.area.active
+    user.wait(lambda: validator.validated(pane))
+    before = validator.validated(pane).statistic
+    forbid(monkeypatch, cross_validation, "fit_scene")
+    user.document.edit("", lambda scene: with_threshold(scene, -0.8))
+    user.wait(lambda: validator.validated(pane))
+    assert validator.validated(pane).statistic == expected.statistic(default_metric(scene))
+    assert validator.validated(pane).statistic != before
+
+
+def test_the_margin_view_draws_the_threshold_and_the_probability(user):
+    result = with_probabilities(user, with_threshold(build("breast-cancer"), 0.5))
+    assert result.margin.boundary == 0.5
+    sigmoid = result.fit.calibration.sigmoids[0]
+    top = user.canvas.port.frame.top * 0.98
+    at_a_tie = user.colour((-sigmoid.offset / sigmoid.slope, top))
+    assert at_a_tie.saturationF() < 0.03
+
+
+def test_the_dots_lie_on_the_curves():
+    part = quality(fit_scene(with_threshold(build("moons", noise=0.4), 0.6))).parts["Training"]
+    for marks, curve in (
+        (marks_on_roc, part.roc),
+        (marks_on_precision_recall, part.precision_recall),
+    ):
+        (dot,) = marks(part.confusion, "")
+        corners = np.column_stack(curve)
+        low, high = np.minimum(corners[:-1], corners[1:]), np.maximum(corners[:-1], corners[1:])
+        place = np.array([dot.x[0], dot.y[0]])
+        assert ((low <= place + 1e-9) & (place - 1e-9 <= high)).all(axis=1).any()

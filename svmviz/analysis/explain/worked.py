@@ -23,7 +23,7 @@ from svmviz.analysis.explain.worked_numbers import Numbers
 from svmviz.analysis.fit import Fit
 from svmviz.analysis.scoring.summary import linear_form
 from svmviz.arrays import Floats, at_most
-from svmviz.numerals import class_label
+from svmviz.numerals import class_label, show
 from svmviz.scene.naming import point_titles
 from svmviz.svm.dual.machine import Machine
 from svmviz.svm.solvers.stepper import Stepper
@@ -243,6 +243,9 @@ def worked_solution(fit: Fit, every_pair: bool = True) -> list[Block]:
         return [Paragraph("@", (fit.refusal.text if fit.refusal else "",))]
     if not fit.model.machines:
         return _without_alpha(fit)
+    if fit.machine and fit.threshold:
+        note = "This works out the boundary $f = 0$. The plot has it at your threshold, f = @."
+        return [Paragraph(note, (show(fit.threshold),)), *_one_machine(fit, fit.machine)]
     if fit.machine:
         return _one_machine(fit, fit.machine)
     if not every_pair:

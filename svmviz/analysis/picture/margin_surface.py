@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from svmviz.analysis.picture import tints
+from svmviz.analysis.picture import probability_text, tints
 from svmviz.analysis.picture.margin import MarginView
 from svmviz.analysis.records import Contour, Frame, Surface
 from svmviz.arrays import Floats, at_most
@@ -116,4 +116,5 @@ def about_place(view: MarginView, xy: Floats) -> str:
     if scene.settings.classifies:
         name = scene.classes[fit.predictor.pair[is_positive]].name
         verdict = f"predicted class {class_label(name)}"
-    return f"decision value f = {show(across, 3)}, {verdict}"
+    text = f"decision value f = {show(across, 3)}, {verdict}"
+    return "   ".join([text, *probability_text.about_value(fit, across)])

@@ -42,13 +42,20 @@ def about_tint(fit: "Fit") -> str:
     return f"Probability of {_subject(fit)}, from 0 to 1"
 
 
+def about_value(fit: "Fit", f: float) -> list[str]:
+    """A line for that f of the one predictor on show, or none if the fit is not calibrated."""
+    if fit.calibration is None or fit.predictor is None:
+        return []
+    chance = fit.calibration.sigmoid_of(fit.predictor)(np.array([f]))[0]
+    return [f"Probability of {_subject(fit)}: {_percent(chance)}"]
+
+
 def about_input(fit: "Fit", x: Floats) -> list[str]:
     """A line for the one scaled input x, or none if the fit is not calibrated."""
     if fit.calibration is None or not fit.drawable:
         return []
     if fit.predictor:
-        chance = fit.calibration.sigmoid_of(fit.predictor)(fit.predictor.function(x[None]))[0]
-        return [f"Probability of {_subject(fit)}: {_percent(chance)}"]
+        return about_value(fit, fit.predictor.function(x[None])[0])
     chances = fit.calibration.probabilities(x[None])[0]
     likeliest = np.argsort(-chances)[:_MOST_CLASSES]
     parts = [f"{_name(fit, fit.calibration.classes[k])} {_percent(chances[k])}" for k in likeliest]

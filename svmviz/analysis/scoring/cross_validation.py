@@ -45,6 +45,14 @@ class Validation:
         classes = self.folds[0].classes
         return Answers(truth, predicted, np.concatenate(values) if values else None, classes)
 
+    def at_threshold(self, threshold: float) -> "Validation":
+        """What the same models of two classes answer at another threshold."""
+        folds = []
+        for fold in self.folds:
+            assert fold.values is not None
+            folds.append(fold._replace(predicted=(fold.values > threshold).astype(np.int64)))
+        return Validation(self.method, tuple(folds))
+
     def score(self, metric: Metric) -> float:
         """The mean over the folds. A single row has no F1 or R², so those left out are pooled."""
         if self.method == "leave-one-out":

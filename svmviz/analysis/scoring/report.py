@@ -30,6 +30,7 @@ from svmviz.scene.naming import (
     skipped_rows,
 )
 from svmviz.scene.scene import Scene
+from svmviz.scene.settings.threshold import takes_threshold
 
 
 def _finite(value: float | None) -> float | str | None:
@@ -43,6 +44,8 @@ def _settings(scene: Scene) -> dict[str, Any]:
         "C": _finite(scene.settings.C),
         "standardize": scene.scaling is not None,
     }
+    if takes_threshold(scene):
+        used["threshold"] = scene.threshold
     if not scene.settings.is_svm:
         used |= {"kernel": None, "solver": None}
     if scene.settings.kind.takes_weights:

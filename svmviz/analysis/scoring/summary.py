@@ -20,6 +20,7 @@ if TYPE_CHECKING:  # The window imports this file before numba is loaded.
     from svmviz.svm.dual.machine import Machine
 
 AWAITED = "…"  # in place of a score that is being worked out
+THRESHOLD_LABEL = "Scored at threshold"
 _HEADLINES = 3  # figures that are shown large
 _MOST_WEIGHTS = 3  # A longer w does not fit the panel.
 _ZERO_INTERCEPT = 1e-13  # of f's natural size: a smaller b is rounding error
@@ -200,7 +201,7 @@ def _function_details(fit: "Fit") -> list[Statistic]:
     if w is not None and len(w) <= _MOST_WEIGHTS:
         details.append(Statistic("w", f"({', '.join(map(show, w))})", "f(x) = w·x + b"))
     if w is not None and fit.scene.draws_its_inputs:
-        equation = line_equation(w, b, fit.scene.settings.regresses)
+        equation = line_equation(w, b - fit.threshold, fit.scene.settings.regresses)
         details.append(Statistic("Line", equation, "The solid line"))
     return details
 
@@ -237,6 +238,9 @@ def summarize(fit: "Fit", metric: Metric | None = None) -> Summary:
     leading += _third_headline(fit)
 
     details = [_as_detail(each) for each in leading[_HEADLINES:]]
+    if fit.threshold:
+        meaning = "The scores count a point as positive where f is above this, and not above 0"
+        details.insert(0, Statistic(THRESHOLD_LABEL, show(fit.threshold), meaning))
     if machines:
         details += _support_details(fit, counts)
     if fit.predictor:

@@ -25,6 +25,7 @@ class Series(NamedTuple):
     name: str = ""
     dashed: bool = False
     dots: bool = False
+    dot_size: int = 4  # pixels
 
 
 class _Axis(pg.AxisItem):  # type: ignore[misc]
@@ -110,7 +111,7 @@ class Chart(QWidget):
                 y[known],
                 pen=pen,
                 symbol="o" if each.dots else None,
-                symbolSize=4,
+                symbolSize=each.dot_size,
                 symbolPen=None,
                 symbolBrush=each.colour,
             )

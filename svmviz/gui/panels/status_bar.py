@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QProgressBar, QStatusBar, QWidget
 
 from svmviz.analysis.records import Summary
+from svmviz.analysis.scoring.summary import THRESHOLD_LABEL
 from svmviz.gui.common.messages import Kind, Message
 from svmviz.gui.common.widgets import button, described, holder, label, row, shrinkable
 from svmviz.gui.plot.tools import TOOLS
@@ -34,6 +35,8 @@ def _figures(summary: Summary, line_first: bool) -> str:
     details = {each.label: each.value for each in summary.details}
     line = [form.format(details[name]) for name, form in _LINE_FIGURES.items() if name in details]
     headline = [f"{each.label} {each.value}" for each in summary.headline]
+    if THRESHOLD_LABEL in details:  # It is part of the first score, so neither is shown alone.
+        headline[0] += f" at threshold {details[THRESHOLD_LABEL]}"
     if "Support vectors" in details:
         headline.append(f"support vectors {details['Support vectors']}")
     return _GAP.join(line + headline if line_first and "w" in details else headline + line)

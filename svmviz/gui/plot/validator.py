@@ -1,7 +1,7 @@
 """Cross-validating the model on screen, in the time that the pictures leave over."""
 
 import threading
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -14,9 +14,11 @@ from svmviz.errors import InputError
 from svmviz.gui.common.jobs import JobRunner, LatestJob
 from svmviz.gui.plot.pane import Pane
 from svmviz.scene.scene import Scene
+from svmviz.scene.settings.threshold import takes_threshold
 from svmviz.svm import interrupts
 
 if TYPE_CHECKING:
+    from svmviz.analysis.scoring.cross_validation import Validation
     from svmviz.analysis.scoring.quality import Part
 
 _REST_MS = 150  # without a change, so that a moving slider starts no work
@@ -33,6 +35,7 @@ class Validated:
     name: str = "cross-validated"
     statistic: Statistic | None = None
     part: "Part | None" = None
+    validation: "Validation | None" = None
 
 
 def _scores_alike(first: Scene, second: Scene | None) -> bool:
@@ -61,7 +64,7 @@ class Validator(QObject):
         self._cancelled = threading.Event()  # of the job in hand
         self._wanted: Scene | None = None
         self._last: Validated | None = None
-        self._rest = QTimer(self, singleShot=True, interval=_REST_MS)
+        self._rest = QTimer(self, singleShot=True)
         self._rest.timeout.connect(self._start)
 
     def follow(self, pane: Pane, always: bool) -> None:
@@ -74,10 +77,18 @@ class Validator(QObject):
             return
         if result.phase == "done" and _is_solved(result) and self._known(scene) is None:
             self._wanted = scene
-            self._rest.start()
+            self._rest.start(0 if self._same_models(scene) else _REST_MS)
 
     def _known(self, scene: Scene) -> Validated | None:
         return self._last if self._last and _scores_alike(scene, self._last.scene) else None
+
+    def _same_models(self, scene: Scene) -> "Validation | None":
+        """The last validation, if only the threshold has moved since."""
+        last = self._last
+        if last is None or not takes_threshold(scene):
+            return None
+        unmoved = replace(scene, threshold=last.scene.threshold)
+        return last.validation if _scores_alike(unmoved, last.scene) else None
 
     def validated(self, pane: Pane) -> Validated | None:
         """For the model that the pane shows. None while it is being worked out."""
@@ -114,7 +125,8 @@ class Validator(QObject):
         def refuse(error: InputError) -> None:
             self._store(Validated(scene, str(error)))
 
-        self._job.start(lambda: self._work(scene, cancelled), self._store, refuse)
+        earlier = self._same_models(scene)
+        self._job.start(lambda: self._work(scene, earlier, cancelled), self._store, refuse)
 
     def _store(self, validated: Validated | None) -> None:
         self._last, self._wanted = validated, None
@@ -124,7 +136,9 @@ class Validator(QObject):
         self._cancel()
         self._runner.close()
 
-    def _work(self, scene: Scene, cancelled: threading.Event) -> Validated | None:
+    def _work(
+        self, scene: Scene, earlier: "Validation | None", cancelled: threading.Event
+    ) -> Validated | None:
         """On a thread of its own. None if it was cancelled."""
         from svmviz.analysis.scoring.cross_validation import validate
         from svmviz.analysis.scoring.quality import validated_part
@@ -135,8 +149,10 @@ class Validator(QObject):
             return cancelled.is_set()
 
         with interrupts.stop_when(wait_for_pictures):
-            validation = validate(scene)
+            validation = earlier.at_threshold(scene.threshold) if earlier else validate(scene)
             statistic = validation.statistic(default_metric(scene))
             part = validated_part(scene, validation)
-            return Validated(scene, validation.description, validation.name, statistic, part)
+            return Validated(
+                scene, validation.description, validation.name, statistic, part, validation
+            )
         return None

@@ -18,7 +18,7 @@ from svmviz.gui.plot_area import PlotArea
 from svmviz.gui.tabs.heat_map import HeatMap
 from svmviz.gui.tabs.score_table import ScoreTable
 from svmviz.gui.tabs.tab import Tab
-from svmviz.gui.tabs.threshold import ThresholdControl
+from svmviz.gui.tabs.threshold import ThresholdControl, marks_on_precision_recall, marks_on_roc
 from svmviz.numerals import percent
 from svmviz.scene.datasets.catalog import MAX_SEED
 from svmviz.scene.scene import Split
@@ -187,6 +187,8 @@ class ScoresTab(Tab):
             if part.roc and part.precision_recall:
                 roc.append(Series(*part.roc, colour, title, dashed))
                 precision_recall.append(Series(*part.precision_recall, colour, title, dashed))
+                roc += marks_on_roc(part.confusion, colour)
+                precision_recall += marks_on_precision_recall(part.confusion, colour)
             if part.predictions:
                 predictions.append(Series(*part.predictions, colour, title, dots=True))
 

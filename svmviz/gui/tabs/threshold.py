@@ -1,4 +1,4 @@
-"""The threshold's slider, in the Scores tab."""
+"""The threshold's slider in the Scores tab, and its marks on the curves there."""
 
 import math
 
@@ -6,7 +6,8 @@ import numpy as np
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from svmviz.arrays import Floats, at_most
+from svmviz.arrays import Floats, Ints, at_most
+from svmviz.gui.common.chart import Series
 from svmviz.gui.common.widgets import NumberField, Slider, button, column, label, row, shrinkable
 from svmviz.gui.document import Edit
 from svmviz.gui.plot_area import PlotArea
@@ -19,6 +20,7 @@ _NOTCHES = 100  # on each side of 0
 _COVERED = 0.95  # the share of points whose f the slider reaches. The rest would only coarsen it.
 _SAMPLE = 2000  # values of f, which are enough to find that reach
 _DIGITS = 5
+_DOT_SIZE = 9  # pixels
 
 
 def _reach(values: Floats) -> float:
@@ -28,6 +30,29 @@ def _reach(values: Floats) -> float:
         return 1.0
     power = 10.0 ** math.floor(math.log10(needed))
     return next(factor * power for factor in (1, 2, 5, 10, 20) if factor * power > needed)
+
+
+def _mark(across: tuple[int, int], up: tuple[int, int], colour: str) -> list[Series]:
+    """A dot at two shares, each given as a part and its whole. There is none if a whole is 0."""
+    if not across[1] or not up[1]:
+        return []
+    x, y = across[0] / across[1], up[0] / up[1]
+    return [Series([x], [y], colour, dots=True, dot_size=_DOT_SIZE)]
+
+
+def marks_on_roc(confusion: Ints | None, colour: str) -> list[Series]:
+    """Where the threshold puts the model on its ROC curve, if it has two classes."""
+    if confusion is None or len(confusion) != 2:
+        return []
+    (rejections, false_alarms), (misses, hits) = confusion
+    return _mark((false_alarms, false_alarms + rejections), (hits, hits + misses), colour)
+
+
+def marks_on_precision_recall(confusion: Ints | None, colour: str) -> list[Series]:
+    if confusion is None or len(confusion) != 2:
+        return []
+    (_, false_alarms), (misses, hits) = confusion
+    return _mark((hits, hits + misses), (hits, hits + false_alarms), colour)
 
 
 class ThresholdControl(QWidget):
@@ -72,7 +97,9 @@ class ThresholdControl(QWidget):
         self.field.display(scene.threshold)
         self.reset.setEnabled(scene.threshold != 0)
         positive = class_label(scene.classes[-1].name)
-        self.rule.setText(f"The model answers {positive} where f > {show(scene.threshold)}.")
+        self.rule.setText(
+            f"The scores and dots are for answering “{positive}” where f > {show(scene.threshold)}."
+        )
 
     def _setting(self, threshold: float) -> Edit:
         return lambda scene: with_threshold(scene, threshold)
