@@ -2,6 +2,7 @@
 
 import csv
 import io
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -24,10 +25,10 @@ from svmviz.formats.source import open_source
 from svmviz.formats.tables.pasting import cells_for, write_cells
 from svmviz.formats.tables.spreadsheet import count_results
 from svmviz.scene import edits, rows
-from svmviz.scene.columns import Choice
-from svmviz.scene.scene import Saved, Split
+from svmviz.scene.columns import Choice, Column
+from svmviz.scene.scene import Saved, Scene, Split
 from svmviz.scene.settings import configure
-from svmviz.scene.table import with_choice
+from svmviz.scene.table import with_choice, with_table
 from tests.support import PLANTS, built
 
 NEW = np.empty(0, np.int64)
@@ -178,3 +179,21 @@ def test_with_many_classes_a_row_shows_its_worst_pair():
         margins = [y * m.function(scene.x[[row]])[0] for y, m in zip(signs, own, strict=True)]
         assert results.f[row] == approx(min(margins), abs=1e-6)
     assert np.array_equal(np.flatnonzero(results.support), scene.training_rows[fit.model.support])
+
+
+def test_a_gene_tables_worked_solution_needs_no_matrix_of_genes_by_genes():
+    genes, labels = 3000, np.arange(20) % 2
+    values = np.random.default_rng(0).normal(size=(20, genes)) + labels[:, None]
+    columns = tuple(Column(f"gene {k}") for k in range(genes))
+    empty = configure.with_settings(Scene(), kernel="linear")
+    fit = fit_scene(with_table(empty, columns, values, labels, Choice(tuple(range(genes)))))
+    tracemalloc.start()
+    blocks = worked_solution(fit)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 8 * genes**2 / 2 and "not unique" not in repr(blocks)
+
+
+def test_a_column_of_decimal_commas_is_not_split_into_rows(tmp_path):
+    (tmp_path / "line.csv").write_text("size,class\n1.25,a\n2.5,a\n3.5,b\n4.75,b\n")
+    assert cells_for(opened(tmp_path / "line.csv"), "1,5\n2,5") == [["1,5"], ["2,5"]]

@@ -42,7 +42,8 @@ def cells_for(scene: Scene, text: str) -> list[list[str]]:
     names = [rows.field_name(scene, field) for field in rows.copied_fields(scene)]
     lines = text.splitlines()
     cells = [[line] for line in lines]  # one column, unless a delimiter proves otherwise
-    for delimiter in ("\t", ";", ","):
+    has_decimal_commas = all(map(is_number, lines))
+    for delimiter in "\t" if has_decimal_commas else "\t;,":
         split = [Dialect(delimiter).split(line) if line else [""] for line in lines]
         are_whole_rows = all(len(line) >= len(names) for line in split)
         if delimiter in text and (delimiter == "\t" or are_whole_rows):
