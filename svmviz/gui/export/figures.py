@@ -283,7 +283,7 @@ def thumbnail(scene: Scene, look: Look, size: QSize, ratio: float) -> QImage:
     from svmviz.analysis.fit import fit_scene
     from svmviz.analysis.live import finished
 
-    small = replace(look, scale=_THUMBNAIL_SCALE)
+    small = replace(look, scale=_THUMBNAIL_SCALE, least_font=1)
     made = _blank((round(2 * size.width() * ratio), round(2 * size.height() * ratio)), 2 * ratio)
     port = Viewport(frame_around(view_around(scene), scene, size.width(), size.height()))
     result = finished(fit_scene(scene), Request(scene, port.frame, look.paper))

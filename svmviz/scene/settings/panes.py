@@ -147,8 +147,3 @@ def view_for(scene: Scene, view: ViewState) -> ViewState:
     if all(getattr(view, name) == value for name, value in changes.items()):
         return view
     return replace(view, **changes)
-
-
-def columns_for(count: int) -> int:
-    """Four panes make a square, and fewer a row."""
-    return 2 if count == 4 else count
