@@ -59,7 +59,7 @@ def test_a_best_pair_becomes_the_axes(user):
     best.trigger()
     panel.pair_menu.hide()
     assert best.text().startswith(" and ".join(user.scene.axes))
-    assert user.scene.x.shape[1] == 13
+    assert (user.scene.x.shape[1], user.document.view.projection) == (13, "slice")
 
 
 def test_either_class_can_be_made_positive(user):

@@ -113,7 +113,7 @@ def _marks(picture: Picture) -> list[Entry]:
         found += _star_entries(fit)
     if picture.answer and picture.answer.fit.drawable and "probability" in picture.overlays:
         found.append(_probability_entry(picture.answer))
-    if scene.split.share:
+    if scene.points.test.any():
         found.append(Entry(int(markers.code(0, markers.TEST)), "Test point"))
     return found + [Entry(int(markers.code(0, ring[0])), ring[1]) for ring in picture.rings()]
 

@@ -172,3 +172,5 @@ class Features(QWidget):
 
     def _draw(self, pair: Pair) -> None:
         self.document.edit("Change columns", partial(with_axes, drawn=pair.columns))
+        self.document.change_view(projection="slice")
+        self.document.show_region(None)
