@@ -45,6 +45,9 @@ def stop_when(is_met: Callable[[], bool]) -> Iterator[_Condition]:
     except InterruptError as error:
         if error is not condition.error:
             raise  # It is meant for an outer block.
+        # The traceback leads back to the condition. That circle would keep the stopped work's
+        # arrays alive until the garbage collector next runs.
+        error.__traceback__ = None
     finally:
         _conditions.reset(token)
 

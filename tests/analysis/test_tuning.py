@@ -1,5 +1,8 @@
+import gc
 import json
+import tracemalloc
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -256,3 +259,18 @@ def test_the_command_takes_a_metric_and_warns_of_optimism(capsys):
     assert "optimistic" in capsys.readouterr().out
     assert main(["tune", "moons", "--metric", "r2"]) == 2
     assert "scores regression" in capsys.readouterr().err
+
+
+def test_a_cancelled_search_frees_its_matrices_without_the_garbage_collector():
+    scene = built("moons", 2000, 0.3)
+    searched(built("moons"))  # This loads the compiled loops.
+    search, checks = Search(scene), count()
+    gc.disable()
+    tracemalloc.start()
+    try:
+        search.run(lambda: next(checks) > 12 and search.cancel())
+        held, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+        gc.enable()
+    assert held < peak / 10

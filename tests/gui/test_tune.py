@@ -68,3 +68,10 @@ def test_the_error_curve_leaves_out_settings_with_no_model(user):
     tab = finished(user, user.tab("tune"))
     assert np.isnan(tab.search.curves.held_out).any()
     assert tab.curves.charts[2].plot.viewRange()[1][1] < 1.2
+
+
+def test_uneven_classes_can_be_balanced_with_one_click(user):
+    user.load(built("imbalanced"))
+    tab = finished(user, user.tab("tune"))
+    user.press(tab.balance)
+    assert finished(user, tab).search.scene.balanced and not tab.balance.isVisible()

@@ -22,7 +22,7 @@ def _sample_note(search: Search) -> str | None:
     return f"Tuned on a {kind} sample of {used:,} of the {whole:,} training points."
 
 
-def _needs_class_weights(search: Search) -> bool:
+def needs_class_weights(search: Search) -> bool:
     scene = search.scene
     weighted = scene.balanced or len({category.weight for category in scene.classes}) > 1
     uneven = default_metric(scene) is BALANCED_ACCURACY
@@ -38,7 +38,7 @@ def cautions(search: Search, scores: ScoreMap) -> list[str]:
             f"The best of {len(scores.trials)} scores is optimistic, as it is partly luck. "
             "Judge the chosen model on test points."
         )
-    if _needs_class_weights(search):
+    if needs_class_weights(search):
         notes.append("The classes are uneven. Balanced class weights find more of a rare one.")
     return notes
 

@@ -110,6 +110,13 @@ class TuneTab(Tab):
         )
         self.message = label(role="muted", wrap=True)
         self.cautions = label(role="hint", wrap=True)
+        self.balance = button(
+            "Balance the classes",
+            "Weigh each class by the inverse of its size, and search again",
+            self._balance,
+            "small",
+        )
+        self.balance.hide()
         self.map = HeatMap(
             area.theme,
             "Cross-validation map",
@@ -123,7 +130,9 @@ class TuneTab(Tab):
         self.curves.along.chosen.connect(self._retrace)
 
         top = row(self.go, self.metrics, self.folds, self.use_best, STRETCH)
-        parts = top, self.message, self.cautions, self.map, self.curves, STRETCH
+        notes = row(self.cautions, self.balance)
+        notes.setStretchFactor(self.cautions, 1)
+        parts = top, self.message, notes, self.map, self.curves, STRETCH
         body = column(*parts, margins=(12, 8, 12, 6))
         body.setStretchFactor(self.map, 300)
         body.setStretchFactor(self.curves, 200)
@@ -261,6 +270,10 @@ class TuneTab(Tab):
         if self.map.best:
             self.apply(*self.map.best)
 
+    def _balance(self) -> None:
+        self.document.edit("Balance the classes", lambda scene: replace(scene, balanced=True))
+        self.start()
+
     # Drawing
 
     def apply_look(self) -> None:
@@ -280,6 +293,7 @@ class TuneTab(Tab):
         self.curves.display(search)
         if self.scores is None:
             self.cautions.clear()
+            self.balance.hide()
             self.map.clear()
         else:
             self._draw_map(self.scores)
@@ -312,6 +326,7 @@ class TuneTab(Tab):
         self.curves.mark(settings)
         self.message.setText(_STALE if self.map.stale else report.progress(search, scores))
         self.cautions.setText(" ".join(report.cautions(search, scores)))
+        self.balance.setVisible(report.needs_class_weights(search))
 
 
 make = TuneTab
