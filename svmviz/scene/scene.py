@@ -107,11 +107,6 @@ class Scene:
         return len(self.columns) > 2
 
     @property
-    def is_table(self) -> bool:
-        """Whether the points are rows of a file or a real dataset, not drawn or generated."""
-        return bool(self.label_name) or self.choice.target is not None or self.is_wide
-
-    @property
     def all_rows(self) -> Points:
         return self.points.joined(self.set_aside) if len(self.set_aside) else self.points
 

@@ -25,6 +25,7 @@ from svmviz.cli import main
 from svmviz.errors import InputError
 from svmviz.scene import edits
 from svmviz.scene.columns import Choice, Column
+from svmviz.scene.rows import is_table
 from svmviz.scene.scene import Category, Scene, Split
 from svmviz.scene.settings import configure
 from svmviz.scene.table import with_table
@@ -149,9 +150,9 @@ def test_a_caption_says_that_its_score_is_on_the_training_points(kind):
 
 
 def test_generated_points_are_no_table_even_after_an_edit():
-    assert not edits.add_points(built("moons"), np.zeros((1, 2)), 0).is_table
-    assert built("iris").is_table
-    assert not edits.clear(built("iris")).is_table
+    assert not is_table(edits.add_points(built("moons"), np.zeros((1, 2)), 0))
+    assert is_table(built("iris"))
+    assert not is_table(edits.clear(built("iris")))
 
 
 def test_fit_names_the_training_score_and_what_always_answering_gives(capsys):

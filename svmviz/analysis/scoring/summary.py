@@ -12,6 +12,7 @@ from svmviz.analysis.scoring.answers import answers_of, baseline_answers, baseli
 from svmviz.analysis.scoring.metrics import ACCURACY, R2, RMSE, Metric, default_metric
 from svmviz.arrays import Bools, Floats, Ints
 from svmviz.numerals import percent, show
+from svmviz.scene.rows import is_table
 from svmviz.scene.scene import Scene
 from svmviz.svm.settings import Settings
 
@@ -67,10 +68,6 @@ def score(fit: "Fit", among: Bools) -> float:
     if not fit.scene.settings.regresses:
         return 1 - np.count_nonzero(fit.wrong & among) / np.count_nonzero(among)
     return R2.measure(answers_of(fit, among))
-
-
-def r_squared(y: Floats, predicted: Floats) -> float:
-    return R2.score(y, predicted)
 
 
 def rms_error(fit: "Fit", among: Bools) -> float:
@@ -249,7 +246,7 @@ def summarize(fit: "Fit", metric: Metric | None = None) -> Summary:
         details += _objective_details(machines)
     summary = Summary(tuple(leading[:_HEADLINES]), tuple(details))
     has_score = fit.model.usable and not fit.scene.settings.finds_outliers
-    if has_score and (metric or fit.scene.is_table):
+    if has_score and (metric or is_table(fit.scene)):
         return _for_table(summary, fit, metric or default_metric(fit.scene))
     return summary
 

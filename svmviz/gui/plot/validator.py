@@ -13,6 +13,7 @@ from svmviz.analysis.scoring.summary import with_validation, without_validation
 from svmviz.errors import InputError
 from svmviz.gui.common.jobs import JobRunner, LatestJob
 from svmviz.gui.plot.pane import Pane
+from svmviz.scene.rows import is_table
 from svmviz.scene.scene import Scene
 from svmviz.scene.settings.threshold import takes_threshold
 from svmviz.svm import interrupts
@@ -70,7 +71,7 @@ class Validator(QObject):
     def follow(self, pane: Pane, always: bool) -> None:
         """Work on the pane's scene once its picture is done, if it is a table or `always`."""
         scene, result = pane.picture.scene, pane.result
-        is_wanted = (always or scene.is_table) and not scene.settings.finds_outliers
+        is_wanted = (always or is_table(scene)) and not scene.settings.finds_outliers
         if self._wanted and not (is_wanted and _scores_alike(scene, self._wanted)):
             self._cancel()
         if self._wanted or not is_wanted or not pane.current or result is None:
