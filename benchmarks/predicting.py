@@ -20,7 +20,7 @@ from svmviz.analysis.fit import fit_scene
 from svmviz.analysis.prediction import predict
 from svmviz.formats.exports.predictions import predicted_table
 from svmviz.formats.options import Options
-from svmviz.formats.source import open_table
+from svmviz.formats.source import configured, open_table
 from svmviz.formats.tables.new_rows import rows_in_file
 
 ROWS = 100_000
@@ -51,7 +51,8 @@ def training_text(x, y):
 
 def trained(x, y):
     options = Options(label="class", features=f"1-{x.shape[1]}", standardize=True)
-    return fit_scene(open_table(training_text(x, y), "", options).scene)
+    scene = open_table(training_text(x, y), "", options).scene
+    return fit_scene(configured(scene, options))
 
 
 def rows_like(x, count):

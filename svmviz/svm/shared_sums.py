@@ -12,6 +12,8 @@ from svmviz.svm.numerics.threads import share_range
 
 _TILE = 1 << 17  # kernel values held at once on each core, few enough for its cache
 _LOWEST_TILE = 32  # rows; a lower matrix product spends its time on reading the points
+# Below this γ‖x‖², a matrix product costs K under three digits, which a vote can spare.
+_SAFE_EXPONENT = 256
 _MOST_WEIGHTS = 20_000_000  # 160 MB. With more, each machine is left to work out its own sum.
 
 
@@ -52,6 +54,7 @@ def shared_sums(machines: Sequence[Machine]) -> SharedSums | None:
         places = rows.searchsorted(machine.rows[own])
         x[places] = machine.x[own]
         weights[places, column] = machine.coefficients[own]
-    space, support = Space.around(machines[0].function.space.kernel, x, centred=False)
+    kernel = machines[0].function.space.kernel
+    space, support = Space.around(kernel, x, centred=False, safe_exponent=_SAFE_EXPONENT)
     intercepts = np.array([machine.function.intercept for machine in machines])
     return SharedSums(space, support, weights, intercepts)

@@ -47,7 +47,9 @@ class Space:
     centre: Floats | None  # taken off every point
 
     @staticmethod
-    def around(kernel: Kernel, x: Floats, centred: bool) -> tuple["Space", Floats]:
+    def around(
+        kernel: Kernel, x: Floats, centred: bool, safe_exponent: float = _SAFE_EXPONENT
+    ) -> tuple["Space", Floats]:
         """The space for training on the rows of x, and those points in it."""
         points = np.array(x.T, order="C")
         kernel.check_points(points.T)
@@ -63,7 +65,7 @@ class Space:
                 wide = True
             elif measure == Measure.SQUARED_DISTANCE:
                 centre = _take_off_centre(points)
-                wide = kernel.gamma * _squares(points).max() < _SAFE_EXPONENT
+                wide = kernel.gamma * _squares(points).max() < safe_exponent
         return Space(kernel, explicit=False, wide=wide, centre=centre), points
 
     @property
