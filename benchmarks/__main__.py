@@ -17,6 +17,7 @@ PARTS = (
     "slices",
     "tuning",
     "predicting",
+    "tables",
     "files",
     "memory",
 )

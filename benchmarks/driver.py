@@ -71,14 +71,13 @@ class Driver:
         result = self._painted.get(pane)
         if not result or result.fit.scene is not pane.picture.scene or result.phase == "training":
             return False
-        if (
-            result.request.frame != pane.canvas.port.frame
-            or result.request.cursor != pane.request.cursor
-        ):
+        suits_frame = result.margin or result.request.frame == pane.canvas.port.frame
+        if not suits_frame or result.request.cursor != pane.request.cursor:
             return False
         if result.fit.machine and not result.steps:
             assert result.fit.machine.verdict.certificate.violation <= 1e-3
-            if result.surface.tint is not None and result.fit.scene.settings.kernel != "sigmoid":
+            is_tinted = not result.margin and result.surface.tint is not None
+            if is_tinted and result.fit.scene.settings.kernel != "sigmoid":
                 assert min(result.surface.tint.shape) >= 300
         return True
 
@@ -144,6 +143,20 @@ class Driver:
         rows = (fit.roles >= Role.FREE).nonzero()[0]
         row = rows[np.hypot(*(fit.scene.xy[rows] - fit.scene.xy.mean(axis=0)).T).argmin()]
         return self.stroke(self.pixel(fit.scene.xy[row]), count)
+
+    def slide(self, name: str, count: int = 29) -> float:
+        """The median frame of a slider's drag, a pixel at a time."""
+        control = self.window.model.parameters[name].slider
+        start = QPoint(8 + (control.width() - 16) * control.value() // control.maximum(), 10)
+        QTest.mousePress(control, LEFT, pos=start)
+        times = []
+        for k in range(1, count + 1):
+            before = self.document.scene
+            taken = self.frame(lambda k=k: QTest.mouseMove(control, start + QPoint(k, 0)))
+            if self.document.scene is not before:
+                times.append(taken)
+        QTest.mouseRelease(control, LEFT, pos=start)
+        return statistics.median(times)
 
     def close(self) -> None:
         self.window.shut_down()

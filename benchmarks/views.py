@@ -4,10 +4,10 @@ import statistics
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from benchmarks.driver import LEFT, Driver, two_lines
+from benchmarks.driver import Driver, two_lines
 from benchmarks.measure import heading, line, ms, seconds
 from svmviz.scene import edits
 from svmviz.scene.scene import Scene
@@ -91,14 +91,7 @@ def overlaid(count: int) -> float:
 
 def slider(count: int, name: str) -> float:
     driver.load(two_lines(count))
-    control = window.model.parameters[name].slider
-    start = QPoint(8 + (control.width() - 16) * control.value() // control.maximum(), 10)
-    QTest.mousePress(control, LEFT, pos=start)
-    times = [
-        driver.frame(partial(QTest.mouseMove, control, start + QPoint(k, 0))) for k in range(1, 30)
-    ]
-    QTest.mouseRelease(control, LEFT, pos=start)
-    return statistics.median(times)
+    return driver.slide(name)
 
 
 def view(count: int, how: str) -> float:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from svmviz import console, render_arguments
 from svmviz.cli.common import exit_status, note, opened, trained
+from svmviz.scene.projection import check_view
 from svmviz.scene.view_state import ViewState
 
 SUMMARY = "draw the picture to a .png, .svg, .pdf or .gif file"
@@ -20,6 +21,7 @@ def run(arguments: argparse.Namespace) -> int:
     saved = opened(arguments)
     options = render_arguments.figure_options(arguments)
     view = saved.view_after(ViewState())
+    check_view(saved.scene, arguments.view)
     view = view.showing(arguments.view or view.view)
     if arguments.probability:
         view = replace(view, overlays=view.overlays | {"probability"})

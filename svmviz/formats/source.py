@@ -13,8 +13,10 @@ from svmviz.formats.options import COLUMN_OPTIONS, GENERATOR_OPTIONS, Options
 from svmviz.numerals import parse
 from svmviz.scene import edits
 from svmviz.scene.datasets import catalog
+from svmviz.scene.projection import has_many_features
 from svmviz.scene.scene import Saved, Scene, Split
 from svmviz.scene.settings import configure
+from svmviz.scene.view_state import ViewState
 
 STANDARD_INPUT = "-"
 _ONLY_GENERATED = "applies only to a generated dataset"
@@ -136,4 +138,7 @@ def open_source(source: str, options: Options) -> Saved:
         raise InputError(f"There is no file or dataset called {source}. {hint}")
     else:
         saved = open_file(Path(source), options)
-    return replace(saved, scene=configured(saved.scene, options))
+    saved = replace(saved, scene=configured(saved.scene, options))
+    if options.x is not None and has_many_features(saved.scene):  # Only a slice has such an axis.
+        return replace(saved, view=replace(saved.view_after(ViewState()), projection="slice"))
+    return saved

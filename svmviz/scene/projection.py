@@ -1,7 +1,8 @@
 """Which of its two pictures a model of many features gets, and what can be laid over them."""
 
+from svmviz.errors import InputError
 from svmviz.scene.scene import Scene
-from svmviz.scene.view_state import ViewState
+from svmviz.scene.view_state import PROJECTIONS, ViewState
 
 # A line on the plot is a classifier only where the plot shows all that the model sees.
 _ONLY_FLAT = frozenset({"line", "ruler"})
@@ -12,6 +13,14 @@ _NOT_IN_MARGIN_VIEW = _ONLY_FLAT | {"term", "ghost"}
 def has_many_features(scene: Scene) -> bool:
     """Whether the model uses more columns than the plot can show."""
     return not scene.draws_its_inputs and len(scene.choice.used) > 2
+
+
+def check_view(scene: Scene, name: str | None) -> None:
+    if name in PROJECTIONS and not has_many_features(scene):
+        raise InputError(
+            f"The {name} view is for a model of more than two features. "
+            "The plane shows all of this one."
+        )
 
 
 def shows_margin(scene: Scene, view: ViewState) -> bool:

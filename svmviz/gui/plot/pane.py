@@ -124,8 +124,7 @@ class Pane(QWidget):
         if scene.numbering is not before.numbering and scene.title != before.title:
             self.picture.stale = True
         self.follow_view(scene)
-        if not self.canvas.held:
-            self.ask()
+        self.ask()
         if not self._edited.isActive():
             self._edited.start()
         self.answered.emit()
@@ -161,6 +160,8 @@ class Pane(QWidget):
     def ask(self) -> None:
         """Post the scene to the worker, as it is to be shown now."""
         self._soon.stop()
+        if self.canvas.held:
+            return
         picture, frame, request = self.picture, self.canvas.port.frame, self.request
         extras = overlays.needs(picture.overlays, frame, picture.selection) | request.extras
         self.trainer.submit(
