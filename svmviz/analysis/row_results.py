@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from svmviz.analysis.picture.margin import class_leads
 from svmviz.arrays import Bools, Floats, Ints
 from svmviz.scene.scene import Scene
-from svmviz.svm.dual.machine import Machine
 
 if TYPE_CHECKING:
     from svmviz.analysis.fit import Fit
@@ -33,21 +33,13 @@ class RowResults:
 
 def _worst_over_pairs(fit: "Fit") -> tuple[Floats, Floats, Floats]:
     """The largest α, the lowest y·f and the largest slack."""
-    scene = fit.scene
-    alpha, margin, slack = np.full((3, len(scene.points)), np.nan)
-    test_rows = np.flatnonzero(scene.points.test)
-    for predictor in fit.shown:
-        rows, f = fit.rows_of(predictor), predictor.values
-        if isinstance(predictor, Machine):
-            alpha[rows] = np.fmax(alpha[rows], np.abs(predictor.coefficients))
-            slack[rows] = np.fmax(slack[rows], predictor.slack)
-        held_out = test_rows[np.isin(scene.places[test_rows], predictor.pair)]
-        if len(held_out):
-            rows = np.concatenate([rows, held_out])
-            f = np.concatenate([f, predictor.function(scene.x[held_out])])
-        y = np.where(scene.places[rows] == predictor.pair[1], 1, -1)
-        margin[rows] = np.fmin(margin[rows], y * f)
-    return alpha, margin, slack
+    alpha, slack = np.full((2, len(fit.scene.points)), np.nan)
+    for machine in fit.shown_machines:
+        rows = fit.rows_of(machine)
+        alpha[rows] = np.fmax(alpha[rows], np.abs(machine.coefficients))
+        slack[rows] = np.fmax(slack[rows], machine.slack)
+    leads = class_leads(fit)
+    return alpha, np.where(np.isfinite(leads), leads, np.nan), slack
 
 
 def row_results(fit: "Fit") -> RowResults | None:

@@ -102,7 +102,7 @@ def flat_scene(
     return Scene(points, scene.classes, scene.settings, columns=axes, numbering=scene.numbering)
 
 
-def _leads(fit: "Fit") -> Floats:
+def class_leads(fit: "Fit") -> Floats:
     """For each point, the least f by which its class beats a shown rival, or else infinity."""
     scene = fit.scene
     leads = np.full(len(scene.points), np.inf)
@@ -122,10 +122,10 @@ def _across(fit: "Fit") -> Floats:
     """Each point's place across. It is not finite for a point that the view leaves out."""
     scene = fit.scene
     if fit.predictor is None:
-        return _leads(fit)
+        return class_leads(fit)
     if not scene.settings.classifies or len(scene.classes) == 2:
         return fit.values
-    return np.where(scene.places == fit.predictor.pair[1], 1.0, -1.0) * _leads(fit)
+    return np.where(scene.places == fit.predictor.pair[1], 1.0, -1.0) * class_leads(fit)
 
 
 def _in_lanes(up: Floats, places: Ints) -> Floats:

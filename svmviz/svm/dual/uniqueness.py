@@ -50,7 +50,7 @@ def _cannot_move(part: Subproblem, features: Floats) -> bool | None:
     fixed = np.vstack([features, in_first_group, ~in_first_group])
     if len(fixed) > _MOST_ON_MARGIN:
         # R states the same conditions in a row for each point, however many features there are.
-        fixed = np.linalg.qr(fixed, mode="r")
+        fixed = linalg.qr(fixed, mode="economic")[1]
     # The way in which a variable can leave its bound: +1 or −1, and 0 if it is free.
     inward = (part.beta == part.lower).astype(float) - (part.beta == part.upper)
     free = inward == 0
