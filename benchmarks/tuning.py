@@ -38,7 +38,8 @@ def peer_of(search: Search) -> GridSearchCV:
     """On the grid as it was when our search ended, and on the same folds."""
     grid = {f"svc__{axis.name}": axis.values for axis in search.grid.axes}
     folds = fold_rows(search.scene, search.fold_count)
-    pipeline = make_pipeline(StandardScaler(), SVC())
+    # Like ours, it then settles a tied vote by f, and not by the order of the classes.
+    pipeline = make_pipeline(StandardScaler(), SVC(break_ties=True))
     return GridSearchCV(pipeline, grid, cv=folds, n_jobs=-1, refit=False)
 
 
