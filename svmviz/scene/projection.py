@@ -12,7 +12,7 @@ _NOT_IN_MARGIN_VIEW = _ONLY_FLAT | {"term", "ghost"}
 
 def has_many_features(scene: Scene) -> bool:
     """Whether the model uses more columns than the plot can show."""
-    return not scene.draws_its_inputs and len(scene.choice.used) > 2
+    return scene.is_slice
 
 
 def check_view(scene: Scene, name: str | None) -> None:

@@ -24,7 +24,8 @@ if TYPE_CHECKING:
 
 _REST_MS = 150  # without a change, so that a moving slider starts no work
 _PAUSE = 0.02  # seconds between two looks at whether the pictures are done
-_ONLY_DRAWN = ("plane", "title", "compare_settings")  # fields of a scene that change no score
+# Fields of a scene that change no score.
+_ONLY_DRAWN = ("plane", "through", "title", "compare_settings")
 
 
 @dataclass(frozen=True)
