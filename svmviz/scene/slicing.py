@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from svmviz.arrays import Floats
+from svmviz.scene.naming import point_title
 from svmviz.scene.points import Derived
 from svmviz.scene.scene import Scene
 
@@ -94,4 +95,4 @@ def passes_through(scene: Scene) -> str:
     """What the slice passes through, in words."""
     if scene.through_row is None:
         return "the mean"
-    return f"row {scene.points.ids[scene.through_row] + 1}"
+    return f"row {point_title(scene, scene.through_row)}"

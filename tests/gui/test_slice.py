@@ -78,11 +78,14 @@ def test_a_regression_offers_its_features_across_and_only_its_target_upward(user
 
 
 def test_the_note_is_one_line_with_the_label_the_features_and_the_skipped_rows(user):
-    show_slice(user, table())
+    user.load(table())
     note = user.window.data_bar.note
     user.wait(lambda: note.fontMetrics().horizontalAdvance(note.text()) < note.width())
-    assert "Predicts species from <b>measurement number 0" in note.text()
-    assert "2 rows skipped" in note.text()
+    for mode in ("Margin", "Slice"):  # The slice's pickers leave it less room.
+        user.area.set_mode(mode)
+        user.settle()
+        assert "Predicts species from <b>measurement number 0" in note.text()
+        assert "2 rows skipped" in note.text()
     assert "&lt;b&gt;measurement number 8" in note.toolTip()
     assert "A note." in note.toolTip()
 

@@ -211,6 +211,7 @@ class Choice(QComboBox):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.setMaxVisibleItems(16)
+        self.compact = role == "compact"
         self._entries: dict[Any, str] = {}
         self.offer(entries or {})
         self.currentIndexChanged.connect(self.updateGeometry)
@@ -219,7 +220,7 @@ class Choice(QComboBox):
     def sizeHint(self) -> QSize:
         """A compact list is only as wide as its chosen entry."""
         size = super().sizeHint()
-        if self.property("role") == "compact":
+        if self.compact:
             size.setWidth(
                 self.fontMetrics().horizontalAdvance(self.currentText()) + _CHOICE_PADDING
             )

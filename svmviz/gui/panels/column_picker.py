@@ -35,19 +35,24 @@ class ColumnPicker(QWidget):
         self.area, self.document = area, area.document
         self.job = LatestJob(runner)  # Principal components can take seconds.
         self.columns = [
-            Choice(f"{axis} column", f"The column on the {axis} axis", role="small")
+            Choice(
+                f"{axis} column",
+                f"The column, or principal component, on the {axis} axis",
+                role="small",
+            )
             for axis in "xy"
         ]
         for axis, choice in enumerate(self.columns):
-            choice.setMaximumWidth(_WIDEST)
             choice.chosen.connect(partial(self._choose, axis))
         self.through = Choice(
             "Slice through",
             "The values that the slice gives to the features that are not drawn",
             role="small",
         )
-        self.through.setMaximumWidth(_WIDEST)
         self.through.chosen.connect(self._pass_through)
+        for choice in (*self.columns, self.through):
+            choice.compact = True  # The note beside them needs the room.
+            choice.setMaximumWidth(_WIDEST)
         across, up = self.columns
         self.setLayout(row(label("x", "muted"), across, label("y", "muted"), up, self.through))
 
@@ -60,7 +65,7 @@ class ColumnPicker(QWidget):
             offered, shown = offered_axes(scene, axis)[:_MOST_LISTED], scene.plane.shown[axis]
             entries: dict[int | str, str] = {}
             if offers_components(scene):
-                entries[_COMPONENT] = f"Principal component {axis + 1}"
+                entries[_COMPONENT] = f"Component {axis + 1}"
             entries |= {place: scene.columns[place].name for place in offered}
             if shown is not None:
                 entries[shown] = scene.columns[shown].name

@@ -22,7 +22,6 @@ class DataBar(QWidget):
         super().__init__()
         self.area, self.document = area, area.document
         self._shown: object = None
-        self._stacked = stacked
         self.generator, self.picker = GeneratorStrip(area), ColumnPicker(area, runner)
         self.note = DataNote()
         self.share = Choice(
@@ -38,16 +37,12 @@ class DataBar(QWidget):
             "Clear", "Remove every point", lambda: self.document.edit("Clear", edits.clear), "small"
         )
         source = row(self.generator, self.picker, gap=8)
-        rest = row(self.presets, self.share, self.clear, gap=8)
-        self._beside, self._below = row(), column()
+        rest = row(self.note, self.presets, self.share, self.clear, gap=8, grow=0)
         if stacked:
             source.addStretch(1)
-            rest.insertLayout(0, self._beside, 1)
             self.setLayout(column(source, rest, margins=(12, 8, 12, 6)))
         else:
-            controls = row(source, self._beside, rest, gap=8, grow=1)
-            self._beside.addStretch(0)
-            self.setLayout(column(controls, self._below, gap=2, margins=(12, 0, 8, 6)))
+            self.setLayout(row(source, rest, gap=8, margins=(12, 0, 8, 6), grow=1))
         self.document.changed.connect(self.refresh)
         area.rearranged.connect(self.refresh)
         self.refresh()
@@ -58,15 +53,6 @@ class DataBar(QWidget):
             lambda scene: configure.with_split(scene, replace(scene.split, share=share)),
         )
 
-    def _place_note(self) -> None:
-        """The pickers leave no room for a sentence beside them."""
-        has_own_line = not self._stacked and not self.picker.isHidden()
-        place = self._below if has_own_line else self._beside
-        if place.indexOf(self.note) < 0:
-            self._beside.removeWidget(self.note)
-            self._below.removeWidget(self.note)
-            place.insertWidget(0, self.note, 1)
-
     def refresh(self) -> None:
         scene, comparing = self.document.scene, self.area.mode == "Compare"
         self.note.display(scene)
@@ -76,7 +62,6 @@ class DataBar(QWidget):
             self._shown = state
             self.generator.display(scene.recipe)
             self.picker.display(scene)
-            self._place_note()
             shares = sorted({*_SHARES, scene.split.share})
             self.share.offer({s: f"Test on {s:.0%}" if s else "No test set" for s in shares})
             self.share.display(scene.split.share)
