@@ -12,7 +12,7 @@ from svmviz.errors import InputError
 from svmviz.numerals import class_label
 from svmviz.scene.scene import Scene
 from svmviz.scene.settings.remedies import remedy_for_precision
-from svmviz.scene.settings.threshold import takes_threshold
+from svmviz.scene.settings.threshold import threshold_of
 from svmviz.svm.calibration import Calibration
 from svmviz.svm.dual.machine import Machine
 from svmviz.svm.exact.machine import with_exact_solutions
@@ -169,7 +169,7 @@ class Fit:
     @property
     def threshold(self) -> float:
         """The value of f at the boundary."""
-        return self.scene.threshold if takes_threshold(self.scene) else 0.0
+        return threshold_of(self.scene)
 
     def _side_of(self, values: Floats) -> Ints:
         """With two classes, the place of the one that is answered at each value of f."""

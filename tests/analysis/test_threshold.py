@@ -7,6 +7,10 @@ from svmviz.analysis.explain.worked import worked_solution
 from svmviz.analysis.fit import fit_scene
 from svmviz.analysis.picture.inspection import about_place
 from svmviz.analysis.scoring import report
+from svmviz.analysis.scoring.cross_validation import cross_validate
+from svmviz.analysis.scoring.folds import folds
+from svmviz.analysis.scoring.metrics import ACCURACY
+from svmviz.analysis.tuning.trials import Fold, mean_of
 from svmviz.errors import InputError
 from svmviz.formats.scenes import scene_file
 from svmviz.scene import edits
@@ -70,3 +74,11 @@ def test_a_score_at_a_threshold_says_so(scene):
 
 def test_the_worked_solution_says_that_its_boundary_is_not_the_plots(scene):
     assert "threshold" in worked_solution(fit_scene(scene))[0].text
+
+
+def test_tuning_scores_a_setting_at_the_threshold_as_cross_validation_does(scene):
+    scene = with_threshold(scene, 1.2)
+    trials = [Fold.of(fold).trials([scene.settings], ACCURACY)[0] for fold in folds(scene, 5)]
+    expected = cross_validate(scene, 5).score(ACCURACY)
+    assert expected < cross_validate(with_threshold(scene, 0), 5).score(ACCURACY) - 0.05
+    assert mean_of(trials).score == pytest.approx(expected, abs=0.01)

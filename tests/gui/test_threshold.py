@@ -1,5 +1,7 @@
 """The threshold's slider and the Probability overlay, in the window."""
 
+import threading
+import time
 from dataclasses import replace
 
 import numpy as np
@@ -18,6 +20,7 @@ from svmviz.scene import edits
 from svmviz.scene.datasets.catalog import build
 from svmviz.scene.settings import configure
 from svmviz.scene.settings.threshold import with_threshold
+from svmviz.svm import interrupts
 from tests.gui.user import LEFT
 
 
@@ -171,3 +174,21 @@ def test_the_dots_lie_on_the_curves():
         low, high = np.minimum(corners[:-1], corners[1:]), np.maximum(corners[:-1], corners[1:])
         place = np.array([dot.x[0], dot.y[0]])
         assert ((low <= place + 1e-9) & (place - 1e-9 <= high)).all(axis=1).any()
+
+
+def test_a_slow_calibration_gives_way_to_an_edit(user, monkeypatch):
+    started = threading.Event()
+
+    def endless(fit):
+        started.set()
+        while True:
+            interrupts.check()
+            time.sleep(0.005)
+
+    user.load(build("moons"))
+    monkeypatch.setattr(probability, "calibrate", endless)
+    user.document.toggle_overlay("probability")
+    user.wait(started.is_set)
+    user.document.edit("", lambda scene: configure.with_settings(scene, C=30.0))
+    user.wait(lambda: user.area.result.fit.scene is user.scene)
+    assert user.area.result.fit.calibration is None

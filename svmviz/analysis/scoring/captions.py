@@ -3,7 +3,7 @@
 from svmviz.analysis.records import Summary
 from svmviz.numerals import show
 from svmviz.scene.scene import Scene
-from svmviz.scene.settings.threshold import takes_threshold
+from svmviz.scene.settings.threshold import threshold_of
 from svmviz.svm.parameters import PARAMETERS
 
 _SHORT_LABELS = {"training accuracy": "training", "test accuracy": "test", "support vectors": "SVs"}
@@ -18,7 +18,7 @@ def describe_settings(scene: Scene, with_scaling: bool = True) -> str:
         else:
             symbol = "degree" if name == "degree" else PARAMETERS[name].symbol
             parts.append(f"{symbol} = {show(getattr(settings, name))}")
-    if scene.threshold and takes_threshold(scene):
+    if threshold_of(scene):
         parts.append(f"threshold {show(scene.threshold)}")
     if with_scaling and scene.scaling:
         parts.append("standardized")

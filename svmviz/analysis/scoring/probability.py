@@ -22,7 +22,7 @@ __all__ = ["Calibration", "calibrate", "calibrated"]
 
 FOLDS = 5  # Each class needs as many training points, so that every fold has one.
 # A sigmoid has only two numbers. Once each class has this many held-out rows, another fold would
-# cost a whole fit and move no probability by more than about 0.01.
+# cost a whole fit and hardly change them.
 _ENOUGH_OF_A_CLASS = 2_000
 
 

@@ -10,6 +10,7 @@ from svmviz.analysis.tuning.score_map import Cell, ScoreMap
 from svmviz.analysis.tuning.search import Search
 from svmviz.errors import InputError
 from svmviz.numerals import show
+from svmviz.scene.settings.threshold import threshold_of
 
 _NO_MODEL = "No setting in the grid gives a model. Standardize the data, or choose another kernel."
 
@@ -38,6 +39,8 @@ def cautions(search: Search, scores: ScoreMap) -> list[str]:
             f"The best of {len(scores.trials)} scores is optimistic, as it is partly luck. "
             "Judge the chosen model on test points."
         )
+    if threshold_of(search.scene):
+        notes.append(f"Every setting is scored at the threshold {show(search.scene.threshold)}.")
     if needs_class_weights(search):
         notes.append("The classes are uneven. Balanced class weights find more of a rare one.")
     return notes

@@ -12,6 +12,7 @@ from svmviz.analysis.scoring.metrics import Metric
 from svmviz.arrays import Floats, Ints
 from svmviz.errors import InputError
 from svmviz.scene.scene import Scene
+from svmviz.scene.settings.threshold import threshold_of
 from svmviz.svm import interrupts
 from svmviz.svm.settings import LIBSVM_TOL, Settings
 from svmviz.svm.solvers import cost_path
@@ -51,6 +52,7 @@ class Fold:
     truth: Floats | Ints  # classes, or targets in the data's own units
     classes: Ints | None  # None in regression
     target_scaling: tuple[float, float]  # the mean and spread that give f the data's own units
+    threshold: float = 0.0
 
     @staticmethod
     def of(scene: Scene) -> "Fold":
@@ -60,7 +62,8 @@ class Fold:
         scored_x = scene.x[scored_rows]
         if scene.settings.classifies:
             classes = np.unique(y).astype(np.int64)
-            return Fold(x, y, weights, scored_x, scene.places[scored_rows], classes, (0.0, 1.0))
+            truth, threshold = scene.places[scored_rows], threshold_of(scene)
+            return Fold(x, y, weights, scored_x, truth, classes, (0.0, 1.0), threshold)
         scaling = (scene.scaling.mean[-1], scene.scaling.spread[-1]) if scene.scaling else (0, 1)
         return Fold(x, y, weights, scored_x, scene.variables[scored_rows, -1], None, scaling)
 
@@ -69,7 +72,7 @@ class Fold:
         if self.classes is None:
             mean, spread = self.target_scaling
             return metric.score(self.truth, values[0] * spread + mean)
-        winners, _ = elect(values, len(self.classes))
+        winners, _ = elect(values - self.threshold, len(self.classes))
         return metric.score(self.truth, self.classes[winners], values[0], self.classes)
 
     def trials(self, series: list[Settings], metric: Metric) -> list[Trial]:

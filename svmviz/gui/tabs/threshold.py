@@ -17,7 +17,7 @@ from svmviz.scene.settings.threshold import takes_threshold, with_threshold
 _TITLE = "Change the threshold"
 _MEANING = "The positive class is answered where f is above this. The model stays the same"
 _NOTCHES = 100  # on each side of 0
-_COVERED = 0.95  # the share of points whose f the slider reaches. The rest would only coarsen it.
+_COVERED = 0.8  # the share of points whose f the slider reaches. The rest would only coarsen it.
 _SAMPLE = 2000  # values of f, which are enough to find that reach
 _DIGITS = 5
 _DOT_SIZE = 9  # pixels

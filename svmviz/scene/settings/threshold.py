@@ -11,6 +11,11 @@ def takes_threshold(scene: Scene) -> bool:
     return scene.settings.classifies and len(scene.classes) == 2
 
 
+def threshold_of(scene: Scene) -> float:
+    """The value of f at the boundary. It is 0 for any model that takes no threshold."""
+    return scene.threshold if takes_threshold(scene) else 0.0
+
+
 def with_threshold(scene: Scene, threshold: float) -> Scene:
     if not abs(threshold) <= MAX_COORDINATE:
         raise InputError(f"A threshold must be a finite number no larger than {MAX_COORDINATE:g}.")
