@@ -111,6 +111,11 @@ class Scene:
         return self.points.joined(self.set_aside) if len(self.set_aside) else self.points
 
     @property
+    def has_test_file(self) -> bool:
+        """Whether its test points came from another file, and are no share of its own rows."""
+        return not self.split.share and bool(self.points.test.any() or self.set_aside.test.any())
+
+    @property
     def skipped(self) -> int:
         """How many rows of the data are left out for a missing value."""
         return self.dropped + len(self.set_aside)

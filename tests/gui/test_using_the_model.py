@@ -62,3 +62,12 @@ def test_held_out_points_return_to_training_when_a_file_takes_their_place(user, 
     user.load(scene)
     assert "now trained on" in choose(TEST_SET, "x,y,class\n1,2,+1\n")
     assert len(user.scene.training_rows) == len(scene.points)
+
+
+@pytest.mark.parametrize("share", [0.0, 0.3])
+def test_a_test_file_is_named_as_such_and_never_joins_the_training_rows(user, choose, share):
+    count, shares = len(user.scene.points), user.window.data_bar.share
+    choose(TEST_SET, "x,y,class\n1,2,+1\n")
+    assert shares.currentText() == "Test on a file"
+    user.choose(shares, share)
+    assert (len(user.scene.points), shares.value) == (count, share)

@@ -37,13 +37,7 @@ def _without_test_set(scene: Scene) -> Scene:
     """Points that were held out go back to training. Those of an earlier test file leave."""
     if scene.split.share:
         return configure.with_split(scene, Split(0.0, scene.split.seed))
-    if not scene.all_rows.test.any():
-        return scene
-    return replace(
-        scene,
-        points=scene.points.take(scene.training_rows),
-        set_aside=scene.set_aside.take(np.flatnonzero(~scene.set_aside.test)),
-    )
+    return configure.without_test_file(scene)
 
 
 def with_test_table(scene: Scene, table: TypedTable) -> Scene:

@@ -15,6 +15,7 @@ from svmviz.scene import edits
 from svmviz.scene.settings import configure
 
 _SHARES = (0.0, 0.1, 0.2, 0.25, 0.3, 0.4, 0.5)
+_TEST_FILE = -1.0  # stands for a share in the list
 
 
 class DataBar(QWidget):
@@ -48,6 +49,8 @@ class DataBar(QWidget):
         self.refresh()
 
     def _split(self, share: float) -> None:
+        if share == _TEST_FILE:
+            return
         self.document.edit(
             "Change the test share",
             lambda scene: configure.with_split(scene, replace(scene.split, share=share)),
@@ -58,11 +61,14 @@ class DataBar(QWidget):
         self.note.display(scene)
         slice_state = scene.plane, scene.choice, scene.through, scene.through_row is None
         state = scene.recipe, scene.columns, slice_state, scene.split, self.area.mode
-        if state != self._shown:
-            self._shown = state
+        if (state, scene.has_test_file) != self._shown:
+            self._shown = state, scene.has_test_file
             self.generator.display(scene.recipe)
             self.picker.display(scene)
             shares = sorted({*_SHARES, scene.split.share})
-            self.share.offer({s: f"Test on {s:.0%}" if s else "No test set" for s in shares})
-            self.share.display(scene.split.share)
+            entries = {s: f"Test on {s:.0%}" if s else "No test set" for s in shares}
+            if scene.has_test_file:
+                entries[_TEST_FILE] = "Test on a file"
+            self.share.offer(entries)
+            self.share.display(_TEST_FILE if scene.has_test_file else scene.split.share)
             self.presets.setVisible(comparing)

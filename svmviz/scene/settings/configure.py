@@ -142,11 +142,25 @@ def with_test_points(scene: Scene, split: Split) -> Scene:
         rows = (points.labels == key).nonzero()[0]
         held = min(len(rows) - 1, round(split.share * len(rows)))
         test[rows[np.argsort(lots[rows])[:held]]] = True
-    return replace(scene, split=split, points=replace(points, test=test))
+    aside = scene.set_aside
+    if aside.test.any():  # Left marked, such a row would pass for one of a test file.
+        aside = replace(aside, test=np.zeros(len(aside), bool))
+    return replace(scene, split=split, points=replace(points, test=test), set_aside=aside)
+
+
+def without_test_file(scene: Scene) -> Scene:
+    if not scene.has_test_file:
+        return scene
+    return replace(
+        scene,
+        points=scene.points.take(scene.training_rows),
+        set_aside=scene.set_aside.take(np.flatnonzero(~scene.set_aside.test)),
+    )
 
 
 def with_split(scene: Scene, split: Split) -> Scene:
-    return learned_from_training_rows(with_test_points(scene, split))
+    """The rows of a test file leave, so that they are never trained on."""
+    return learned_from_training_rows(with_test_points(without_test_file(scene), split))
 
 
 def learned_from_training_rows(scene: Scene) -> Scene:
