@@ -11,7 +11,6 @@ from svmviz.gui.panels.model_panel import ModelPanel
 from svmviz.gui.panels.pane_menu import PaneMenu
 from svmviz.gui.panels.result_panel import ResultPanel
 from svmviz.gui.plot.tools import TOOLS
-from svmviz.gui.plot_area import MODES
 from svmviz.numerals import class_label
 from svmviz.scene.view_state import OVERLAYS
 
@@ -85,7 +84,7 @@ class LineMenus:
 
     def _more(self, menu: QMenu) -> None:
         if self._presenting:
-            self._menus.lend(menu, *MODES)
+            self._menus.lend(menu, *self._area.modes)
             menu.addMenu(self._menus.tabs)
             menu.addMenu(self._targets.lessons.menu)
         if self._area.mode == "Compare":

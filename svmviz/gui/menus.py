@@ -18,7 +18,7 @@ from svmviz.gui.files.clipboard import Clipboard
 from svmviz.gui.lesson_bar import LessonBar
 from svmviz.gui.panels.class_chips import ClassChips
 from svmviz.gui.plot.tools import TOOLS
-from svmviz.gui.plot_area import MODES, PlotArea
+from svmviz.gui.plot_area import MODES, PROJECTION_MODES, PlotArea
 from svmviz.gui.tabs.tab_pane import TabPane
 from svmviz.scene import edits
 from svmviz.scene.view_state import OVERLAYS, TABS
@@ -219,6 +219,11 @@ class Menus:
                 f"Ctrl+{k + 1}",
                 ticked=partial(lambda mode: area.mode == mode, mode),
             )
+        for mode in PROJECTION_MODES:
+            ticked = partial(lambda mode: area.mode == mode, mode)
+            add(menu, mode, partial(area.set_mode, mode), ticked=ticked)
+        area.rearranged.connect(self._offer_projections)
+        self._offer_projections()
         self.tabs = menu.addMenu("Tabs")
         add(
             self.tabs,
@@ -270,6 +275,10 @@ class Menus:
         for text in ("Next lesson step", "Previous lesson step"):  # Otherwise the keys scroll.
             self.actions[text].setEnabled(False)
             targets.lessons.playing.connect(self.actions[text].setEnabled)
+
+    def _offer_projections(self) -> None:
+        for mode in PROJECTION_MODES:
+            self.actions[mode].setVisible(mode in self._targets.area.modes)
 
     def _show_shortcuts(self) -> None:
         native = QKeySequence.SequenceFormat.NativeText

@@ -39,7 +39,9 @@ def topmost(user):
 
 def test_only_a_model_of_many_features_offers_margin_and_slice(user):
     assert list(buttons(user)) == ["Plane", "Compare", "3-D"]
+    assert not user.window.menus.actions["Slice"].isVisible()
     user.load(catalog.build("wine"))
+    assert user.window.menus.actions["Slice"].isVisible()
     assert list(buttons(user)) == ["Margin", "Slice", "Compare", "3-D"]
     assert buttons(user)["Margin"].isChecked()
     user.press(buttons(user)["Slice"])
@@ -101,6 +103,18 @@ def test_tools_act_on_the_points_of_a_pair_where_they_are_drawn(user):
     _, right, bottom, top = user.canvas.region
     user.drag((0.01, top - 0.05), (right - 0.01, bottom + 0.05))
     assert np.array_equal(user.document.selection, user.scene.points.ids[user.scene.places == 2])
+
+
+def test_a_lasso_and_a_relabelling_move_points_to_the_lane_of_their_new_class(user):
+    user.load(catalog.build("wine"))
+    user.area.set_tool("Lasso")
+    left = user.canvas.region[0] + 0.01
+    user.drag((left, 1.5), (1.3, 1.5), (1.3, 2.48), (left, 2.48))
+    placed = user.canvas.picture.placed
+    chosen = (placed.xy[:, 0] < 1.3) & (user.scene.places == 2)
+    assert np.array_equal(user.document.selection, placed.points.ids[chosen])
+    user.window.toolbar.chips.relabel(user.scene.classes[0].key)
+    assert not np.rint(user.settle().margin.xy[chosen, 1]).any()
 
 
 def test_no_point_moves_under_the_eraser(table):
