@@ -24,10 +24,13 @@ from svmviz.svm.settings import Settings
 MOST_FOLDS = 20
 # A search on more would take minutes, and a fold's kernel matrix grows with the square of its rows.
 MOST_ROWS = 5000
-MOST_REGRESSION_ROWS = 3000  # Regression has two variables for each row.
+# Memory is tighter in regression, which has two variables a row, and beside a huge table's model.
+_MOST_ROWS_IF_TIGHT = 3000
+_HUGE_TABLE = 50_000  # rows
 _MOST_VALUES = 4_000_000  # in a wide table's sample, of which each fold has a scaled copy
 _FEWEST_ROWS = 500  # A sample keeps so many, however wide the table.
 _MATRIX_BYTES = 400_000_000  # for the kernel matrices of all threads together
+_BYTES_A_VALUE = 12  # 8 in the matrix, and half as much again for its parts and the held-out rows
 _MOST_GROWTHS = 4  # Each adds one step at the edges on which the best cell lies.
 _LEAST_GAIN = 0.002  # of the best score. Growing for less would only chase noise.
 # Folds of unequal size can set apart two accuracies with the same number of errors.
@@ -36,7 +39,8 @@ _TIE_IN_POINTS = 0.25
 
 def _searched_part(scene: Scene) -> Scene:
     """The scene itself, or a sample of its training rows if they are too many."""
-    most = MOST_REGRESSION_ROWS if scene.settings.regresses else MOST_ROWS
+    is_tight = scene.settings.regresses or len(scene.training_rows) > _HUGE_TABLE
+    most = _MOST_ROWS_IF_TIGHT if is_tight else MOST_ROWS
     most = min(most, max(_FEWEST_ROWS, _MOST_VALUES // len(scene.encoding.sources)))
     if len(scene.training_rows) <= most:
         return scene
@@ -134,7 +138,7 @@ class Search:
         self._told = told
         folds = self._folds()
         variables_each = 2 if self.scene.settings.regresses else 1
-        matrix_bytes = 8 * variables_each * len(folds[0].x) ** 2
+        matrix_bytes = _BYTES_A_VALUE * variables_each * len(folds[0].x) ** 2
         threads = max(1, min(CORES, _MATRIX_BYTES // matrix_bytes))
         with ThreadPoolExecutor(threads, thread_name_prefix="svmviz-tune") as pool:
             try:
