@@ -238,3 +238,8 @@ def test_render_tints_by_probability_or_says_why_it_cannot(run):
     status, _, error = run("render moons --points 6 --probability -o few.png")
     assert status == 2
     assert "at least 5 training points" in error
+
+
+def test_numpy_is_not_imported_before_its_threads_are_limited():
+    check = "import sys, svmviz.cli; sys.exit('numpy' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", check], check=False).returncode == 0
