@@ -13,7 +13,6 @@ from svmviz.formats.options import COLUMN_OPTIONS, GENERATOR_OPTIONS, Options
 from svmviz.numerals import parse
 from svmviz.scene import edits
 from svmviz.scene.datasets import catalog
-from svmviz.scene.projection import has_many_features
 from svmviz.scene.scene import Saved, Scene, Split
 from svmviz.scene.settings import configure
 from svmviz.scene.view_state import ViewState
@@ -139,6 +138,6 @@ def open_source(source: str, options: Options) -> Saved:
     else:
         saved = open_file(Path(source), options)
     saved = replace(saved, scene=configured(saved.scene, options))
-    if options.x is not None and has_many_features(saved.scene):  # Only a slice has such an axis.
+    if options.x is not None and saved.scene.is_slice:  # Only a slice has such an axis.
         return replace(saved, view=replace(saved.view_after(ViewState()), projection="slice"))
     return saved

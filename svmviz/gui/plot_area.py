@@ -24,7 +24,7 @@ from svmviz.gui.plot.pane import Pane, PaneRequest
 from svmviz.gui.plot.tools import TOOLS
 from svmviz.gui.plot.validator import Validator
 from svmviz.gui.view3d.view import View3D, maker
-from svmviz.scene.projection import has_many_features, shows_margin
+from svmviz.scene.projection import shows_margin
 from svmviz.scene.rows import is_table
 from svmviz.scene.scene import Scene
 from svmviz.scene.settings import panes
@@ -58,7 +58,7 @@ def _warm_up() -> None:
 
 
 def _only_the_slice_differs(scene: Scene, before: Scene) -> bool:
-    if scene.plane is before.plane or not has_many_features(scene):
+    if scene.plane is before.plane or not scene.is_slice:
         return False
     same_inputs = scene.encoding is before.encoding and scene.scaling is before.scaling
     same_task = scene.settings.regresses == before.settings.regresses
@@ -140,14 +140,14 @@ class PlotArea(QWidget):
     def mode(self) -> str:
         """The title of the button for the present view."""
         view = self.document.view
-        if view.view == "plane" and has_many_features(self.document.scene):
+        if view.view == "plane" and self.document.scene.is_slice:
             return PROJECTIONS[view.projection]
         return VIEWS[view.view]
 
     @property
     def modes(self) -> list[str]:
         """The titles of the buttons that suit the scene."""
-        if not has_many_features(self.document.scene):
+        if not self.document.scene.is_slice:
             return list(MODES)
         return [*PROJECTION_MODES, *(mode for mode in MODES if mode != "Plane")]
 
@@ -225,7 +225,7 @@ class PlotArea(QWidget):
     def _follow_scene(self) -> None:
         before, scene = self._last_scene, self.document.scene
         self._last_scene = scene
-        if has_many_features(scene) != has_many_features(before):
+        if scene.is_slice != before.is_slice:
             self.rearranged.emit()
         elif _only_the_slice_differs(scene, before):  # Whoever chose it wants to see it.
             self.document.change_view(projection="slice")

@@ -10,13 +10,8 @@ _ONLY_FLAT = frozenset({"line", "ruler"})
 _NOT_IN_MARGIN_VIEW = _ONLY_FLAT | {"term", "ghost"}
 
 
-def has_many_features(scene: Scene) -> bool:
-    """Whether the model uses more columns than the plot can show."""
-    return scene.is_slice
-
-
 def check_view(scene: Scene, name: str | None) -> None:
-    if name in PROJECTIONS and not has_many_features(scene):
+    if name in PROJECTIONS and not scene.is_slice:
         raise InputError(
             f"The {name} view is for a model of more than two features. "
             "The plane shows all of this one."
@@ -25,14 +20,14 @@ def check_view(scene: Scene, name: str | None) -> None:
 
 def shows_margin(scene: Scene, view: ViewState) -> bool:
     """The floor of a 3-D view is the slice, so the plot beside it shows that."""
-    return view.projection == "margin" and not view.is_3d and has_many_features(scene)
+    return view.projection == "margin" and not view.is_3d and scene.is_slice
 
 
 def overlays_left_out(scene: Scene, view: ViewState) -> frozenset[str]:
     """Those that would be untrue in this view of the scene."""
     if shows_margin(scene, view):
         return _NOT_IN_MARGIN_VIEW
-    return _ONLY_FLAT if has_many_features(scene) else frozenset()
+    return _ONLY_FLAT if scene.is_slice else frozenset()
 
 
 def overlays_shown(scene: Scene, view: ViewState, pane: int) -> frozenset[str]:

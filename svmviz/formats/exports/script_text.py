@@ -68,7 +68,7 @@ def predict(rows):
     return [CLASSES[place] for place in model.predict(inputs(rows))]
 
 
-print("accuracy:", model.score(X, y))""",
+print("training accuracy:", model.score(X, y))""",
     "outliers": """\
 def predict(rows):
     return model.predict(inputs(rows))""",
@@ -77,7 +77,7 @@ def predict(rows):
     return model.predict(inputs(rows)) * TARGET_SPREAD + TARGET_MEAN
 
 
-print("R squared:", model.score(X, y))""",
+print("training R squared:", model.score(X, y))""",
 }
 
 LEARNER_WITH_THRESHOLD = """\
@@ -86,7 +86,7 @@ def predict(rows):
     return [CLASSES[1 if value > $threshold else 0] for value in values]
 
 
-print("accuracy:", np.mean(np.array(predict(ROWS)) == np.array(CLASSES)[y]))"""
+print("training accuracy:", np.mean(np.array(predict(ROWS)) == np.array(CLASSES)[y]))"""
 
 ABOUT_PIPELINE = """
 
@@ -178,7 +178,7 @@ def decision_function(rows):
 
 
 """
-_ACCURACY = 'print("accuracy:", np.mean(np.array(predict(ROWS)) == np.array(CLASSES)[y]))'
+_ACCURACY = 'print("training accuracy:", np.mean(np.array(predict(ROWS)) == np.array(CLASSES)[y]))'
 
 TWO_CLASSES = Task(
     functions=_DECISION_FUNCTION
@@ -225,7 +225,7 @@ ONE_CLASS = Task(
 def predict(rows):
     """-1 for an outlier, otherwise +1. A point within rounding of the boundary is inside."""
     return np.where(decision_function(rows) < -$precision, -1, 1)''',
-    score='print("outliers:", np.sum(predict(ROWS) == -1))',
+    score='print("training outliers:", np.sum(predict(ROWS) == -1))',
     libsvm_f="    libsvm_f = model.decision_function(X)",
 )
 
@@ -235,6 +235,6 @@ def predict(rows):
     return f(MACHINES[0], inputs(rows)) * TARGET_SPREAD + TARGET_MEAN""",
     score="""\
 if y.var() > 0:
-    print("R squared:", 1 - np.mean((y - f(MACHINES[0], X)) ** 2) / y.var())""",
+    print("training R squared:", 1 - np.mean((y - f(MACHINES[0], X)) ** 2) / y.var())""",
     libsvm_f="    libsvm_f = model.predict(X)",
 )
