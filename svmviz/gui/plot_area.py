@@ -5,7 +5,6 @@ It only shows the document's view state. To change what is shown, change that st
 
 from collections.abc import Callable
 from dataclasses import replace
-from importlib import import_module
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -51,9 +50,9 @@ _WAITING = "Preparing the solver. The very first start compiles it, which takes 
 
 
 def _warm_up() -> None:
+    """It runs on a thread of its own, so it must import nothing that touches Qt."""
     from svmviz.analysis.warm_up import warm_up
 
-    import_module("pyqtgraph")  # The first chart would stall the window while it did this.
     warm_up()
 
 
