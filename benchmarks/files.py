@@ -20,8 +20,8 @@ from svmviz.formats.exports import point_files
 from svmviz.formats.options import Options
 from svmviz.formats.scenes import scene_file
 from svmviz.formats.source import open_source
-from svmviz.formats.tables import delimited
-from svmviz.formats.tables.typed import typed_table
+from svmviz.formats.tables.columns.typed import typed_table
+from svmviz.formats.tables.text import delimited
 from svmviz.scene import edits
 from svmviz.scene.datasets import catalog
 from svmviz.scene.history import UndoStep

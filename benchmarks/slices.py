@@ -10,7 +10,7 @@ from benchmarks.measure import heading, line, ms, typical
 from svmviz.analysis.fit import fit_scene
 from svmviz.analysis.picture.surface import MOVING_GRID, values_on
 from svmviz.arrays import Floats, Ints
-from svmviz.scene.columns import Choice, Column
+from svmviz.scene.inputs.columns import Choice, Column
 from svmviz.scene.scene import Scene
 from svmviz.scene.settings import configure
 from svmviz.scene.table import with_table

@@ -12,8 +12,8 @@ from sklearn.datasets import make_classification
 from benchmarks import peer
 from benchmarks.driver import Driver
 from benchmarks.measure import heading, line, ms
-from svmviz.scene.columns import Choice, Column
 from svmviz.scene.datasets import catalog
+from svmviz.scene.inputs.columns import Choice, Column
 from svmviz.scene.scene import Scene
 from svmviz.scene.table import with_table
 

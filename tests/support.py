@@ -6,8 +6,8 @@ import numpy as np
 
 from svmviz.analysis.fit import fit_scene
 from svmviz.scene import edits
-from svmviz.scene.columns import Choice
 from svmviz.scene.datasets import catalog
+from svmviz.scene.inputs.columns import Choice
 from svmviz.scene.scene import Scene
 from svmviz.scene.settings import configure
 from svmviz.scene.table import with_choice

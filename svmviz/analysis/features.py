@@ -11,7 +11,7 @@ from scipy.spatial import KDTree
 
 from svmviz.analysis.fit import Fit
 from svmviz.arrays import Floats, Ints
-from svmviz.scene.components import spreads
+from svmviz.scene.inputs.components import spreads
 from svmviz.scene.scene import Scene
 from svmviz.svm import interrupts
 

@@ -14,8 +14,8 @@ from svmviz.formats.options import Options
 from svmviz.formats.scenes.records import Record, first_problem
 from svmviz.formats.source import configured, open_source, with_columns_and_rows
 from svmviz.scene import edits
-from svmviz.scene.columns import Choice
 from svmviz.scene.datasets import catalog
+from svmviz.scene.inputs.columns import Choice
 from svmviz.scene.scene import Category, Scene
 from svmviz.scene.settings import configure, panes
 from svmviz.scene.table import with_choice

@@ -7,9 +7,9 @@ import numpy as np
 
 from svmviz.arrays import Bools, Floats, Ints
 from svmviz.errors import InputError
-from svmviz.scene.columns import Column
-from svmviz.scene.encoding import Encoding
-from svmviz.scene.plane import ColumnPlane
+from svmviz.scene.inputs.columns import Column
+from svmviz.scene.inputs.encoding import Encoding
+from svmviz.scene.inputs.plane import ColumnPlane
 from svmviz.scene.points import MAX_COORDINATE, MAX_POINTS, NO_POINTS, Points
 from svmviz.scene.scene import Category, Scene
 from svmviz.scene.styles import MAX_CLASSES

@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from svmviz.arrays import Floats, Ints
-from svmviz.scene.columns import Choice, Column
-from svmviz.scene.encoding import Encoding
-from svmviz.scene.plane import ColumnPlane, NumberLine, Plane
+from svmviz.scene.inputs.columns import Choice, Column
+from svmviz.scene.inputs.encoding import Encoding
+from svmviz.scene.inputs.plane import ColumnPlane, NumberLine, Plane
 from svmviz.scene.points import NO_LABEL, NO_POINTS, Points
 from svmviz.scene.styles import MAX_CLASSES
 from svmviz.scene.view_state import ViewState

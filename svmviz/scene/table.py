@@ -6,10 +6,10 @@ import numpy as np
 
 from svmviz.arrays import Bools, Floats, Ints
 from svmviz.errors import InputError
-from svmviz.scene.columns import Choice, Column
 from svmviz.scene.edits import check_coordinates
-from svmviz.scene.encoding import Encoding
-from svmviz.scene.plane import ColumnPlane
+from svmviz.scene.inputs.columns import Choice, Column
+from svmviz.scene.inputs.encoding import Encoding
+from svmviz.scene.inputs.plane import ColumnPlane
 from svmviz.scene.points import NO_LABEL, Points
 from svmviz.scene.scene import Scene
 from svmviz.scene.settings import configure

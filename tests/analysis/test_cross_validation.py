@@ -24,7 +24,7 @@ from svmviz.analysis.scoring.summary import summarize
 from svmviz.cli import main
 from svmviz.errors import InputError
 from svmviz.scene import edits
-from svmviz.scene.columns import Choice, Column
+from svmviz.scene.inputs.columns import Choice, Column
 from svmviz.scene.rows import is_table
 from svmviz.scene.scene import Category, Scene, Split
 from svmviz.scene.settings import configure

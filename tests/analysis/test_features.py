@@ -6,8 +6,8 @@ import pytest
 from svmviz.analysis import features
 from svmviz.analysis.fit import fit_scene
 from svmviz.formats import lesson_file
-from svmviz.scene.columns import Choice, Column
 from svmviz.scene.datasets import catalog
+from svmviz.scene.inputs.columns import Choice, Column
 from svmviz.scene.scene import Scene
 from svmviz.scene.table import with_table
 

@@ -11,8 +11,8 @@ from svmviz.analysis.fit import fit_scene
 from svmviz.analysis.picture.margin import margin_view
 from svmviz.analysis.picture.margin_surface import margin_surface, slack_segments
 from svmviz.analysis.records import Frame, Role
-from svmviz.scene.columns import Choice, Column
 from svmviz.scene.datasets import catalog
+from svmviz.scene.inputs.columns import Choice, Column
 from svmviz.scene.scene import Scene, Split
 from svmviz.scene.settings import configure
 from svmviz.scene.settings.threshold import with_threshold

@@ -14,8 +14,8 @@ from svmviz.analysis.scoring.folds import fold_rows
 from svmviz.analysis.scoring.probability import calibrate
 from svmviz.errors import InputError
 from svmviz.scene import edits
-from svmviz.scene.columns import Choice, Column
 from svmviz.scene.datasets.catalog import build
+from svmviz.scene.inputs.columns import Choice, Column
 from svmviz.scene.scene import Category, Scene, Split
 from svmviz.scene.settings import configure
 from svmviz.scene.table import with_table

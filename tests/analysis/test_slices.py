@@ -16,7 +16,7 @@ from svmviz.analysis.sweep_range import sweep_scale
 from svmviz.formats.scenes import scene_file
 from svmviz.numerals import show
 from svmviz.scene import edits
-from svmviz.scene.columns import Choice, Column
+from svmviz.scene.inputs.columns import Choice, Column
 from svmviz.scene.scene import Saved, Scene
 from svmviz.scene.settings import configure
 from svmviz.scene.slicing import remoteness

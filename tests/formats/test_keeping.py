@@ -24,9 +24,9 @@ from svmviz.formats.source import open_source
 from svmviz.formats.tables.pasting import split_cells, write_cells
 from svmviz.formats.tables.spreadsheet import as_cell
 from svmviz.scene import edits
-from svmviz.scene.columns import Column
 from svmviz.scene.datasets import catalog
 from svmviz.scene.history import same_content
+from svmviz.scene.inputs.columns import Column
 from svmviz.scene.scene import Saved, Split
 from svmviz.scene.settings import configure, panes
 from svmviz.scene.view_state import ViewState

@@ -13,10 +13,10 @@ import pytest
 from scipy import sparse
 
 from svmviz.errors import InputError
+from svmviz.formats.tables.columns.typed import typed_table
 from svmviz.formats.tables.readers import content, libsvm
 from svmviz.formats.tables.readers.catalog import read_records
 from svmviz.formats.tables.readers.labels import with_labels
-from svmviz.formats.tables.typed import typed_table
 from tests.formats import table_writers as write
 
 INPUTS = Path(__file__).parents[1] / "inputs"

@@ -12,11 +12,11 @@ from pytest import approx
 from svmviz.cli import main
 from svmviz.formats.options import Options
 from svmviz.formats.source import open_source, open_table
-from svmviz.formats.tables.guessing import guess_roles
+from svmviz.formats.tables.choosing.guessing import guess_roles
 from svmviz.formats.tables.loading import load_table
 from svmviz.formats.tables.matching import Wanted, match_columns
 from svmviz.formats.tables.questions import ChoiceNeededError
-from svmviz.scene.columns import Column
+from svmviz.scene.inputs.columns import Column
 
 HARD = "--kernel linear -C inf"
 

@@ -25,7 +25,7 @@ from svmviz.formats.source import open_source
 from svmviz.formats.tables.pasting import cells_for, write_cells
 from svmviz.formats.tables.spreadsheet import count_results
 from svmviz.scene import edits, rows
-from svmviz.scene.columns import Choice, Column
+from svmviz.scene.inputs.columns import Choice, Column
 from svmviz.scene.scene import Saved, Scene, Split
 from svmviz.scene.settings import configure
 from svmviz.scene.table import with_choice, with_table

@@ -10,7 +10,7 @@ from pytest import approx
 from svmviz.analysis.fit import fit_scene
 from svmviz.formats.exports.script import sklearn_script
 from svmviz.scene import edits
-from svmviz.scene.columns import Column
+from svmviz.scene.inputs.columns import Column
 from svmviz.scene.scene import Split
 from svmviz.scene.settings import configure
 from tests.support import built, scene_of, wine_pair

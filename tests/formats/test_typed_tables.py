@@ -9,16 +9,16 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from svmviz.errors import InputError
-from svmviz.formats.tables import delimited
-from svmviz.formats.tables.pasting import split_cells
-from svmviz.formats.tables.records import Records
-from svmviz.formats.tables.typed import (
+from svmviz.formats.tables.columns.typed import (
     DateOrderDoubtError,
     DecimalDoubtError,
     looks_transposed,
     transposed,
     typed_table,
 )
+from svmviz.formats.tables.pasting import split_cells
+from svmviz.formats.tables.records import Records
+from svmviz.formats.tables.text import delimited
 from svmviz.numerals import parse
 
 INPUTS = Path(__file__).parents[1] / "inputs"

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMessageBox
 from svmviz.gui.common import dialogs, theme
 from svmviz.gui.export import figure_files, figures
 from svmviz.scene import edits
-from svmviz.scene.columns import Column
+from svmviz.scene.inputs.columns import Column
 from svmviz.scene.scene import Split
 from svmviz.scene.settings import configure
 from svmviz.scene.view_state import ViewState

@@ -5,7 +5,7 @@ from PySide6.QtTest import QTest
 
 from svmviz.formats.options import Options
 from svmviz.formats.source import open_source, open_table
-from svmviz.gui.tabs.features import Features
+from svmviz.gui.tabs.data.features import Features
 from tests.gui.user import LEFT
 
 

@@ -16,8 +16,8 @@ from svmviz.analysis.requests import Request
 from svmviz.gui.common.theme import LIGHT
 from svmviz.gui.export.figure_files import export
 from svmviz.gui.export.figures import FigureContent
+from svmviz.gui.plot.layers.markers import Crowding
 from svmviz.gui.plot.layers.points import PointLayer
-from svmviz.gui.plot.markers import Crowding
 from svmviz.gui.plot.picture import Picture
 from svmviz.gui.plot.viewport import Viewport, frame_around, view_around
 from svmviz.scene import edits

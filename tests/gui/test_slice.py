@@ -8,11 +8,12 @@ from PySide6.QtGui import QImage, QPainter
 from svmviz.analysis import live
 from svmviz.analysis.records import Frame
 from svmviz.gui.common.theme import LIGHT
-from svmviz.gui.plot import legend, markers
+from svmviz.gui.plot import legend
+from svmviz.gui.plot.layers import markers
 from svmviz.gui.plot.layers.points import PointLayer, paint_for_figure
 from svmviz.gui.plot.picture import Picture
 from svmviz.gui.plot.viewport import Viewport
-from svmviz.scene.columns import Choice, Column
+from svmviz.scene.inputs.columns import Choice, Column
 from svmviz.scene.scene import Scene
 from svmviz.scene.settings import configure
 from svmviz.scene.table import with_table

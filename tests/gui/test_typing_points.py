@@ -3,7 +3,7 @@
 import pytest
 from PySide6.QtCore import Qt
 
-from svmviz.gui.tabs.points_model import CLASS, X, Y
+from svmviz.gui.tabs.data.points_model import CLASS, X, Y
 from tests.gui.user import CTRL
 from tests.support import built
 

@@ -15,7 +15,7 @@ from svmviz.formats.exports.typeset import as_markdown
 from svmviz.gui.common import theme
 from svmviz.gui.export import figure_files, figures
 from svmviz.gui.view3d.projection import Projection, opening_camera
-from svmviz.scene.columns import Column
+from svmviz.scene.inputs.columns import Column
 from svmviz.scene.settings import panes
 from svmviz.scene.view_state import TABS, Camera, ViewState
 from tests.gui.drawing import Drawing

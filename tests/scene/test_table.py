@@ -9,8 +9,8 @@ from svmviz.analysis.fit import fit_scene
 from svmviz.analysis.picture.surface import surface
 from svmviz.analysis.records import Frame
 from svmviz.formats.scenes import scene_file
-from svmviz.scene.columns import Choice, Column
 from svmviz.scene.history import same_content
+from svmviz.scene.inputs.columns import Choice, Column
 from svmviz.scene.scene import Saved, Scene
 from svmviz.scene.settings import configure
 from svmviz.scene.table import with_axes, with_table

@@ -9,7 +9,7 @@ import numpy as np
 from svmviz.analysis.picture.margin_height import Basis, heights
 from svmviz.arrays import Floats, Ints
 from svmviz.numerals import class_label
-from svmviz.scene.columns import Column
+from svmviz.scene.inputs.columns import Column
 from svmviz.scene.points import NO_POINTS, Points
 from svmviz.scene.scene import Scene
 from svmviz.scene.view_state import Region

@@ -9,7 +9,7 @@ from svmviz.analysis.fit import missing
 from svmviz.arrays import Ints
 from svmviz.errors import InputError
 from svmviz.numerals import class_label, counted
-from svmviz.scene.plane import ColumnPlane, ComponentPlane
+from svmviz.scene.inputs.plane import ColumnPlane, ComponentPlane
 from svmviz.scene.scene import Scene
 from svmviz.scene.settings import configure
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from svmviz.analysis.sweep_range import natural_cost
 from svmviz.errors import InputError
-from svmviz.scene.components import spreads
+from svmviz.scene.inputs.components import spreads
 from svmviz.scene.sample import stratified_sample
 from svmviz.scene.scene import Scene
 from svmviz.scene.settings import configure

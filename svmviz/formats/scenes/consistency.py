@@ -3,7 +3,7 @@
 import numpy as np
 
 from svmviz.formats.scenes.records import require
-from svmviz.scene.plane import ComponentPlane, Plane
+from svmviz.scene.inputs.plane import ComponentPlane, Plane
 from svmviz.scene.points import MAX_COORDINATE, NO_LABEL
 from svmviz.scene.scene import Scene
 

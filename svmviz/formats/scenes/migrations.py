@@ -13,8 +13,8 @@ from pydantic import BaseModel, BeforeValidator, Field
 
 from svmviz.arrays import Floats, Ints
 from svmviz.formats.scenes.records import Coordinate, Id, Record, require
-from svmviz.scene.components import principal_plane
-from svmviz.scene.plane import ColumnPlane, ComponentPlane, Plane
+from svmviz.scene.inputs.components import principal_plane
+from svmviz.scene.inputs.plane import ColumnPlane, ComponentPlane, Plane
 from svmviz.scene.points import MAX_POINTS
 from svmviz.scene.styles import MAX_CLASSES
 from svmviz.svm.types.catalog import TYPES

@@ -16,10 +16,10 @@ from svmviz.formats import disk
 from svmviz.formats.scenes import migrations
 from svmviz.formats.scenes.consistency import check_consistency
 from svmviz.formats.scenes.records import Coordinate, Id, Record, first_problem, require
-from svmviz.scene.columns import Column
 from svmviz.scene.datasets import catalog
-from svmviz.scene.encoding import Encoding
-from svmviz.scene.plane import ColumnPlane, ComponentPlane, NumberLine
+from svmviz.scene.inputs.columns import Column
+from svmviz.scene.inputs.encoding import Encoding
+from svmviz.scene.inputs.plane import ColumnPlane, ComponentPlane, NumberLine
 from svmviz.scene.points import MAX_POINTS, NO_LABEL, Points
 from svmviz.scene.scene import (
     Category,

@@ -8,9 +8,9 @@ import numpy as np
 from svmviz.arrays import Ints
 from svmviz.errors import InputError
 from svmviz.formats.options import Options
+from svmviz.formats.tables.columns.typed import TypedTable
 from svmviz.formats.tables.loading import load_second_file, naming
 from svmviz.formats.tables.matching import Wanted, match_columns, match_words
-from svmviz.formats.tables.typed import TypedTable
 from svmviz.numerals import listed
 from svmviz.scene.points import MAX_POINTS, NO_LABEL, Points
 from svmviz.scene.scene import Scene, Split

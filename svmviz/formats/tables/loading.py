@@ -8,13 +8,18 @@ from pathlib import Path
 from svmviz.errors import InputError
 from svmviz.formats import disk
 from svmviz.formats.options import Options
-from svmviz.formats.tables import delimited
+from svmviz.formats.tables.columns.typed import (
+    TypedTable,
+    looks_transposed,
+    transposed,
+    typed_table,
+)
 from svmviz.formats.tables.readers import matlab, numpy_arrays, workbook
 from svmviz.formats.tables.readers.catalog import TextReader, read_records
 from svmviz.formats.tables.readers.content import Content
 from svmviz.formats.tables.readers.labels import with_labels
 from svmviz.formats.tables.records import Records
-from svmviz.formats.tables.typed import TypedTable, looks_transposed, transposed, typed_table
+from svmviz.formats.tables.text import delimited
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,10 +8,10 @@ import numpy as np
 
 from svmviz.arrays import Floats, Ints
 from svmviz.errors import InputError
-from svmviz.formats.tables.typed import TypedColumn, TypedTable
-from svmviz.formats.tables.typed_column import RawColumn, spelling_key, typed_column
+from svmviz.formats.tables.columns.typed import TypedColumn, TypedTable
+from svmviz.formats.tables.columns.typed_column import RawColumn, spelling_key, typed_column
 from svmviz.numerals import listed
-from svmviz.scene.columns import Column
+from svmviz.scene.inputs.columns import Column
 from svmviz.scene.scene import Scene
 
 _SPARSE_NAME = re.compile(r"feature \d+")

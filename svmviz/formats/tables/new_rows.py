@@ -13,14 +13,15 @@ import numpy as np
 from svmviz.arrays import Bools, Floats
 from svmviz.errors import InputError
 from svmviz.formats.options import Options
-from svmviz.formats.tables import cells, delimited
+from svmviz.formats.tables import cells
+from svmviz.formats.tables.columns.typed import TypedColumn, TypedTable, typed_table
 from svmviz.formats.tables.layout import with_names
 from svmviz.formats.tables.loading import load_second_file, naming
 from svmviz.formats.tables.matching import Wanted, find_columns, match_words
 from svmviz.formats.tables.records import Records, check_size
-from svmviz.formats.tables.typed import TypedColumn, TypedTable, typed_table
+from svmviz.formats.tables.text import delimited
 from svmviz.numerals import counted, listed
-from svmviz.scene.columns import Column
+from svmviz.scene.inputs.columns import Column
 from svmviz.scene.points import MAX_COORDINATE
 from svmviz.scene.scene import Scene
 

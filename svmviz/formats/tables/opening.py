@@ -2,13 +2,13 @@
 
 from svmviz.errors import InputError
 from svmviz.formats.options import Options
-from svmviz.formats.tables.guessing import guess_roles
-from svmviz.formats.tables.label_guess import could_label
+from svmviz.formats.tables.choosing.guessing import guess_roles
+from svmviz.formats.tables.choosing.label_guess import could_label
+from svmviz.formats.tables.choosing.roles import DEFAULT_TYPE, Roles
+from svmviz.formats.tables.columns.typed import DoubtError, TypedTable
 from svmviz.formats.tables.loading import Loaded, load_table
 from svmviz.formats.tables.questions import ChoiceNeededError
-from svmviz.formats.tables.roles import DEFAULT_TYPE, Roles
 from svmviz.formats.tables.rows import to_scene
-from svmviz.formats.tables.typed import DoubtError, TypedTable
 from svmviz.numerals import listed
 from svmviz.scene.scene import Scene
 

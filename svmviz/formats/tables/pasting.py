@@ -9,10 +9,10 @@ from svmviz.arrays import Ints
 from svmviz.errors import InputError
 from svmviz.formats.tables import dates
 from svmviz.formats.tables.cells import MISSING, NO_VALUE, is_number, written
-from svmviz.formats.tables.dialect import Dialect, sniff
+from svmviz.formats.tables.text.dialect import Dialect, sniff
 from svmviz.numerals import class_label, parse
 from svmviz.scene import edits, rows
-from svmviz.scene.columns import Column
+from svmviz.scene.inputs.columns import Column
 from svmviz.scene.points import NO_LABEL, Points
 from svmviz.scene.scene import SIGNS, Scene
 
@@ -140,7 +140,9 @@ class _ColumnReader:
         if word in MISSING:
             return np.nan
         if self._column.kind == "category":  # As on import, Male and male are one category.
-            from svmviz.formats.tables.typed_column import spelling_key  # It imports pandas.
+            from svmviz.formats.tables.columns.typed_column import (
+                spelling_key,  # It imports pandas.
+            )
 
             for known, place in self._places.items():
                 if spelling_key(known) == spelling_key(word):

@@ -4,13 +4,13 @@ from dataclasses import replace
 
 from svmviz.errors import InputError
 from svmviz.formats.options import Options
-from svmviz.formats.tables.guessing import Asked, with_features
+from svmviz.formats.tables.choosing.guessing import Asked, with_features
+from svmviz.formats.tables.choosing.roles import Roles
+from svmviz.formats.tables.choosing.usable import unusable_columns
+from svmviz.formats.tables.columns.typed import TypedColumn, TypedTable
+from svmviz.formats.tables.columns.typed_column import RawColumn
 from svmviz.formats.tables.held_out_file import with_test_file
-from svmviz.formats.tables.roles import Roles
-from svmviz.formats.tables.typed import TypedColumn, TypedTable
-from svmviz.formats.tables.typed_column import RawColumn
-from svmviz.formats.tables.usable import unusable_columns
-from svmviz.scene.columns import Choice
+from svmviz.scene.inputs.columns import Choice
 from svmviz.scene.scene import Scene
 from svmviz.scene.settings import configure
 from svmviz.scene.table import with_choice

@@ -6,11 +6,11 @@ import numpy as np
 
 from svmviz.errors import InputError
 from svmviz.formats.options import Options
+from svmviz.formats.tables.choosing.label_guess import has_one_row_per_class
+from svmviz.formats.tables.choosing.roles import Roles
+from svmviz.formats.tables.columns.typed import TypedColumn, TypedTable
 from svmviz.formats.tables.held_out_file import with_test_file
-from svmviz.formats.tables.label_guess import has_one_row_per_class
-from svmviz.formats.tables.roles import Roles
-from svmviz.formats.tables.typed import TypedColumn, TypedTable
-from svmviz.scene.columns import Choice, Column
+from svmviz.scene.inputs.columns import Choice, Column
 from svmviz.scene.scene import SIGNS, Category, Scene
 from svmviz.scene.settings import configure
 from svmviz.scene.styles import MAX_CLASSES

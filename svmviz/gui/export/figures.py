@@ -20,7 +20,8 @@ from svmviz.gui.common import page_files
 from svmviz.gui.common.theme import Look
 from svmviz.gui.document import NO_IDS
 from svmviz.gui.export.grey import GreyPainter
-from svmviz.gui.plot import arrangement, axes, legend, overlays
+from svmviz.gui.plot import arrangement, axes, legend
+from svmviz.gui.plot.layers import overlays
 from svmviz.gui.plot.picture import Picture
 from svmviz.gui.plot.viewport import Viewport, frame_around, view_around
 from svmviz.gui.view3d.painter import Painter3D

@@ -10,13 +10,13 @@ from PySide6.QtWidgets import QDialog, QWidget
 from svmviz.errors import InputError
 from svmviz.formats.options import Options
 from svmviz.formats.source import configured
-from svmviz.formats.tables.guessing import guess_roles
+from svmviz.formats.tables.choosing.guessing import guess_roles
+from svmviz.formats.tables.choosing.roles import Role, Roles
+from svmviz.formats.tables.columns.typed import DoubtError, TypedTable
 from svmviz.formats.tables.loading import Loaded, load_table, takes_encoding
 from svmviz.formats.tables.questions import ChoiceNeededError
 from svmviz.formats.tables.records import Kind
-from svmviz.formats.tables.roles import Role, Roles
 from svmviz.formats.tables.rows import check_roles, to_scene
-from svmviz.formats.tables.typed import DoubtError, TypedTable
 from svmviz.gui.common.jobs import JobRunner, LatestJob
 from svmviz.gui.common.theme import Look
 from svmviz.gui.common.widgets import STRETCH, Choice, button, check_box, column, holder, label, row

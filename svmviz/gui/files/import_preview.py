@@ -7,9 +7,9 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QColor, QKeyEvent
 from PySide6.QtWidgets import QMenu, QTableView
 
+from svmviz.formats.tables.choosing.roles import Role, Roles
+from svmviz.formats.tables.columns.typed import TypedTable
 from svmviz.formats.tables.records import Kind
-from svmviz.formats.tables.roles import Role, Roles
-from svmviz.formats.tables.typed import TypedTable
 from svmviz.gui.common.theme import Look
 
 TYPE_ROW, ROLE_ROW = 0, 1

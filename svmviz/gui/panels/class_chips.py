@@ -8,7 +8,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QInputDialog, QPushButton, QWidget
 
 from svmviz.gui.common.widgets import button, empty, literal, row
-from svmviz.gui.plot.markers import class_icon
+from svmviz.gui.plot.layers.markers import class_icon
 from svmviz.gui.plot.tools import TOOLS
 from svmviz.gui.plot_area import PlotArea
 from svmviz.numerals import class_label

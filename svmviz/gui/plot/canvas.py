@@ -20,8 +20,8 @@ from svmviz.gui.common.theme import Look
 from svmviz.gui.common.widgets import ARROWS, label, pinch
 from svmviz.gui.document import Document
 from svmviz.gui.plot import tools
+from svmviz.gui.plot.layers.surface_layer import stroke
 from svmviz.gui.plot.point_plot import PointPlot
-from svmviz.gui.plot.surface_layer import stroke
 from svmviz.scene import edits
 
 if TYPE_CHECKING:

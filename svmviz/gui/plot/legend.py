@@ -19,10 +19,10 @@ from svmviz.analysis.requests import Result
 from svmviz.analysis.scoring.summary import standardized_note
 from svmviz.gui.common.theme import Look, faded
 from svmviz.gui.common.widgets import elided
-from svmviz.gui.plot import markers
-from svmviz.gui.plot.overlays import LINE_COLOUR
+from svmviz.gui.plot.layers import markers
+from svmviz.gui.plot.layers.overlays import LINE_COLOUR
+from svmviz.gui.plot.layers.surface_layer import contour_pen, stroke
 from svmviz.gui.plot.picture import Picture
-from svmviz.gui.plot.surface_layer import contour_pen, stroke
 from svmviz.numerals import class_label, show
 from svmviz.scene.slicing import passes_through
 from svmviz.scene.styles import MAX_CLASSES, STYLES

@@ -15,8 +15,8 @@ from svmviz.analysis.scoring.captions import caption
 from svmviz.gui.common.theme import Look
 from svmviz.gui.common.widgets import button, column, elided, shrinkable
 from svmviz.gui.document import Document
-from svmviz.gui.plot import markers, overlays
 from svmviz.gui.plot.canvas import Canvas
+from svmviz.gui.plot.layers import markers, overlays
 from svmviz.gui.plot.trainer import Trainer
 from svmviz.gui.plot.viewport import point
 from svmviz.scene.projection import overlays_shown, shows_margin

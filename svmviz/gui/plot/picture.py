@@ -13,7 +13,7 @@ from svmviz.analysis.records import Summary, Surface
 from svmviz.analysis.requests import Result
 from svmviz.arrays import Floats, Ints, at_most
 from svmviz.gui.common.theme import Look, faded
-from svmviz.gui.plot import markers, overlays, surface_layer
+from svmviz.gui.plot.layers import markers, overlays, surface_layer
 from svmviz.gui.plot.layers.labels import Labels
 from svmviz.gui.plot.layers.points import PointLayer, paint_for_figure, paint_raised_stars
 from svmviz.gui.plot.viewport import Viewport

@@ -5,7 +5,7 @@ import numpy as np
 from svmviz.arrays import Floats, Ints
 from svmviz.gui.common.theme import Look
 from svmviz.gui.document import Document
-from svmviz.gui.plot import markers
+from svmviz.gui.plot.layers import markers
 from svmviz.gui.plot.picture import Picture
 from svmviz.gui.plot.plot import Plot
 

@@ -6,7 +6,7 @@ from typing import TypeAlias
 import numpy as np
 
 from svmviz.gui.plot.viewport import round_up
-from svmviz.scene.columns import FIRST_DAY, LAST_DAY, Column
+from svmviz.scene.inputs.columns import FIRST_DAY, LAST_DAY, Column
 
 Ticks: TypeAlias = list[tuple[float, str]]
 

@@ -10,8 +10,8 @@ from PySide6.QtGui import QPainter
 from svmviz.arrays import Bools, Floats, Ints
 from svmviz.gui.common.theme import faded
 from svmviz.gui.document import NO_IDS
+from svmviz.gui.plot.layers.surface_layer import stroke
 from svmviz.gui.plot.point_plot import PointPlot
-from svmviz.gui.plot.surface_layer import stroke
 from svmviz.gui.plot.viewport import point, polygon
 from svmviz.scene import edits
 

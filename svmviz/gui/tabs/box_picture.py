@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from svmviz.gui.common.chart_export import offer_export
 from svmviz.gui.common.theme import Theme
 from svmviz.gui.common.widgets import described
-from svmviz.gui.plot.surface_layer import stroke
+from svmviz.gui.plot.layers.surface_layer import stroke
 
 if TYPE_CHECKING:
     from svmviz.analysis.explain.stepping import Update

@@ -13,7 +13,7 @@ from svmviz.arrays import Floats
 from svmviz.gui.common.chart_export import offer_export
 from svmviz.gui.common.theme import Theme, faded
 from svmviz.gui.common.widgets import ARROWS, described, elided
-from svmviz.gui.plot.surface_layer import stroke
+from svmviz.gui.plot.layers.surface_layer import stroke
 
 _LEAST_FONT = 9
 _LINE = 17  # the height of a line of text, in pixels at a scale of 1

@@ -21,9 +21,9 @@ from svmviz.gui.common.jobs import JobRunner
 from svmviz.gui.common.widgets import column
 from svmviz.gui.panels.data_bar import DataBar
 from svmviz.gui.plot_area import PlotArea
-from svmviz.gui.tabs.features import Features
-from svmviz.gui.tabs.points_model import NUMBER, PointsModel
-from svmviz.gui.tabs.row_filter import RowFilter
+from svmviz.gui.tabs.data.features import Features
+from svmviz.gui.tabs.data.points_model import NUMBER, PointsModel
+from svmviz.gui.tabs.data.row_filter import RowFilter
 from svmviz.gui.tabs.tab import Tab
 
 _ROW_HEIGHT = 24

@@ -13,7 +13,7 @@ from svmviz.analysis.picture.view3d import Axis
 from svmviz.arrays import Floats
 from svmviz.gui.common.theme import Look
 from svmviz.gui.common.widgets import elided
-from svmviz.gui.plot.surface_layer import stroke
+from svmviz.gui.plot.layers.surface_layer import stroke
 from svmviz.gui.plot.ticks import ticks
 from svmviz.gui.plot.viewport import point, polygon
 from svmviz.gui.view3d.projection import Projection

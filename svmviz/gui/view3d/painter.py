@@ -7,8 +7,8 @@ from PySide6.QtGui import QColor, QPainter
 from svmviz.analysis.picture.view3d import Geometry3D
 from svmviz.arrays import Floats, Ints
 from svmviz.gui.common.theme import Look, faded
-from svmviz.gui.plot import markers
-from svmviz.gui.plot.surface_layer import contour_pen, stroke
+from svmviz.gui.plot.layers import markers
+from svmviz.gui.plot.layers.surface_layer import contour_pen, stroke
 from svmviz.gui.plot.viewport import polygon
 from svmviz.gui.view3d.cube import CubePainter, room_inside
 from svmviz.gui.view3d.projection import TALL, Projection

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from svmviz.errors import InputError
-from svmviz.scene.columns import Choice, Column
 from svmviz.scene.datasets import shapes
+from svmviz.scene.inputs.columns import Choice, Column
 from svmviz.scene.points import MAX_POINTS, Points
 from svmviz.scene.scene import SIGNS, Category, Recipe, Scene
 from svmviz.scene.settings import configure

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from svmviz.errors import InputError
-from svmviz.scene.components import principal_plane, spreads, uneven
-from svmviz.scene.encoding import Encoding, learn
-from svmviz.scene.plane import ColumnPlane, ComponentPlane, NumberLine, Plane
+from svmviz.scene.inputs.components import principal_plane, spreads, uneven
+from svmviz.scene.inputs.encoding import Encoding, learn
+from svmviz.scene.inputs.plane import ColumnPlane, ComponentPlane, NumberLine, Plane
 from svmviz.scene.scene import Scaling, Scene, Split
 from svmviz.scene.settings.panes import all_settings, with_panes
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from svmviz.errors import InputError
 from svmviz.numerals import show
-from svmviz.scene.components import spreads
+from svmviz.scene.inputs.components import spreads
 from svmviz.scene.scene import Scene
 from svmviz.scene.settings import configure
 from svmviz.svm.parameters import PARAMETERS

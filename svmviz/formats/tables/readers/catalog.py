@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Protocol
 
 from svmviz.errors import InputError
-from svmviz.formats.tables import cells, delimited
+from svmviz.formats.tables import cells
 from svmviz.formats.tables.readers import (
     arff,
     compressed,
@@ -20,6 +20,7 @@ from svmviz.formats.tables.readers import (
 )
 from svmviz.formats.tables.readers.content import Content, LimitError
 from svmviz.formats.tables.records import MAX_CELLS, Records
+from svmviz.formats.tables.text import delimited
 
 
 class Format(Protocol):

@@ -9,7 +9,7 @@ from typing import Protocol
 
 from svmviz.errors import InputError
 from svmviz.formats.disk import MAX_BYTES
-from svmviz.formats.tables.delimited import decode
+from svmviz.formats.tables.text.delimited import decode
 
 # Enough to get past a long opening comment, and little enough to search at once.
 _HEAD_BYTES = 200_000

@@ -8,10 +8,10 @@ import numpy as np
 
 from svmviz.errors import InputError
 from svmviz.formats.tables import cells
+from svmviz.formats.tables.columns.typed import TypedTable, typed_table
 from svmviz.formats.tables.readers.catalog import read_records
 from svmviz.formats.tables.readers.content import Content
 from svmviz.formats.tables.records import Records, check_size
-from svmviz.formats.tables.typed import TypedTable, typed_table
 
 _USUAL_HEADER = re.compile(r"(?i)(class|label|target|outcome)(es|s)?")
 

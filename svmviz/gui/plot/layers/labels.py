@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
 from svmviz.arrays import Floats, Ints
 from svmviz.gui.common.theme import Look, faded
-from svmviz.gui.plot.surface_layer import stroke
+from svmviz.gui.plot.layers.surface_layer import stroke
 from svmviz.gui.plot.viewport import point
 
 _PAIR_RING = 15  # its radius at scale 1, in pixels, which clears a star

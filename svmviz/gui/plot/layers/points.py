@@ -6,7 +6,7 @@ from PySide6.QtGui import QPainter
 from svmviz.analysis.records import Role
 from svmviz.arrays import Ints
 from svmviz.gui.common.theme import Look
-from svmviz.gui.plot import markers
+from svmviz.gui.plot.layers import markers
 from svmviz.gui.plot.layers.shares import ShareImage
 from svmviz.gui.plot.layers.stamped import StampedImage, stacking
 from svmviz.gui.plot.viewport import Viewport

@@ -10,7 +10,7 @@ from PySide6.QtGui import QImage
 
 from svmviz.arrays import Floats, Ints
 from svmviz.gui.common.theme import Look
-from svmviz.gui.plot import markers
+from svmviz.gui.plot.layers import markers
 from svmviz.gui.plot.viewport import Viewport
 from svmviz.scene.points import Points
 from svmviz.scene.styles import MAX_CLASSES, channels

@@ -8,7 +8,7 @@ from PySide6.QtGui import QImage, QPainter, QRegion
 
 from svmviz.arrays import Bools, Floats, Ints
 from svmviz.gui.common.theme import Look
-from svmviz.gui.plot import markers
+from svmviz.gui.plot.layers import markers
 from svmviz.gui.plot.viewport import Viewport
 from svmviz.scene.points import Points
 

@@ -4,7 +4,7 @@ import csv
 import re
 
 from svmviz.errors import InputError
-from svmviz.formats.tables.typed import TypedTable
+from svmviz.formats.tables.columns.typed import TypedTable
 
 _RANGE = re.compile(r"(\d+) *- *(\d+)")
 

@@ -12,9 +12,9 @@ import numpy as np
 
 from svmviz.arrays import Floats
 from svmviz.errors import InputError
-from svmviz.scene.columns import Choice, Column
-from svmviz.scene.components import principal_plane
-from svmviz.scene.plane import ComponentPlane
+from svmviz.scene.inputs.columns import Choice, Column
+from svmviz.scene.inputs.components import principal_plane
+from svmviz.scene.inputs.plane import ComponentPlane
 
 MAX_CELLS = 50_000_000
 

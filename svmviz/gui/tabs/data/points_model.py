@@ -11,10 +11,10 @@ from svmviz.arrays import Ints
 from svmviz.errors import InputError
 from svmviz.formats.tables.pasting import write_cells
 from svmviz.gui.document import NO_IDS
-from svmviz.gui.plot.markers import class_icon
+from svmviz.gui.plot.layers.markers import class_icon
 from svmviz.gui.plot_area import PlotArea
-from svmviz.gui.tabs import points_layout as layout
-from svmviz.gui.tabs.points_layout import Heading
+from svmviz.gui.tabs.data import points_layout as layout
+from svmviz.gui.tabs.data.points_layout import Heading
 from svmviz.numerals import class_label, show
 from svmviz.scene import rows
 from svmviz.scene.points import NO_LABEL, Points

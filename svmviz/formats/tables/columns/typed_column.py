@@ -15,8 +15,8 @@ from svmviz.arrays import Bools, Floats, Ints
 from svmviz.errors import InputError
 from svmviz.formats.tables import cells, dates
 from svmviz.formats.tables.cells import Way
+from svmviz.formats.tables.columns.doubts import DateOrderDoubtError, DecimalDoubtError
 from svmviz.formats.tables.dates import DateOrder
-from svmviz.formats.tables.doubts import DateOrderDoubtError, DecimalDoubtError
 from svmviz.formats.tables.records import Cells, Kind
 from svmviz.numerals import Mark
 from svmviz.scene.points import MAX_COORDINATE

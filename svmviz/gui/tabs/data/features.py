@@ -22,8 +22,8 @@ from svmviz.gui.common.widgets import (
     shrinkable,
 )
 from svmviz.gui.plot_area import PlotArea
-from svmviz.gui.tabs.feature_list import FeatureList, FeatureModel
-from svmviz.scene.columns import Choice
+from svmviz.gui.tabs.data.feature_list import FeatureList, FeatureModel
+from svmviz.scene.inputs.columns import Choice
 from svmviz.scene.scene import Scene
 from svmviz.scene.table import choice_with, offered_axes, offered_features, with_axes, with_choice
 from svmviz.svm import interrupts

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmviz.formats.tables.typed import TypedColumn, TypedTable
+from svmviz.formats.tables.columns.typed import TypedColumn, TypedTable
 from svmviz.scene.styles import MAX_CLASSES
 
 _LABEL_NAME = re.compile(r"(?i)(class|label|target|species|outcome)(es|s)?|class[ _.]?label")

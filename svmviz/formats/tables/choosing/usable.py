@@ -6,8 +6,8 @@ from enum import Enum
 import numpy as np
 
 from svmviz.arrays import Floats
+from svmviz.formats.tables.columns.typed import TypedColumn, TypedTable
 from svmviz.formats.tables.spreadsheet import count_results
-from svmviz.formats.tables.typed import TypedColumn, TypedTable
 
 # An id by its name alone: id, user_id, "User ID" and GuestId, but not acid or VALID.
 _ID_NAME = re.compile(r"(?i:(.*[ _.-])?(id|uuid|guid)|id[ _.].*|row.?names?|编号)|.*[a-z](Id|ID)")

@@ -14,7 +14,7 @@ from svmviz.analysis.requests import Result
 from svmviz.analysis.scoring.summary import standardized_note
 from svmviz.arrays import Floats, Ints
 from svmviz.gui.common.theme import Look, faded
-from svmviz.gui.plot.surface_layer import paint_lines, stroke
+from svmviz.gui.plot.layers.surface_layer import paint_lines, stroke
 from svmviz.gui.plot.viewport import Viewport, point, polygon
 from svmviz.numerals import show
 from svmviz.scene.scene import Scene

@@ -5,7 +5,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from svmviz.gui.common.widgets import Segments, described, row
-from svmviz.gui.tabs.points_model import PointsModel
+from svmviz.gui.tabs.data.points_model import PointsModel
 
 _FILTERS = {
     "all": ("All", "Show every row"),

@@ -11,7 +11,7 @@ from functools import cached_property
 import numpy as np
 
 from svmviz.arrays import Floats
-from svmviz.scene.columns import Column
+from svmviz.scene.inputs.columns import Column
 
 
 class Plane(ABC):

@@ -7,11 +7,11 @@ import numpy as np
 
 from svmviz.arrays import Bools, Ints
 from svmviz.errors import InputError
+from svmviz.formats.tables.columns.doubts import DateOrderDoubtError, DecimalDoubtError, DoubtError
+from svmviz.formats.tables.columns.typed_column import RawColumn, TypedColumn, typed_column
 from svmviz.formats.tables.dates import DateOrder
-from svmviz.formats.tables.doubts import DateOrderDoubtError, DecimalDoubtError, DoubtError
 from svmviz.formats.tables.layout import looks_transposed, transposed, with_names
 from svmviz.formats.tables.records import Kind, Records, check_size
-from svmviz.formats.tables.typed_column import RawColumn, TypedColumn, typed_column
 from svmviz.numerals import Mark
 
 __all__ = [

@@ -13,9 +13,9 @@ from svmviz import numerals
 from svmviz.arrays import Ints
 from svmviz.errors import InputError
 from svmviz.formats.tables import cells
-from svmviz.formats.tables.dialect import Dialect, sniff
 from svmviz.formats.tables.layout import HEAD_COLUMNS, HEAD_ROWS, find_start
 from svmviz.formats.tables.records import Cells, Records, check_size
+from svmviz.formats.tables.text.dialect import Dialect, sniff
 from svmviz.numerals import Mark
 
 _ASCII_EVIDENCE = 10_000  # bytes that tell plain text from UTF-16 and from what is no text

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from svmviz.errors import InputError
 from svmviz.formats.options import Options
-from svmviz.formats.tables import label_guess
-from svmviz.formats.tables.column_lists import find_columns
-from svmviz.formats.tables.roles import DEFAULT_TYPE, Roles
-from svmviz.formats.tables.typed import TypedTable
-from svmviz.formats.tables.usable import Unusable, row_name_column, unusable_columns
+from svmviz.formats.tables.choosing import label_guess
+from svmviz.formats.tables.choosing.column_lists import find_columns
+from svmviz.formats.tables.choosing.roles import DEFAULT_TYPE, Roles
+from svmviz.formats.tables.choosing.usable import Unusable, row_name_column, unusable_columns
+from svmviz.formats.tables.columns.typed import TypedTable
 from svmviz.numerals import listed
 
 _SUGGESTED_REGRESSION = "svr"

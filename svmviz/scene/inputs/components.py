@@ -4,7 +4,7 @@ import numpy as np
 
 from svmviz.arrays import EPS, Floats
 from svmviz.errors import InputError
-from svmviz.scene.plane import ComponentPlane
+from svmviz.scene.inputs.plane import ComponentPlane
 
 _UNEVEN = 10  # Spreads this many times apart call for standardizing.
 _FEW_COLUMNS = 8  # NumPy sums so few faster one at a time.

@@ -1,0 +1,1 @@
+"""From typed columns to their roles: feature, label or target, row name, or unused."""
