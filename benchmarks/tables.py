@@ -17,6 +17,7 @@ from svmviz.scene.inputs.columns import Choice, Column
 from svmviz.scene.scene import Scene
 from svmviz.scene.table import with_table
 
+RUNS = 5
 RELABELLINGS, MOVES = 9, 15  # in each run
 
 
@@ -56,9 +57,8 @@ def main() -> None:
         "The margin view, from the gesture to the paint",
         *("Table", "Peer", "C slider", "Ratio", "γ slider", "Ratio", "Relabel", "Ratio"),
     )
-    tables = (catalog.build("breast-cancer"), 5), (generated(20_000, 20), 1)
-    for scene, count in tables:
-        runs = [one_run(driver, scene) for _ in range(count)]
+    for scene in (catalog.build("breast-cancer"), generated(20_000, 20)):
+        runs = [one_run(driver, scene) for _ in range(RUNS)]
         theirs, *ours = map(statistics.median, zip(*runs, strict=True))
         cells = [cell for taken in ours for cell in (ms(taken), f"{theirs / taken:.1f}×")]
         rows, features = scene.x.shape
