@@ -173,3 +173,16 @@ def test_the_status_bar_has_the_figures_while_the_model_tab_is_closed(user):
     assert "support vectors" not in user.window.status.help.text()
     user.key(Qt.Key.Key_4, Qt.KeyboardModifier.ControlModifier)
     assert "support vectors 39" in user.window.status.help.text()
+
+
+def test_class_names_give_way_in_a_narrow_window(user):
+    user.load(built("iris"))
+    chips = user.window.toolbar.chips
+    show_at(user, 1600, 720)
+    assert all(chip.text() for chip in chips.chips.values())
+    show_at(user, 1150, 720)
+    assert user.window.width() == 1150
+    assert not any(chip.text() for chip in chips.chips.values())
+    for width in range(1150, 1400, 25):
+        show_at(user, width, 720)
+        assert all(chip.width() >= chip.sizeHint().width() for chip in chips.chips.values())

@@ -3,9 +3,9 @@
 from functools import partial
 from itertools import pairwise
 
-from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QInputDialog, QPushButton, QWidget
+from PySide6.QtCore import QEvent, QObject, QSize, Qt
+from PySide6.QtGui import QAction, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QInputDialog, QLayout, QPushButton, QWidget
 
 from svmviz.gui.common.widgets import button, empty, literal, row
 from svmviz.gui.plot.layers.markers import class_icon
@@ -15,6 +15,8 @@ from svmviz.numerals import class_label
 from svmviz.scene import edits
 from svmviz.scene.styles import MAX_CLASSES
 
+_MOST_NAMED = 3  # With more classes, the names would crowd out the other controls.
+
 
 class ClassChips(QWidget):
     def __init__(self, area: PlotArea) -> None:
@@ -22,9 +24,13 @@ class ClassChips(QWidget):
         self.area, self.document = area, area.document
         self.chips: dict[int, QPushButton] = {}
         self._classes: object = None
+        self._named = False
+        self._with_names = self._without_names = QSize()  # the room that the chips need
         self._row = row(gap=2)
         self.add = button("Add a class", "Add a class", self.add_class, "flat", "plus")
-        self.setLayout(row(self._row, self.add, gap=3))
+        self._layout = row(self._row, self.add, gap=3)
+        self._layout.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
+        self.setLayout(self._layout)
         self.document.changed.connect(self.refresh)
         self.document.selected.connect(self.refresh)
         self.refresh()
@@ -93,20 +99,54 @@ class ClassChips(QWidget):
             return True
         return False
 
+    def sizeHint(self) -> QSize:
+        return self._with_names
+
+    def minimumSizeHint(self) -> QSize:
+        return self._without_names
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_names()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._measure()  # The style sheet, which decides the chips' size, may be new.
+
+    def _measure(self) -> None:
+        self._with_names = self._without_names = self._make_chips(named=False)
+        if len(self.chips) <= _MOST_NAMED:
+            self._with_names = self._make_chips(named=True)
+        self.updateGeometry()
+        self._fit_names()
+
+    def _fit_names(self) -> None:
+        """Show the names only if there is room, so that they never widen the window."""
+        few = len(self.chips) <= _MOST_NAMED
+        named = few and self.width() >= self._with_names.width()
+        if named != self._named:
+            self._make_chips(named)
+
+    def _make_chips(self, named: bool) -> QSize:
+        """Replace the chips, and return the room that they need."""
+        self._named = named
+        classes = self.document.scene.classes
+        empty(self._row)
+        self.chips = {
+            c.key: self._chip(c.key, class_label(c.name), k, named) for k, c in enumerate(classes)
+        }
+        for key, chip in self.chips.items():
+            self._row.addWidget(chip)
+            chip.setChecked(key == self.document.brush)
+            chip.show()  # A layout measures only what is shown.
+        for first, second in pairwise([self.add, *self.chips.values(), self.add]):
+            QWidget.setTabOrder(first, second)  # They go after +, which then moves past them.
+        self.add.setVisible(len(classes) < MAX_CLASSES)
+        return self._layout.sizeHint()
+
     def refresh(self) -> None:
         scene = self.document.scene
         if self._classes != scene.classes:
             self._classes = scene.classes
-            empty(self._row)
-            self.chips = {
-                c.key: self._chip(c.key, class_label(c.name), k, len(scene.classes) <= 3)
-                for k, c in enumerate(scene.classes)
-            }
-            for chip in self.chips.values():
-                self._row.addWidget(chip)
-            for first, second in pairwise([self.add, *self.chips.values(), self.add]):
-                QWidget.setTabOrder(first, second)  # They go after +, which then moves past them.
-            self.add.setVisible(len(scene.classes) < MAX_CLASSES)
+            self._measure()
         for key, chip in self.chips.items():
             chip.setChecked(key == self.document.brush)
         self.setEnabled(not scene.settings.regresses)

@@ -13,7 +13,7 @@ from svmviz.scene.scene import Scene
 
 _MOST_IN_TOOLTIP = 40  # features
 _NAMED_IN_LINE = (8, 5, 3, 2, 1)  # features, of which the line takes the most that fit
-_MORE = "ⓘ"  # ends a line that leaves out one of the notes on how the data was read
+_MORE = "(more)"  # ends a line that leaves out one of the notes on how the data was read
 
 
 def _training(scene: Scene, most_named: int) -> list[str]:
