@@ -21,7 +21,7 @@ from svmviz.gui.plot.tools import TOOLS
 from svmviz.gui.plot_area import MODES, PROJECTION_MODES, PlotArea
 from svmviz.gui.tabs.tab_pane import TabPane
 from svmviz.scene import edits
-from svmviz.scene.view_state import OVERLAYS, TABS
+from svmviz.scene.view_state import MAIN_TABS, OVERLAYS
 
 Standard = QKeySequence.StandardKey
 Keys: TypeAlias = str | Standard
@@ -231,13 +231,13 @@ class Menus:
             partial(targets.tab_pane.open, None),
             ticked=lambda: targets.tab_pane.name is None,
         )
-        for k, (name, entry) in enumerate(TABS.items()):
+        for k, (name, entry) in enumerate(MAIN_TABS.items()):
             add(
                 self.tabs,
                 entry.title,
                 partial(targets.tab_pane.toggle_by_key, name),
                 f"Ctrl+{len(MODES) + k + 1}",
-                ticked=partial(lambda name: targets.tab_pane.name == name, name),
+                ticked=partial(lambda name: targets.tab_pane.buttons[name].isChecked(), name),
             )
         menu.addSeparator()
         for name, text in OVERLAYS.items():

@@ -36,19 +36,29 @@ OVERLAYS = {
 
 
 class TabEntry(NamedTuple):
+    module: str  # in gui/tabs
     title: str
     tip: str
     numbers_points: bool = False  # It speaks of points by number, so the plot shows the numbers.
+    under: str | None = None  # the tab of which it is a further page
 
 
-# Each tab, by the name of its module in gui/tabs.
 TABS = {
-    "points": TabEntry("Data", "Type exact coordinates, and see each point's α, f and slack", True),
-    "steps": TabEntry("Steps", "Follow SMO one pair at a time", True),
-    "worked": TabEntry("Worked solution", "The whole calculation, as in a textbook", True),
-    "scores": TabEntry("Scores", "Scores, the confusion matrix and the ROC curve"),
-    "tune": TabEntry("Tune", "Search C, γ and ε by cross-validation"),
+    "points": TabEntry(
+        "data.points", "Data", "Type exact coordinates, and see each point's α, f and slack", True
+    ),
+    "steps": TabEntry("steps", "Steps", "Follow SMO one pair at a time", True),
+    "worked": TabEntry(
+        "solution.worked", "Worked solution", "The whole calculation, as in a textbook", True
+    ),
+    "scores": TabEntry(
+        "scoring.scores", "Scores", "Scores, the confusion matrix and the ROC curve"
+    ),
+    "tune": TabEntry("tune", "Tune", "Search C, γ and ε by cross-validation"),
 }
+
+# Those with a button of their own in the row of tabs.
+MAIN_TABS = {name: entry for name, entry in TABS.items() if entry.under is None}
 
 # The three coordinates to which each feature map lifts a point.
 FEATURE_MAPS = {"bowl": ("x", "y", "x² + y²"), "products": ("x²", "√2·xy", "y²")}

@@ -15,7 +15,7 @@ from svmviz.analysis.scoring import cross_validation, probability
 from svmviz.analysis.scoring.metrics import default_metric
 from svmviz.analysis.scoring.quality import quality
 from svmviz.gui.plot import legend
-from svmviz.gui.tabs.threshold import marks_on_precision_recall, marks_on_roc
+from svmviz.gui.tabs.scoring.threshold import marks_on_precision_recall, marks_on_roc
 from svmviz.scene import edits
 from svmviz.scene.datasets.catalog import build
 from svmviz.scene.settings import configure

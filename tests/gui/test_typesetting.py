@@ -15,7 +15,7 @@ from svmviz.formats.exports.formula_breaks import pieces
 from svmviz.formats.exports.formulas import outline, plain_formula
 from svmviz.formats.exports.typeset import as_text
 from svmviz.gui.common.theme import DARK, LIGHT
-from svmviz.gui.tabs import worked
+from svmviz.gui.tabs.solution import worked
 from svmviz.gui.typesetting import boxes
 from svmviz.gui.typesetting.layout import Style, block_box
 from svmviz.gui.typesetting.pdf import paginate

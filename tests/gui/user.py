@@ -10,6 +10,7 @@ from svmviz.gui.panels.pane_menu import PaneMenu
 from svmviz.gui.window import Window
 from svmviz.scene.datasets import catalog
 from svmviz.scene.scene import Saved
+from svmviz.scene.view_state import TABS
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 CTRL, SHIFT, PLAIN = (
@@ -112,7 +113,13 @@ class User:
         return self.canvas.grab().toImage().pixelColor(self.pixel(xy))
 
     def tab(self, name):
-        self.press(self.window.tab_pane.buttons[name])
+        pane, main_tab = self.window.tab_pane, name and TABS[name].under
+        if not main_tab:
+            self.press(pane.buttons[name])
+        else:
+            if not pane.buttons[main_tab].isChecked():
+                self.press(pane.buttons[main_tab])
+            self.press(pane.page_choices[main_tab].buttons[name])
         self.settle()
         return self.window.tab_pane.tabs[name]
 

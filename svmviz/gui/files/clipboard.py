@@ -19,7 +19,7 @@ from svmviz.scene import edits, rows
 from svmviz.scene.scene import Scene
 
 if TYPE_CHECKING:
-    from svmviz.gui.tabs.points import PointsTab
+    from svmviz.gui.tabs.data.points import PointsTab
 
 _OURS = "application/x-svmviz-points"
 

@@ -6,10 +6,19 @@ from importlib import import_module
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QPushButton, QScrollArea, QStackedWidget, QWidget
 
-from svmviz.gui.common.widgets import button, column, holder, row, rule, set_faded
+from svmviz.gui.common.widgets import (
+    STRETCH,
+    Segments,
+    button,
+    column,
+    holder,
+    row,
+    rule,
+    set_faded,
+)
 from svmviz.gui.plot_area import PlotArea
 from svmviz.gui.tabs.tab import Tab
-from svmviz.scene.view_state import TABS
+from svmviz.scene.view_state import MAIN_TABS, TABS
 
 
 def _scrolling(page: QWidget) -> QScrollArea:
@@ -17,6 +26,16 @@ def _scrolling(page: QWidget) -> QScrollArea:
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setWidget(page)
     return area
+
+
+def _main_tab_of(name: str | None) -> str | None:
+    return TABS[name].under or name if name else None
+
+
+def _pages_of(main_tab: str) -> dict[str, tuple[str, str]]:
+    """The title and tip of each page, starting with the tab's own."""
+    entries = TABS.items()
+    return {name: (e.title, e.tip) for name, e in entries if _main_tab_of(name) == main_tab}
 
 
 class TabPane(QFrame):
@@ -35,7 +54,7 @@ class TabPane(QFrame):
                 "Model", "The model's settings and result", partial(self.open, None), "tab"
             ),
         }
-        for name, entry in TABS.items():
+        for name, entry in MAIN_TABS.items():
             self.buttons[name] = button(entry.title, entry.tip, partial(self.toggle, name), "tab")
         for each in self.buttons.values():
             each.setCheckable(True)
@@ -44,7 +63,13 @@ class TabPane(QFrame):
         self._stack = QStackedWidget()
         self._stack.addWidget(self._pages[None])
         bar = holder(row(*self.buttons.values(), gap=0, margins=(6, 0, 6, 0)), "tabs")
-        self.setLayout(column(bar, rule(), self._stack, gap=0, grow=2))
+        self.page_choices = {
+            name: Segments(_pages_of(name)) for name in MAIN_TABS if len(_pages_of(name)) > 1
+        }
+        for choice in self.page_choices.values():
+            choice.chosen.connect(self.open)
+        self._page_bar = holder(row(*self.page_choices.values(), STRETCH, margins=(12, 8, 12, 0)))
+        self.setLayout(column(bar, rule(), self._page_bar, self._stack, gap=0, grow=3))
         self._check_buttons()
         area.answered.connect(self._pass_on)
         area.document.view_changed.connect(self.follow_view)
@@ -56,7 +81,7 @@ class TabPane(QFrame):
     def toggle_by_key(self, name: str) -> None:
         self.toggle(name)
         if self.name:
-            self.tabs[name].take_focus()
+            self.tabs[self.name].take_focus()
         else:
             self.area.active.canvas.setFocus()
 
@@ -74,7 +99,7 @@ class TabPane(QFrame):
         if before:
             self.tabs[before].leave()
         if name and name not in self.tabs:
-            self.tabs[name] = import_module(f"svmviz.gui.tabs.{name}").make(self.area)
+            self.tabs[name] = import_module(f"svmviz.gui.tabs.{TABS[name].module}").make(self.area)
             self._pages[name] = _scrolling(self.tabs[name])
             self._stack.addWidget(self._pages[name])
         self._stack.setCurrentWidget(self._pages[name])
@@ -84,8 +109,14 @@ class TabPane(QFrame):
             self._pass_on()
 
     def _check_buttons(self) -> None:
+        main_tab = _main_tab_of(self.name)
         for name, each in self.buttons.items():
-            each.setChecked(name == self.name)
+            each.setChecked(name == main_tab)
+        self._page_bar.setVisible(main_tab in self.page_choices)
+        for name, choice in self.page_choices.items():
+            choice.setVisible(name == main_tab)
+            if self.name and name == main_tab:
+                choice.display(self.name)
 
     def _pass_on(self) -> None:
         result = self.area.result

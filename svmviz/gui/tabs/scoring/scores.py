@@ -16,9 +16,13 @@ from svmviz.gui.common.widgets import button, column, label, row
 from svmviz.gui.plot.validator import Validated
 from svmviz.gui.plot_area import PlotArea
 from svmviz.gui.tabs.heat_map import HeatMap
-from svmviz.gui.tabs.score_table import ScoreTable
+from svmviz.gui.tabs.scoring.score_table import ScoreTable
+from svmviz.gui.tabs.scoring.threshold import (
+    ThresholdControl,
+    marks_on_precision_recall,
+    marks_on_roc,
+)
 from svmviz.gui.tabs.tab import Tab
-from svmviz.gui.tabs.threshold import ThresholdControl, marks_on_precision_recall, marks_on_roc
 from svmviz.numerals import percent
 from svmviz.scene.datasets.catalog import MAX_SEED
 from svmviz.scene.scene import Split

@@ -1,0 +1,1 @@
+"""The Scores tab and its pages."""

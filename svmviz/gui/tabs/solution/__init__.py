@@ -1,0 +1,1 @@
+"""The Worked solution tab and its pages."""
