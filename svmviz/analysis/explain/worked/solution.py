@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from svmviz.analysis.explain import worked_answer
 from svmviz.analysis.explain.prose import (
     Block,
     Formula,
@@ -17,9 +16,16 @@ from svmviz.analysis.explain.prose import (
     tex,
     vector,
 )
-from svmviz.analysis.explain.worked_answer import SMALL, heading, numbered
-from svmviz.analysis.explain.worked_features import named_variables, named_weights
-from svmviz.analysis.explain.worked_numbers import Numbers
+from svmviz.analysis.explain.worked.answer import (
+    SMALL,
+    answer,
+    from_alpha,
+    heading,
+    kernel_with_values,
+    numbered,
+)
+from svmviz.analysis.explain.worked.features import named_variables, named_weights
+from svmviz.analysis.explain.worked.numbers import Numbers
 from svmviz.analysis.fit import Fit
 from svmviz.analysis.scoring.summary import linear_form
 from svmviz.arrays import Floats, at_most
@@ -91,7 +97,7 @@ def _problem(fit: Fit, numbers: Numbers) -> list[Block]:
         Formula(r"\text{maximise} \quad " + objective),
         Formula(r"\text{subject to} \quad " + constraints),
     ]
-    blocks.append(Formula(worked_answer.kernel_with_values(numbers, settings.parameters)))
+    blocks.append(Formula(kernel_with_values(numbers, settings.parameters)))
     if settings.kind.finds_margin and machine.verdict.usable:
         height = numbers.write(1 / (solution.scale if solution else machine.scale))
         blocks.append(
@@ -212,10 +218,10 @@ def _one_machine(fit: Fit, machine: Machine) -> list[Block]:
     problem = _problem(fit, numbers) + _matrices(fit, numbers)
     message = Paragraph(_with_symbols(machine.verdict.message))
     if machine.verdict.usable:
-        answer = worked_answer.answer(fit, numbers)
+        result = answer(fit, numbers)
         if machine.verdict.status != "optimal" and message.text:
-            answer.append(message)
-        return answer + problem + _log(fit, numbers) + worked_answer.from_alpha(fit, numbers)
+            result.append(message)
+        return result + problem + _log(fit, numbers) + from_alpha(fit, numbers)
     blocks: list[Block] = [Heading("There is no solution"), message]
     if len(fit.conflict):
         points = point_titles(fit.scene, fit.conflict[:SMALL])

@@ -20,8 +20,8 @@ from svmviz.analysis.explain.prose import (
     tex,
     vector,
 )
-from svmviz.analysis.explain.worked_features import named_weights
-from svmviz.analysis.explain.worked_numbers import Numbers
+from svmviz.analysis.explain.worked.features import named_weights
+from svmviz.analysis.explain.worked.numbers import Numbers
 from svmviz.analysis.fit import Fit
 from svmviz.analysis.scoring.summary import line_equation, linear_form
 from svmviz.arrays import Ints
