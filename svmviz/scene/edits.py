@@ -80,6 +80,7 @@ def clear(scene: Scene) -> Scene:
         encoding=Encoding(),
         scaling=scene.scaling if is_plain else None,
         plane=ColumnPlane(),
+        queries=(),
         set_aside=NO_POINTS,
         dropped=0,
         next_id=0,  # The next point is number 1 again.

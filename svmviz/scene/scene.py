@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import TypeAlias
 
 import numpy as np
 
@@ -13,6 +14,9 @@ from svmviz.scene.points import NO_LABEL, NO_POINTS, Points
 from svmviz.scene.styles import MAX_CLASSES
 from svmviz.scene.view_state import ViewState
 from svmviz.svm.settings import Settings
+
+# A value for each of the scene's columns. A gap is None, as NaN would not equal itself.
+Query: TypeAlias = tuple[float | None, ...]
 
 
 @dataclass(frozen=True)
@@ -76,6 +80,7 @@ class Scene:
     encoding: Encoding = _TWO_NUMBERS  # what is trained on. Like `scaling`, edits leave it alone.
     plane: Plane = _FIRST_TWO  # what is drawn
     through: int | None = None  # the id of the row that a slice passes through; None for the mean
+    queries: tuple[Query, ...] = ()  # points that the model answers for, and never trains on
     recipe: Recipe | None = None
     set_aside: Points = NO_POINTS  # rows that lack their class, or a value which the model needs
     dropped: int = 0  # rows that were skipped and not kept, in a scene of format 1

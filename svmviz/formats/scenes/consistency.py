@@ -5,6 +5,7 @@ import numpy as np
 from svmviz.formats.scenes.records import require
 from svmviz.scene.inputs.plane import ComponentPlane, Plane
 from svmviz.scene.points import MAX_COORDINATE, NO_LABEL
+from svmviz.scene.queries import query_features
 from svmviz.scene.scene import Scene
 
 
@@ -42,10 +43,14 @@ def _check_encoding(scene: Scene) -> None:
 def check_consistency(scene: Scene) -> None:
     require(not len(scene.points.rows_of(scene.set_aside.ids)), "two rows have the same id")
     require((scene.points.labels != NO_LABEL).all(), "a point's label is not among the classes")
-    rows = scene.all_rows
+    widths = {len(query) for query in scene.queries}
+    require(widths <= {len(scene.columns)}, "a query point needs an entry for each column")
+    features = scene.all_rows.features.reshape(-1, len(scene.columns))
+    if scene.queries:
+        features = np.vstack([features, query_features(scene)])
     for place, column in enumerate(scene.columns):
         if column.has_words:
-            codes = rows.features[:, place]
+            codes = features[:, place]
             known = np.isnan(codes) | np.isin(codes, np.arange(len(column.words)))
             require(known.all(), "a value is not among its column's words")
             require(column.words or place not in scene.choice.used, "a feature has no words")

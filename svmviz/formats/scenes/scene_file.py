@@ -21,6 +21,7 @@ from svmviz.scene.inputs.columns import Column
 from svmviz.scene.inputs.encoding import Encoding
 from svmviz.scene.inputs.plane import ColumnPlane, ComponentPlane, NumberLine
 from svmviz.scene.points import MAX_POINTS, NO_LABEL, Points
+from svmviz.scene.queries import MAX_QUERIES
 from svmviz.scene.scene import (
     Category,
     Recipe,
@@ -78,6 +79,7 @@ class _File(Record):
         ColumnPlane(), union_mode="left_to_right"
     )
     through: Id | None = None
+    queries: tuple[tuple[Coordinate | None, ...], ...] = Field(default=(), max_length=MAX_QUERIES)
     classes: list[Category] = Field(min_length=2, max_length=MAX_CLASSES)
     settings: Settings
     compare_settings: list[Settings] = Field(default=[], max_length=panes.MAX_PANES - 1)
@@ -141,6 +143,7 @@ def encode(saved: Saved) -> bytes:
         "encoding": asdict(scene.encoding),
         "plane": asdict(scene.plane),  # type: ignore[call-overload]
         "through": scene.through,
+        "queries": scene.queries,
         "classes": [asdict(category) for category in scene.classes],
         "settings": _plain(scene.settings),
         "compare_settings": [_plain(settings) for settings in scene.compare_settings],
@@ -241,6 +244,7 @@ def decode(data: bytes) -> Saved:
         encoding=file.encoding,
         plane=file.plane,
         through=file.through,
+        queries=file.queries,
         recipe=file.recipe,
         set_aside=_points(file.set_aside, file),
         dropped=file.dropped,

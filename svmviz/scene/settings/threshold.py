@@ -25,7 +25,7 @@ def with_threshold(scene: Scene, threshold: float) -> Scene:
 
 
 def trains_alike(first: Scene, second: Scene) -> bool:
-    """Whether they differ in nothing but the threshold, which plays no part in training."""
+    """Whether they differ only in the threshold and the query points, which training ignores."""
     if first.points is not second.points or first.settings != second.settings:
         return False  # This settles a drag or a slider at once.
-    return replace(first, threshold=second.threshold) == second
+    return replace(first, threshold=second.threshold, queries=second.queries) == second
