@@ -223,8 +223,10 @@ class Fit:
         if self.model is None:
             return self.refusal and _suited_to(self.scene, self.refusal)
         verdict = self.model.verdict
+        if verdict.surprising:
+            return Notice(verdict.message)
         if verdict.solved:
-            return Notice(verdict.message) if verdict.surprising else None
+            return None
         if verdict.status == "stopped":
             return Notice(verdict.message, "finish")
         return _suited_to(self.scene, Notice(verdict.message, remedy_for_precision(self.scene)))

@@ -168,7 +168,9 @@ def _train_learner(
     outcome = Outcome(status="stopped", message=STOPPED_AT_THE_START, converged=False, usable=False)
     with interrupts.stop_when(lambda: bool(watch and watch(Progress(0.0, 0, None)))):
         learned = settings.kind.learn(x, y, weights, **settings.type_parameters)
-        if learned.converged:
+        if learned.shortfall:
+            outcome = Outcome(status="stopped", message=learned.shortfall, surprising=True)
+        elif learned.converged:
             outcome = Outcome(status="optimal")
         else:
             outcome = Outcome(status="stopped", message=STOPPED, converged=False)

@@ -101,7 +101,7 @@ def test_compare_links_its_panes_and_keeps_each_ones_settings(user):
     user.settle()
     assert [pane.result.fit.scene.settings.C for pane in (left, right)] == [1, 5]
     assert len(left.result.fit.scene.points) == 101 and left.canvas.region == right.canvas.region
-    for action in user.window.data_bar.presets.menu().actions()[: len(panes.PRESETS)]:
+    for action in user.window.data_bar.presets.menu().actions()[: len(panes.PRESETS) - 1]:
         action.trigger()
         user.check_against_a_cold_fit()
         assert user.scene.settings == built("two-lines").settings and len(user.area.panes) > 1

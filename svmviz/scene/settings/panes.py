@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, TypeAlias
 
+from svmviz.errors import InputError
 from svmviz.scene.scene import Scene
 from svmviz.scene.view_state import ViewState
 from svmviz.svm.kernels.catalog import KERNELS
@@ -71,12 +72,23 @@ def _gammas(base: Settings, other_values: OtherValues) -> tuple[Settings, ...]:
     return (base, *others) if curved is base else (base, curved, *others)
 
 
-# Each keeps the user's own model as the first pane.
+def _linear_classifiers(base: Settings) -> tuple[Settings, ...]:
+    if not base.classifies:
+        raise InputError("These three are classifiers. Choose a classifier as the model first.")
+    linear = replace(_as_svm(base), kernel="linear")
+    soft = _soft(linear)
+    return linear, replace(soft, type="logistic"), replace(soft, type="perceptron")
+
+
+LINEAR_CLASSIFIERS = "Linear SVM, logistic, perceptron"
+
+# All but the last keep the user's own model as the first pane.
 PRESETS: dict[str, Callable[[Settings, OtherValues], tuple[Settings, ...]]] = {
     "Beside linear": lambda base, _: _beside_linear(base),
     "Four kernels": lambda base, _: _kernels(base),
     "Three values of C": _costs,
     "Three values of γ": _gammas,
+    LINEAR_CLASSIFIERS: lambda base, _: _linear_classifiers(base),
 }
 
 
@@ -125,7 +137,7 @@ def on_show(scene: Scene, view: ViewState) -> tuple[int, ...]:
     indices = list(range(len(settings)))
     if sorted(view.pane_order) == indices:
         return view.pane_order
-    if len({each.kernel for each in settings}) == 1:
+    if len({(each.type, each.kernel) for each in settings}) == 1:
         indices.sort(key=lambda k: (settings[k].C, settings[k].gamma, settings[k].nu))
     return tuple(indices)
 

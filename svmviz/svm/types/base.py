@@ -51,6 +51,7 @@ class Learned(NamedTuple):
     function_for: Callable[[int, int], DecisionFunction]
     converged: bool = True
     steps: int = 0
+    shortfall: str = ""  # why it is no optimum, although the method ran to its end
 
 
 @dataclass(frozen=True, kw_only=True)

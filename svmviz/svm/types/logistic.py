@@ -1,15 +1,13 @@
 """Logistic regression, as scikit-learn fits it: a linear model to set beside the SVM."""
 
-import threading
-import warnings
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from svmviz.arrays import Floats, Ints
 from svmviz.svm import interrupts
-from svmviz.svm.function import LinearFunction
 from svmviz.svm.types.base import Learned, LearnerType
+from svmviz.svm.types.linear_learners import fit_quietly, score_differences
 
 if TYPE_CHECKING:
     from sklearn.linear_model import LogisticRegression
@@ -18,7 +16,6 @@ _TOLERANCE = 1e-10  # on the gradient. At scikit-learn's 1e-4 the line would tre
 _MOST_STEPS = 300
 _LARGE = 100_000  # cells times classes, past which each step is a call of its own, to hear Stop
 _MOST_NEWTON_WEIGHTS = 1000  # Newton's method holds a matrix of this size squared.
-_ONE_AT_A_TIME = threading.Lock()  # Python's warning filters are shared by all threads.
 
 
 def _run(model: "LogisticRegression", x: Floats, y: Ints, weights: Floats) -> tuple[bool, int]:
@@ -28,11 +25,9 @@ def _run(model: "LogisticRegression", x: Floats, y: Ints, weights: Floats) -> tu
     steps, converged = 0, False
     while steps < _MOST_STEPS and not converged:
         interrupts.check()
-        with _ONE_AT_A_TIME, warnings.catch_warnings(record=True) as caught:
-            warnings.simplefilter("always")
-            model.fit(x, y, sample_weight=weights)
+        caught = fit_quietly(model, x, y, weights)
         steps += model.max_iter if caught else int(model.n_iter_.max())
-        converged = not any(each.category is ConvergenceWarning for each in caught)
+        converged = ConvergenceWarning not in caught
     return converged, steps
 
 
@@ -56,15 +51,8 @@ def _learn(x: Floats, y: Ints, weights: Floats, C: float) -> Learned:
         steps += more_steps
 
     w, b = model.coef_, model.intercept_ - model.coef_ @ centre
-    if classes == 2:  # scikit-learn then keeps only the second class's score.
-        w, b = np.vstack([0 * w, w]), np.append(0.0, b)
-
-    def function_for(negative: int, positive: int) -> LinearFunction:
-        """The log of the odds of one class against the other."""
-        first, second = model.classes_.searchsorted([negative, positive])
-        return LinearFunction(w[second] - w[first], float(b[second] - b[first]))
-
-    return Learned(function_for, converged, steps)
+    # The difference of two scores is the log of the odds of one class against the other.
+    return Learned(score_differences(model.classes_, w, b), converged, steps)
 
 
 LOGISTIC = LearnerType(
