@@ -17,6 +17,7 @@ from svmviz.gui.common.jobs import start_thread
 from svmviz.gui.common.theme import Theme
 from svmviz.gui.common.widgets import column, set_faded
 from svmviz.gui.document import Document
+from svmviz.gui.hidden_answer import refuse_if_hidden
 from svmviz.gui.plot import arrangement, legend
 from svmviz.gui.plot.footer import Footer
 from svmviz.gui.plot.pane import Pane, PaneRequest
@@ -140,7 +141,7 @@ class PlotArea(QWidget):
         """The title of the button for the present view."""
         view = self.document.view
         if view.view == "plane" and self.document.scene.is_slice:
-            return PROJECTIONS[view.projection]
+            return PROJECTIONS["margin" if shows_margin(self.document.scene, view) else "slice"]
         return VIEWS[view.view]
 
     @property
@@ -157,6 +158,8 @@ class PlotArea(QWidget):
         if mode in PROJECTION_MODES:
             projection = next(name for name, title in PROJECTIONS.items() if title == mode)
             self.document.change_view(view="plane", projection=projection)
+            if projection == "margin" and refuse_if_hidden(self.document, "The margin view"):
+                self.rearranged.emit()  # Slice stays the chosen button.
         else:
             view = next(name for name in candidates if VIEWS[name] == mode)
             self.document.change_view(view=view)

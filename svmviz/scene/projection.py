@@ -19,7 +19,12 @@ def check_view(scene: Scene, name: str | None) -> None:
 
 
 def shows_margin(scene: Scene, view: ViewState) -> bool:
-    """The floor of a 3-D view is the slice, so the plot beside it shows that."""
+    """The floor of a 3-D view is the slice, so the plot beside it shows that.
+
+    A point's place in the margin view is its f, so a hidden answer gets the slice too.
+    """
+    if view.hides_answer:
+        return False
     return view.projection == "margin" and not view.is_3d and scene.is_slice
 
 

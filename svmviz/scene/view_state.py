@@ -34,6 +34,11 @@ OVERLAYS = {
     "no-legend": "Hide the legend",
 }
 
+HIDE_ANSWER = "no-model"
+# Only these are shown while the answer is hidden, so that a new overlay or tab cannot give it away.
+_OVERLAYS_WITHOUT_ANSWER = frozenset({HIDE_ANSWER, "line", "numbers", "no-legend"})
+_TABS_WITHOUT_ANSWER = frozenset({None, "points", "check"})
+
 
 class TabEntry(NamedTuple):
     module: str  # in gui/tabs
@@ -133,6 +138,15 @@ class ViewState:
     def is_3d(self) -> bool:
         return VIEWS[self.view] == "3-D"
 
+    @property
+    def hides_answer(self) -> bool:
+        return HIDE_ANSWER in self.overlays
+
+    @property
+    def hides_tab(self) -> bool:
+        """Whether the open tab would give a hidden answer away."""
+        return self.hides_answer and self.tab not in _TABS_WITHOUT_ANSWER
+
     def for_other_data(self) -> "ViewState":
         """Without the parts that belong to the data that was on show."""
         return replace(
@@ -158,7 +172,7 @@ class ViewState:
         overlays = self.overlays
         if self.tab is not None and TABS[self.tab].numbers_points:
             overlays |= {"numbers"}
-        return overlays
+        return overlays & _OVERLAYS_WITHOUT_ANSWER if self.hides_answer else overlays
 
 
 def line_across(region: Region) -> Line:

@@ -55,6 +55,21 @@ class Geometry3D:
     axes: tuple[Axis, ...] = ()
     flat_axes: tuple[Axis, ...] = ()  # the floor's two, before the points rise
 
+    def without_answer(self) -> "Geometry3D":
+        """Lifted points need no model, and stay. A graph of f has nothing left."""
+        if self.flat is None or self.roles is None:
+            return Geometry3D("This view is hidden with the answer.")
+        return Geometry3D(
+            "The points under the feature map. The SVM's plane is hidden with the answer.",
+            mesh=self.mesh,
+            rows=self.rows,
+            places=self.places,
+            roles=np.zeros_like(self.roles),
+            flat=self.flat,
+            axes=self.axes,
+            flat_axes=self.flat_axes,
+        )
+
 
 def _floor_axes(scene: Scene, frame: Frame) -> tuple[Axis, Axis]:
     across, up = scene.axes

@@ -21,10 +21,16 @@ _FRAMES = 46
 _LONGEST_RUN = 20  # seconds. A longer run of the solver is animated only as far as it came.
 
 
+def _check_answer_is_shown(content: FigureContent) -> None:
+    if content.view.hides_answer:
+        raise InputError("The answer is hidden in this scene, so there is nothing to animate.")
+
+
 def sweep(
     content: FigureContent, name: str, report: Callable[[float], object]
 ) -> Iterator[FigureContent]:
     """Every pane follows the setting across the range in which the first one's model changes."""
+    _check_answer_is_shown(content)
     scene = (
         panes.compared(content.scene)
         if content.view.view == "compare"
@@ -77,6 +83,7 @@ def convergence(
     content: FigureContent, report: Callable[[float], object]
 ) -> Iterator[FigureContent]:
     """The first steps one by one, then ever longer strides."""
+    _check_answer_is_shown(content)
     cursor = _cursor(content)
     stepping = SceneSteps(panes.shown_in(content.scene, content.view, 0))
     report(0.0)

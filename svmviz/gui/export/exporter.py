@@ -19,6 +19,7 @@ from svmviz.gui.common import dialogs, page_files
 from svmviz.gui.common.jobs import JobRunner
 from svmviz.gui.export import figure_files, figures
 from svmviz.gui.export.figure_dialog import FigureDialog
+from svmviz.gui.hidden_answer import refuse_if_hidden
 from svmviz.gui.plot_area import PlotArea
 from svmviz.numerals import counted
 
@@ -162,6 +163,8 @@ class Exporter:
         self.dialog.offer(self._sized(_FIGURE_WIDTH))
 
     def animation(self, sweep: str | None) -> None:
+        if refuse_if_hidden(self._area.document, "An animation"):
+            return
         path = self._ask("Export the animation", {"GIF": ".gif"})
         if path:
 
@@ -174,6 +177,8 @@ class Exporter:
 
     def data(self, entry: str) -> None:
         kind, suffix = DATA_FORMATS[entry]
+        if entry != _LIBSVM_ENTRY and refuse_if_hidden(self._area.document, "This export"):
+            return
         path = self._ask("Export", {kind: suffix})
         if path is None:
             return
@@ -192,6 +197,8 @@ class Exporter:
 
     def predictions(self) -> None:
         """Ask for a file of rows, and write them to another with the model's answers."""
+        if refuse_if_hidden(self._area.document, "Predictions"):
+            return
         new = dialogs.ask_open_path(
             self._window, "Apply the model to a file", dialogs.TABLE_FILTERS
         )

@@ -168,7 +168,7 @@ def _picture(content: FigureContent, pane: int, frame: Frame, samples_per_unit: 
 
 def _problem(picture: Picture) -> str:
     """A mere hint is left to the legend."""
-    notice = picture.result.notice if picture.result else None
+    notice = picture.notice
     return notice.text if notice and not notice.hint else ""
 
 
@@ -227,6 +227,8 @@ def _paint_3d(sheet: _Sheet, content: FigureContent) -> None:
     if options.x_limits or options.y_limits:
         raise InputError("A 3-D view shows all the points, so it takes no limits.")
     geometry = maker(content.view.view, content.view.feature_map)(fit)
+    if content.view.hides_answer:
+        geometry = geometry.without_answer()
     if geometry.mesh is None and not content.title:
         raise InputError(f"There is no 3-D view to draw. {geometry.caption}")
     if geometry.axes:

@@ -55,7 +55,7 @@ class Clipboard:
 
     def copy(self) -> None:
         """As cells for a spreadsheet. The table gives them in its order, with α, f and slack."""
-        scene, result, ids = self._document.scene, self._area.result, self._chosen()
+        scene, result, ids = self._document.scene, self._area.active.picture.answer, self._chosen()
         if not len(ids):
             return
         has_results = self._table() and self._area.active.current

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QToolTip, QWidget
 from svmviz.analysis.records import Statistic, Summary
 from svmviz.gui.common.theme import faded
 from svmviz.gui.common.widgets import STRETCH, Choice, column, holder, label, row
+from svmviz.gui.hidden_answer import hidden_line
 from svmviz.gui.plot_area import PlotArea
 from svmviz.numerals import class_label
 
@@ -114,7 +115,7 @@ class ResultPanel(QWidget):
         self.pairs: dict[tuple[int, int] | None, str] = {}  # what Show offers
         self.pair.setMaximumWidth(190)
         self.pair.chosen.connect(area.focus_pair)
-        self._hidden = label("Hidden. Press H to show the answer.", "muted", wrap=True)
+        self._hidden = hidden_line(area.document, "Hidden.")
         self._hidden.hide()
         self._pair_row = holder(row(label("Show", "muted"), self.pair))
         self.setLayout(
@@ -136,7 +137,7 @@ class ResultPanel(QWidget):
             return
         picture = self.area.active.picture
         summary = self.area.validator.summary(self.area.active)
-        self._hidden.setVisible(picture.answer is None)
+        self._hidden.setVisible(self.area.document.view.hides_answer)
         self.statistics.display(summary or Summary(), picture.stale)
         model, classes = result.fit.model, result.fit.scene.classes
         several = model is not None and len(model.predictors) > 1

@@ -11,6 +11,7 @@ from svmviz.analysis.records import Summary
 from svmviz.analysis.scoring.summary import THRESHOLD_LABEL
 from svmviz.gui.common.messages import Kind, Message
 from svmviz.gui.common.widgets import button, described, holder, label, row, shrinkable
+from svmviz.gui.hidden_answer import show_button
 from svmviz.gui.plot.tools import TOOLS
 from svmviz.gui.plot_area import PlotArea
 from svmviz.numerals import class_label
@@ -71,11 +72,13 @@ class StatusBar(QStatusBar):
         self.stop = button("Stop", "Stop the solver where it is (Esc)", area.stop, "small")
         self.busy = holder(row(self.bar, self.stop))
         self.busy.hide()
+        self.show_answer = show_button(area.document)
         self.place = label(role="muted")
         line = holder(
             row(
                 self.dot,
                 self.status,
+                self.show_answer,
                 self.busy,
                 self.help,
                 self.place,
@@ -83,7 +86,7 @@ class StatusBar(QStatusBar):
                 self.count,
                 gap=8,
                 margins=(12, 0, 8, 0),
-                grow=3,
+                grow=4,
             )
         )
         line.setMinimumHeight(26)
@@ -129,12 +132,20 @@ class StatusBar(QStatusBar):
 
     def _fit_hints(self, text: str) -> None:
         """As many whole hints as there is room for."""
-        wanted = text, self.width(), self.place.text(), self.count.text()
+        wanted = (
+            text,
+            self.width(),
+            self.place.text(),
+            self.count.text(),
+            self.show_answer.isHidden(),
+        )
         if self._fitted == wanted:
             return
         self._fitted = wanted
         hints, width_of = text.split(_GAP), self.fontMetrics().horizontalAdvance
         taken = self.status.width() + width_of(self.place.text() + self.count.text())
+        if not self.show_answer.isHidden():
+            taken += self.show_answer.sizeHint().width()
         room = self.width() - _OTHER_PARTS - taken
         while hints and width_of(_GAP.join(hints)) > room:
             hints.pop()
@@ -166,6 +177,8 @@ class StatusBar(QStatusBar):
                 if result.notice and result.notice.hint
                 else ("No model", "bad")
             )
+        if self.area.document.view.hides_answer:
+            return "Hidden", "muted"
         if (
             result.steps
             and result.fit.model.verdict.status == "stopped"
@@ -177,6 +190,7 @@ class StatusBar(QStatusBar):
     def refresh(self) -> None:
         document, (text, tone), result = self.area.document, self._state(), self.area.result
         self.status.setText(text)
+        self.show_answer.setVisible(document.view.hides_answer)
         colour = getattr(self.area.theme.look, tone)
         if self.dot.colour != colour:
             self.dot.colour = colour

@@ -128,7 +128,7 @@ def _verdict(picture: Picture) -> str:
     text = "Your line: 1 error" if verdict.errors == 1 else f"Your line: {verdict.errors} errors"
     if not verdict.errors:
         text += f", margin {show(verdict.width, 3)}{units}"
-    best = picture.result.extras.get("line") if picture.result else None
+    best = picture.answer.extras.get("line") if picture.answer else None
     if best is None:
         return text
     if best:
@@ -144,7 +144,7 @@ def entries(*pictures: Picture) -> tuple[Entry, ...]:
     if first.scene.is_slice and first.on_plane:
         text = f"A slice through {passes_through(first.scene)}. Fainter points lie further from it."
         found.append(Entry(NO_MARK, text))
-    notice = first.result.notice if first.result else None
+    notice = first.notice
     if notice and notice.hint:
         found.append(Entry(NO_MARK, notice.text))
     if first.line is not None and "line" in first.overlays:

@@ -92,7 +92,7 @@ class Pane(QWidget):
 
     @property
     def problem(self) -> Notice | None:
-        notice = self.result.notice if self.result else None
+        notice = self.picture.notice
         return None if notice and notice.hint else notice
 
     @property

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QPainter
 
 from svmviz.analysis.picture.margin import MarginView, flat_scene
 from svmviz.analysis.picture.margin_surface import margin_surface, slack_segments
-from svmviz.analysis.records import Summary, Surface
+from svmviz.analysis.records import Notice, Summary, Surface
 from svmviz.analysis.requests import Result
 from svmviz.arrays import Floats, Ints, at_most
 from svmviz.gui.common.theme import Look, faded
@@ -19,6 +19,7 @@ from svmviz.gui.plot.layers.points import PointLayer, paint_for_figure, paint_ra
 from svmviz.gui.plot.viewport import Viewport
 from svmviz.scene.points import Points
 from svmviz.scene.scene import Scene
+from svmviz.scene.view_state import HIDE_ANSWER
 
 if TYPE_CHECKING:
     from svmviz.analysis.fit import Fit
@@ -52,7 +53,14 @@ class Picture:
     @property
     def answer(self) -> Result | None:
         """The result, unless the learner is to guess it."""
-        return None if "no-model" in self.overlays or not self._result_suits() else self.result
+        return None if HIDE_ANSWER in self.overlays or not self._result_suits() else self.result
+
+    @property
+    def notice(self) -> Notice | None:
+        """What training found, such as that no line separates the classes, is part of an answer."""
+        if self.result is None or (HIDE_ANSWER in self.overlays and self.result.fit.model):
+            return None
+        return self.result.notice
 
     def _result_suits(self) -> bool:
         """Whether the result is for this kind of view. A margin view needs the same points too."""

@@ -16,6 +16,7 @@ from svmviz.gui.common.widgets import (
     rule,
     set_faded,
 )
+from svmviz.gui.hidden_answer import hidden_line, hidden_page
 from svmviz.gui.plot_area import PlotArea
 from svmviz.gui.tabs.tab import Tab
 from svmviz.scene.view_state import MAIN_TABS, TABS
@@ -62,6 +63,10 @@ class TabPane(QFrame):
         self._pages: dict[str | None, QScrollArea] = {None: _scrolling(model_page)}
         self._stack = QStackedWidget()
         self._stack.addWidget(self._pages[None])
+        self._cover = hidden_page(area.document)
+        self._stack.addWidget(self._cover)
+        self._hidden_line = hidden_line(area.document, "The answer is hidden.")
+        self._hidden_line.setContentsMargins(12, 6, 12, 2)
         bar = holder(row(*self.buttons.values(), gap=0, margins=(6, 0, 6, 0)), "tabs")
         self.page_choices = {
             name: Segments(_pages_of(name)) for name in MAIN_TABS if len(_pages_of(name)) > 1
@@ -69,7 +74,8 @@ class TabPane(QFrame):
         for choice in self.page_choices.values():
             choice.chosen.connect(self.open)
         self._page_bar = holder(row(*self.page_choices.values(), STRETCH, margins=(12, 8, 12, 0)))
-        self.setLayout(column(bar, rule(), self._page_bar, self._stack, gap=0, grow=3))
+        parts = bar, rule(), self._page_bar, self._hidden_line, self._stack
+        self.setLayout(column(*parts, gap=0, grow=4))
         self._check_buttons()
         area.answered.connect(self._pass_on)
         area.document.view_changed.connect(self.follow_view)
@@ -90,6 +96,13 @@ class TabPane(QFrame):
 
     def follow_view(self) -> None:
         self._show(self.area.document.view.tab)
+        self._raise_page()
+
+    def _raise_page(self) -> None:
+        """A tab goes on under the cover, so that showing the answer finds it as it was left."""
+        view = self.area.document.view
+        self._stack.setCurrentWidget(self._cover if view.hides_tab else self._pages[self.name])
+        self._hidden_line.setVisible(view.hides_answer and bool(self.name) and not view.hides_tab)
 
     def _show(self, name: str | None) -> None:
         if name == self.name:
@@ -102,7 +115,7 @@ class TabPane(QFrame):
             self.tabs[name] = import_module(f"svmviz.gui.tabs.{TABS[name].module}").make(self.area)
             self._pages[name] = _scrolling(self.tabs[name])
             self._stack.addWidget(self._pages[name])
-        self._stack.setCurrentWidget(self._pages[name])
+        self._raise_page()
         self.switched.emit()
         if name:
             self.tabs[name].enter()

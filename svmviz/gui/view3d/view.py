@@ -40,6 +40,7 @@ from svmviz.gui.common.widgets import (
     row,
 )
 from svmviz.gui.document import Document
+from svmviz.gui.hidden_answer import show_button
 from svmviz.gui.view3d.painter import Painter3D
 from svmviz.gui.view3d.projection import opening_camera
 from svmviz.scene.view_state import MAX_PITCH, MAX_ZOOM, MIN_PITCH, MIN_ZOOM, Camera, ViewState
@@ -81,10 +82,14 @@ class Canvas3D(QWidget):
     def camera(self) -> Camera:
         return self._document.view.camera or self._opening
 
+    def geometry_of(self, result: Result) -> view3d.Geometry3D:
+        geometry: view3d.Geometry3D = result.extras["view3d"]
+        return geometry.without_answer() if self._document.view.hides_answer else geometry
+
     def display(self, result: Result) -> None:
         """The opening angle is chosen once for each picture, so that edits do not swing it."""
         self.result = result
-        fit, geometry = result.fit, result.extras["view3d"]
+        fit, geometry = result.fit, self.geometry_of(result)
         names = [axis.name for axis in geometry.axes]
         picture = fit.scene.numbering, fit.pair, names, bool(geometry.planes)
         if picture != self._opened_for:
@@ -145,7 +150,7 @@ class Canvas3D(QWidget):
                     self.risen,
                 )
                 drawing.paint(
-                    self.result.extras["view3d"], self.result.fit.scene, self._moving.isActive()
+                    self.geometry_of(self.result), self.result.fit.scene, self._moving.isActive()
                 )
             else:
                 painter.fillRect(self.rect(), self.look.paper)
@@ -159,6 +164,7 @@ class View3D(QWidget):
         self._shown = ViewState()
         self.canvas = Canvas3D(document, look)
         self.caption = label(role="muted", wrap=True)
+        self._show_answer = show_button(document)
         self.kind = Segments(
             {
                 "height": ("Height = f(x)", "The graph of the decision value"),
@@ -184,7 +190,7 @@ class View3D(QWidget):
             column(
                 row(self.kind, self.map, self.replay, STRETCH, margins=(8, 4, 8, 0)),
                 self.canvas,
-                row(self.caption, margins=(10, 2, 10, 6)),
+                row(self.caption, self._show_answer, margins=(10, 2, 10, 6), grow=0),
                 gap=4,
                 grow=1,
             )
@@ -196,6 +202,9 @@ class View3D(QWidget):
     def _follow_view(self) -> None:
         before, view = self._shown, self._document.view
         self._shown = view
+        self._show_answer.setVisible(view.hides_answer)
+        if view.hides_answer != before.hides_answer and self.canvas.result:
+            self._draw(self.canvas.result)
         if not view.is_3d:
             return
         if view.camera != before.camera:
@@ -215,8 +224,11 @@ class View3D(QWidget):
 
     def display(self, result: Result) -> None:
         if "view3d" in result.extras and result is not self.canvas.result:
-            self.canvas.display(result)
-            self.caption.setText(result.extras["view3d"].caption)
-            if result.surface and not result.surface.sharp:
-                self.canvas.animate()
-            self.canvas.update()
+            self._draw(result)
+
+    def _draw(self, result: Result) -> None:
+        self.canvas.display(result)
+        self.caption.setText(self.canvas.geometry_of(result).caption)
+        if result.surface and not result.surface.sharp:
+            self.canvas.animate()
+        self.canvas.update()

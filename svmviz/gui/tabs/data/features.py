@@ -140,6 +140,14 @@ class Features(QWidget):
     def stop(self) -> None:
         self._weighed = None
 
+    def forget_importance(self) -> None:
+        """The bars come from the model, and so does the order of the list."""
+        self.stop()
+        self._weighing.drop()
+        self.method.clear()
+        self.model.shares = {}
+        self.model.offer(sorted(self.model.order), self.model.names)
+
     def _show_importance(self, scene: Scene, found: Importance | None) -> None:
         if found is None or scene.encoding != self.document.scene.encoding:
             return

@@ -23,7 +23,7 @@ from svmviz.gui.panels.data_bar import DataBar
 from svmviz.gui.plot_area import PlotArea
 from svmviz.gui.tabs.data.features import Features
 from svmviz.gui.tabs.data.points_model import NUMBER, PointsModel
-from svmviz.gui.tabs.data.row_filter import RowFilter
+from svmviz.gui.tabs.data.row_filter import MODEL_FILTERS, RowFilter
 from svmviz.gui.tabs.tab import Tab
 
 _ROW_HEIGHT = 24
@@ -133,6 +133,21 @@ class PointsTab(Tab):
         self.apply_look()
         self.document.changed.connect(self._follow_scene)
         self.document.selected.connect(self._follow_selection)
+        self.document.view_changed.connect(self._follow_hiding)
+        self._follow_hiding()
+
+    def _follow_hiding(self) -> None:
+        """A filter, or an order by α or f, tells as much as the columns do."""
+        hidden = self.document.view.hides_answer
+        if hidden == self.row_filter.hides_answer:
+            return
+        self.row_filter.hides_answer = hidden
+        if hidden:
+            self.features.forget_importance()
+            self.model.show_results(None)
+            if self.model.filter in MODEL_FILTERS:
+                self.model.filter = "all"
+            self._refilter()
 
     def apply_look(self) -> None:
         super().apply_look()
@@ -202,7 +217,8 @@ class PointsTab(Tab):
         self.view.setFocus()
 
     def display(self, result: Result) -> None:
-        self.features.display(result)
+        if not self.document.view.hides_answer:
+            self.features.display(result)
         if result.fit.scene.numbering is self.model.scene.numbering:
             answer = self.area.active.picture.answer
             self.model.show_results(result.extras.get("row_results") if answer else None)
@@ -213,7 +229,7 @@ class PointsTab(Tab):
         """Errors and support vectors change with the model, but not while a cell is typed in."""
         is_typing = self.view.state() == QAbstractItemView.State.EditingState
         is_outdated = self._filtered_by is not self.model.results
-        if self.model.filter in ("support", "errors") and is_outdated and not is_typing:
+        if self.model.filter in MODEL_FILTERS and is_outdated and not is_typing:
             self._refilter()
 
     def _refilter(self) -> None:

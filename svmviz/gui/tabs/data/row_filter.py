@@ -13,6 +13,7 @@ _FILTERS = {
     "errors": ("Errors", "Show the rows that the model gets wrong"),
     "skipped": ("Skipped", "Show the rows that lack a value. Type it in to use the row"),
 }
+MODEL_FILTERS = ("support", "errors")  # Their rows depend on the model.
 
 
 class RowFilter(QWidget):
@@ -23,6 +24,7 @@ class RowFilter(QWidget):
     def __init__(self, model: PointsModel) -> None:
         super().__init__()
         self._model = model
+        self.hides_answer = False
         self.filters = Segments(_FILTERS)
         self.filters.chosen.connect(self._filter)
         self.search = QLineEdit(placeholderText="Find a row", clearButtonEnabled=True)
@@ -50,6 +52,8 @@ class RowFilter(QWidget):
         buttons["skipped"].setText(f"Skipped ({skipped:,})")
         # The filter that is on always stays in sight, as it explains why rows are missing.
         useful = {"support": settings.is_svm, "errors": not settings.regresses, "skipped": skipped}
+        if self.hides_answer:
+            useful |= dict.fromkeys(MODEL_FILTERS, False)
         for name, is_useful in useful.items():
             buttons[name].setVisible(bool(is_useful) or name == model.filter)
         self.filters.display(model.filter)
