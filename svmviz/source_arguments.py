@@ -12,7 +12,7 @@ from svmviz.svm.parameters import PARAMETERS
 from svmviz.svm.settings import SOLVERS
 from svmviz.svm.types.catalog import TYPES
 
-_SETTINGS = ("kernel", *PARAMETERS, "solver", "tol", "max_iter")
+_SETTINGS = ("kernel", "formula", *PARAMETERS, "solver", "tol", "max_iter")
 _MORE_HELP = {"C": "inf is the hard margin", "gamma": "auto is the default for a file"}
 _DECIMAL_MARKS = {"point": ".", "comma": ","}
 
@@ -81,6 +81,11 @@ def _add_model(parser: argparse.ArgumentParser) -> None:
     model = parser.add_argument_group("model")
     model.add_argument("--type", choices=TYPES, help="default: c-svc")
     model.add_argument("--kernel", choices=KERNELS, help="default: rbf")
+    model.add_argument(
+        "--formula",
+        metavar="TEXT",
+        help='a typed kernel over x1, x2, z1, z2, dot, dist and gamma, such as "(dot + 1)^2"',
+    )
     for name, parameter in PARAMETERS.items():
         flag = f"-{name}" if len(name) == 1 else f"--{name}"
         read = _gamma if name == "gamma" else whole_number if parameter.whole else _number

@@ -63,7 +63,7 @@ def _with_pairs_joined(words: list[str]) -> list[str]:
     """argparse would take the -2,3 in `--xlim -2,3` for an option, but not in `--xlim=-2,3`."""
     joined: list[str] = []
     for word in words:
-        if joined and joined[-1] in ("--xlim", "--ylim", "--point"):
+        if joined and joined[-1] in ("--xlim", "--ylim", "--point", "--formula"):
             joined[-1] += f"={word}"
         else:
             joined.append(word)

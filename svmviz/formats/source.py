@@ -16,6 +16,7 @@ from svmviz.scene.datasets import catalog
 from svmviz.scene.scene import Saved, Scene, Split
 from svmviz.scene.settings import configure
 from svmviz.scene.view_state import ViewState
+from svmviz.svm.settings import with_implied_kernel
 
 STANDARD_INPUT = "-"
 _ONLY_GENERATED = "applies only to a generated dataset"
@@ -76,7 +77,8 @@ def configured(scene: Scene, options: Options) -> Scene:
     unknown = options.settings.keys() - set(scene.settings.parameters)
     if unknown and not scene.settings.is_svm:
         raise InputError(f"{scene.settings.kind.title} has no {min(unknown)} to set.")
-    return configure.with_settings(_weighted(scene, options.class_weight), **options.settings)
+    changes = with_implied_kernel(options.settings)
+    return configure.with_settings(_weighted(scene, options.class_weight), **changes)
 
 
 def _with_other_points(saved: Saved, scene: Scene) -> Saved:

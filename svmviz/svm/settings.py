@@ -1,14 +1,16 @@
 """Everything that defines a model."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal, TypeAlias
 
 from svmviz.errors import InputError
-from svmviz.svm.kernels.base import Kernel, KernelName
+from svmviz.svm.kernels.base import DEFAULT_FORMULA, Kernel, KernelName
 from svmviz.svm.kernels.catalog import KERNELS
 from svmviz.svm.kernels.feature_maps import MAP_KERNELS
+from svmviz.svm.kernels.typed.kernel import Typed
 from svmviz.svm.parameters import PARAMETERS, STEP_LIMIT, TOLERANCE
 from svmviz.svm.types.base import ModelType, SvmType
 from svmviz.svm.types.catalog import TYPES
@@ -40,6 +42,7 @@ class Settings:
     solver: SolverName = "auto"
     tol: float | None = None  # None: solve until certified
     max_iter: int | None = None  # None: the solver's own limit
+    formula: str = DEFAULT_FORMULA  # K(x, z), if the kernel is "formula"
 
     def __post_init__(self) -> None:
         for name, choices in (("type", TYPES), ("kernel", KERNELS), ("solver", SOLVERS)):
@@ -53,6 +56,7 @@ class Settings:
             TOLERANCE.check(self.tol)
         if self.max_iter is not None:
             STEP_LIMIT.check(self.max_iter)
+        _ = self.kernel_function  # This refuses a formula with a mistake in it.
 
     def with_value(self, name: str, value: Any) -> "Settings":
         return replace(self, **{name: value})
@@ -60,7 +64,8 @@ class Settings:
     @cached_property
     def kernel_function(self) -> Kernel:
         kernel = MAP_KERNELS.get(self.kernel) or KERNELS[self.kernel]
-        return kernel(float(self.gamma), int(self.degree), float(self.coef0))
+        with_values = kernel(float(self.gamma), int(self.degree), float(self.coef0))
+        return with_values.with_text(self.formula)
 
     @cached_property
     def kind(self) -> ModelType:
@@ -112,15 +117,24 @@ class Settings:
             raise InputError(
                 f"{self.kind.title} has no hard margin. Choose a finite C.", "soft-margin"
             )
-        if not self.is_svm or self.kernel_function.convex:
-            return
-        culprit = self.kernel_function.description
-        if self.hard:
+
+    def check_convexity(self, why_not_convex: str) -> None:
+        """Refuse what only a convex problem has, if there is a reason why this one is not."""
+        if why_not_convex and self.hard:
             raise InputError(
-                f"{culprit} is not convex, so it has no hard margin. Choose a finite C.",
+                f"{why_not_convex} A hard margin needs a convex problem. Choose a finite C.",
                 "soft-margin",
             )
-        if self.solver == "qp":
+        if why_not_convex and self.solver == "qp":
             raise InputError(
-                f"{culprit} is not convex, so the QP solver cannot take it. Use SMO.", "auto-solver"
+                f"{why_not_convex} The QP solver needs a convex problem. Use SMO.", "auto-solver"
             )
+
+
+def with_implied_kernel(changes: Mapping[str, Any]) -> dict[str, Any]:
+    """Changes to settings, in which a formula also chooses the typed kernel."""
+    if "formula" not in changes:
+        return dict(changes)
+    if changes.get("kernel", Typed.name) != Typed.name:
+        raise InputError(f"A formula is a kernel of its own. Leave out {changes['kernel']}.")
+    return {**changes, "kernel": Typed.name}

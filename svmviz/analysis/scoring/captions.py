@@ -11,7 +11,7 @@ _SHORT_LABELS = {"training accuracy": "training", "test accuracy": "test", "supp
 
 def describe_settings(scene: Scene, with_scaling: bool = True) -> str:
     settings = scene.settings
-    parts = [f"{settings.kernel_function.title} kernel"] if settings.is_svm else []
+    parts = [settings.kernel_function.label] if settings.is_svm else []
     for name in settings.parameters:
         if name == "C" and settings.hard:
             parts.append("hard margin")

@@ -103,11 +103,12 @@ def _row_statements(kernel: Kernel) -> str:
     return re.sub(r"\bself\.(\w+)", lambda found: found[1].upper(), "\n".join(lines))
 
 
-def _kernel_text(kernel: Kernel) -> list[str]:
+def _kernel_text(kernel: Kernel, order: list[int]) -> list[str]:
     """The kernel's parameters as constants, and the functions that compute it."""
     constants = [f"{name.upper()} = {getattr(kernel, name)!r}" for name in kernel.parameters]
     parts = ["\n".join(constants)] if constants else []
-    parts.append(text.KERNEL.substitute(body=textwrap.indent(_row_statements(kernel), "    ")))
+    body = kernel.row_code(order) or _row_statements(kernel)
+    parts.append(text.KERNEL.substitute(body=textwrap.indent(body, "    ")))
     if not kernel.in_libsvm:
         parts.append(text.KERNEL_MATRIX)
     return parts
@@ -129,7 +130,7 @@ def _model_text(model: "Model", order: list[int]) -> str:
     from_w = _f_from_w(kernel, order) if any(map(_sum_loses_digits, model.machines)) else None
     with_w = from_w is not None
     needs_kernel = not with_w or not kernel.in_libsvm
-    parts = _kernel_text(kernel) if needs_kernel else []
+    parts = _kernel_text(kernel, order) if needs_kernel else []
     parts.append(from_w or text.F_BY_KERNEL)
     machines = "\n".join(_machine_text(machine, with_w, order) for machine in model.machines)
     return text.MACHINES.substitute(machines=machines, function="\n\n\n".join(parts))

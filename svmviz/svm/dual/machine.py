@@ -228,7 +228,7 @@ class Machine(Predictor):
     @property
     def margin_width(self) -> float | None:
         """2/‖w‖, in feature space."""
-        if not self.settings.classifies or not self.settings.kernel_function.convex:
+        if not self.settings.classifies or not self.problem.convex:
             return None
         now = self.verdict.certificate
         if self.state.space.explicit:

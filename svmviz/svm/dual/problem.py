@@ -28,6 +28,7 @@ class Problem:
     split: int
     totals: tuple[float, ...]
     level: float  # taken off a regression's y, so that residuals keep their digits
+    why_not_convex: str  # empty if it is convex
 
     @staticmethod
     def of(settings: Settings, x: Floats, y: Floats, weights: Floats) -> "Problem":
@@ -38,14 +39,20 @@ class Problem:
         variables = settings.kind.set_up(levelled, weights, **settings.type_parameters)
         # Centring leaves the problem alone only where Σβ = 0.
         space, points = Space.around(settings.kernel_function, x, not settings.finds_outliers)
+        why_not_convex = settings.kernel_function.why_not_convex(x)
+        settings.check_convexity(why_not_convex)
         if not settings.variables_are_points:
             points = points.take(variables.owner, axis=1)
         elif not space.explicit and space.centre is None:
             x = points.T  # The same numbers, kept once: twelve classes make 66 problems.
-        return Problem(settings, x, y, weights, space, points, *variables, level)
+        return Problem(settings, x, y, weights, space, points, *variables, level, why_not_convex)
 
     def with_settings(self, settings: Settings) -> "Problem":
         return Problem.of(settings, self.x, self.y, self.weights)
+
+    @property
+    def convex(self) -> bool:
+        return not self.why_not_convex
 
     @property
     def diagonal(self) -> Floats:

@@ -21,10 +21,10 @@ STOPPED_AT_THE_START = "The solver stopped before it had a first model."
 _AT_THE_TOLERANCE = "Stopped at the tolerance asked for, short of a certified optimum."
 _UNCERTAIN = "Double precision cannot certify a solution for these settings."
 _FLAT = "The points surround the origin, so with this kernel f is 0 everywhere. Try RBF."
-_NOT_CONVEX = "This kernel is not convex, so a better solution may exist."
+_NOT_CONVEX = "A better solution may exist."
 _REVERSED = (
-    "This kernel is not convex, and the margin's height ρ is negative. As in LIBSVM, f is divided "
-    "by ρ, so the support vectors lie beyond the margins and the other points between them."
+    "The margin's height ρ is negative. As in LIBSVM, f is divided by ρ, so the support vectors "
+    "lie beyond the margins and the other points between them."
 )
 
 
@@ -96,24 +96,34 @@ def _without_margin(state: State, now: Certificate) -> Verdict:
     return _without_model("beyond-precision", now, message)
 
 
+def _local_optimum(state: State, now: Certificate) -> Verdict:
+    """The KKT conditions hold, but without convexity they prove no more than that."""
+    oddity = _FLAT if now.flat else _REVERSED if now.unit < 0 else ""
+    return Verdict(
+        status="local",
+        certificate=now,
+        message=f"{state.problem.why_not_convex} {oddity or _NOT_CONVEX}",
+        # Whoever types a formula means it to be a kernel, and should hear at once that it is none.
+        surprising=bool(oddity) or state.space.kernel.tested_on_points,
+    )
+
+
 def judge(state: State, now: Certificate, finished: bool, tol: float | None) -> Verdict:
     """`finished` says that the solver ended by itself. `tol` is the violation allowed."""
     settings = state.problem.settings
-    convex = settings.kernel_function.convex
+    convex = state.problem.convex
     verdict = partial(Verdict, certificate=now)
 
     height = now.unit if convex else abs(now.unit)
     if settings.kind.finds_margin and height <= _LEAST_HEIGHT * now.rounding:
         return _without_margin(state, now) if finished else _without_model("stopped", now, STOPPED)
 
+    if now.optimal and not convex:
+        return _local_optimum(state, now)
     if now.optimal and now.flat:
         return verdict(status="optimal", message=_FLAT, surprising=True)
-    if now.optimal and convex:
-        return verdict(status="optimal")
-    if now.optimal and now.unit < 0:
-        return verdict(status="local", message=_REVERSED, surprising=True)
     if now.optimal:
-        return verdict(status="local", message=_NOT_CONVEX)
+        return verdict(status="optimal")
 
     if not finished:
         return verdict(status="stopped", message=STOPPED, converged=now.violation <= (tol or 0.0))

@@ -6,7 +6,7 @@ leaving one out can make the kernel slower, or refuse a setting, but never gives
 
 import math
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar, NamedTuple, TypeAlias
 
 import numpy as np
@@ -15,6 +15,8 @@ from svmviz.arrays import Floats
 from svmviz.svm.kernels.pieces import Curve, Measure
 
 KernelName: TypeAlias = str
+
+DEFAULT_FORMULA = "(dot + 1)^2"  # of the kernel that the user types
 
 
 class PolynomialForm(NamedTuple):
@@ -35,9 +37,24 @@ class Kernel(ABC):
 
     name: ClassVar[KernelName]  # on the command line, in files and in the estimators
     title: ClassVar[str]  # on its button
-    formula: ClassVar[str]
-    latex: ClassVar[str]
-    parameters: ClassVar[tuple[str, ...]] = ()
+
+    # Most kernels give the next three as plain class attributes.
+
+    @property
+    @abstractmethod
+    def formula(self) -> str: ...
+
+    @property
+    @abstractmethod
+    def latex(self) -> str: ...
+
+    @property
+    def parameters(self) -> tuple[str, ...]:
+        return ()
+
+    def with_text(self, text: str) -> "Kernel":
+        """With the formula that the user typed, which only a typed kernel has any use for."""
+        return self
 
     @abstractmethod
     def row(self, x: Floats, z: Floats) -> Floats:
@@ -57,15 +74,35 @@ class Kernel(ABC):
         """K(x, x) for each row of x."""
         return np.array([self.row(point[None], point)[0] for point in x], float)
 
+    def row_code(self, order: list[int]) -> str | None:
+        """The exported script's code for `row`, if the method itself cannot be quoted.
+
+        Column k of the script's points is our coordinate `order[k]`.
+        """
+        return None
+
     # What is true of it
 
     @property
     def convex(self) -> bool:
         """Whether K is known to be positive semidefinite, which makes the dual problem convex.
 
-        A hard margin, the QP solver and the status `optimal` all need this.
+        A hard margin, the QP solver and the status `optimal` all need this, unless the kernel is
+        `tested_on_points`.
         """
         return False
+
+    # Whether `why_not_convex` looks at the points, and so may clear a kernel that is not `convex`.
+    tested_on_points: ClassVar[bool] = False
+
+    def why_not_convex(self, x: Floats) -> str:
+        """A sentence on why the problem on the rows of x does not count as convex; or else ""."""
+        if self.convex:
+            return ""
+        return (
+            f"{self.description} is not positive semidefinite, "
+            "so in general the problem is not convex."
+        )
 
     @property
     def strictly_positive(self) -> bool:
@@ -95,6 +132,11 @@ class Kernel(ABC):
     def description(self) -> str:
         """What to call it at the start of a sentence."""
         return f"The {self.name} kernel"
+
+    @property
+    def label(self) -> str:
+        """What to call it in a caption."""
+        return f"{self.title} kernel"
 
     def check_points(self, x: Floats) -> None:  # noqa: B027
         """Raise an InputError if K would overflow or underflow on the rows of x."""
@@ -145,4 +187,4 @@ class Kernel(ABC):
 
     def for_comparison(self) -> "Kernel":
         """With the parameters that show it well beside other kernels at about this γ."""
-        return type(self)(self.gamma, self.degree, 0.0)
+        return replace(self, coef0=0.0)

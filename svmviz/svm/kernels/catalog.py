@@ -11,6 +11,7 @@ _LISTED = (
     "rbf:RBF",
     "sigmoid:Sigmoid",
     "laplacian:Laplacian",
+    "typed.kernel:Typed",
 )
 
 _CLASSES = [resolve_name(f"{__package__}.{entry}") for entry in _LISTED]

@@ -7,6 +7,7 @@ import numpy as np
 from svmviz.arrays import Floats
 from svmviz.svm.kernels import scaling
 from svmviz.svm.kernels.base import Kernel, PolynomialForm
+from svmviz.svm.kernels.typed.feature_map import TypedMap
 
 
 class _FeatureMap(Kernel):
@@ -59,4 +60,6 @@ class Products(_FeatureMap):
 
 
 # A view chooses them, so they are in no list of the kernels on offer.
-MAP_KERNELS: dict[str, type[Kernel]] = {kernel.name: kernel for kernel in (Bowl, Products)}
+MAP_KERNELS: dict[str, type[Kernel]] = {
+    kernel.name: kernel for kernel in (Bowl, Products, TypedMap)
+}

@@ -6,7 +6,7 @@ from svmviz.arrays import Floats
 from svmviz.errors import InputError
 
 # The solvers multiply kernel values by each other and by C, and floats end near 1e308.
-_LARGEST_VALUE = 1e100
+LARGEST_VALUE = 1e100
 
 
 def largest_product(x: Floats) -> float:
@@ -16,13 +16,13 @@ def largest_product(x: Floats) -> float:
 
 
 def refuse_overflow(largest: float, advice: str = "They are too far from 0.") -> None:
-    if not largest < _LARGEST_VALUE:
+    if not largest < LARGEST_VALUE:
         raise InputError(f"The kernel overflows on these points. {advice}", "standardize")
 
 
 def refuse_underflow(x: Floats, largest: float, advice: str = "They are too near to 0.") -> None:
     """Points that are all exactly 0 pass, because their kernel values are exact."""
-    if largest < 1 / _LARGEST_VALUE and x.any():
+    if largest < 1 / LARGEST_VALUE and x.any():
         raise InputError(f"The kernel underflows on these points. {advice}", "standardize")
 
 

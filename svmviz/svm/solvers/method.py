@@ -48,7 +48,7 @@ def tolerance_unit(state: State) -> float:
     if settings.has_fixed_margin:
         return 1.0
     unit = unit_of(state)
-    if not settings.kernel_function.convex:  # ν-SVC's ρ can then be negative.
+    if not state.problem.convex:  # ν-SVC's ρ can then be negative.
         unit = abs(unit)
     if settings.tol is None:
         return unit
