@@ -9,6 +9,7 @@ import numpy as np
 from svmviz.analysis.fit import Fit, fit_scene
 from svmviz.analysis.records import Statistic
 from svmviz.analysis.scoring.folds import fold_holding_out, held_out_rows
+from svmviz.analysis.scoring.left_out import has_shortcut, quick_answers
 from svmviz.analysis.scoring.metrics import Answers, Metric
 from svmviz.analysis.scoring.summary import validation_label
 from svmviz.arrays import Ints
@@ -125,11 +126,24 @@ def cross_validate(scene: Scene, count: int) -> Validation:
 
 
 def leave_one_out(scene: Scene) -> Validation:
+    """The answers are those of training afresh without each row, in the order of the rows."""
     rows = held_out_rows(scene, len(scene.training_rows))
     # A convex problem has the same answer from any start. Another could remember the row left out.
-    is_convex = scene.settings.is_svm and scene.settings.kernel_function.convex
-    warm_starts = fit_scene(scene).warm_starts() if is_convex else None
-    return Validation("leave-one-out", tuple(_score_fold(scene, row, warm_starts) for row in rows))
+    if not (scene.settings.is_svm and scene.settings.kernel_function.convex):
+        return Validation("leave-one-out", tuple(_score_fold(scene, row) for row in rows))
+    fit = fit_scene(scene, watch=lambda _: False)
+    warm_starts = fit.warm_starts()
+    if not has_shortcut(fit):
+        folds = tuple(_score_fold(scene, row, warm_starts) for row in rows)
+        return Validation("leave-one-out", folds)
+
+    answers, settled = quick_answers(fit)
+    for place in np.flatnonzero(~settled):
+        fold = _score_fold(scene, rows[place], warm_starts)
+        answers.predicted[place] = fold.predicted[0]
+        if answers.values is not None and fold.values is not None:
+            answers.values[place] = fold.values[0]
+    return Validation("leave-one-out", (answers,))
 
 
 def _affordable_folds(scene: Scene) -> int:
