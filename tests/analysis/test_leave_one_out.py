@@ -46,7 +46,9 @@ SCENES = {
     "regression": lambda: built("moons", 30, 0.3, type="svr"),
     "unscaled regression": lambda: replace(built("moons", 30, type="svr", gamma=2.0), scaling=None),
     "ν": lambda: built("moons", 20, 0.3, type="nu-svc"),
-    "words and gaps": lambda: open_table(PLANTS, "", Options(label="species", missing="fill")).scene,
+    "words and gaps": lambda: (
+        open_table(PLANTS, "", Options(label="species", missing="fill")).scene
+    ),
 }
 
 

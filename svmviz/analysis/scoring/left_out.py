@@ -104,6 +104,6 @@ def quick_answers(fit: Fit) -> tuple[Answers, Bools]:
         return Answers(scene.variables[rows, -1], values[0]), ~np.isnan(values[0])
 
     leads = np.nan_to_num(values - fit.threshold)
-    settled = (np.abs(leads) > _TIE).all(axis=0)
+    settled: Bools = np.abs(leads).min(axis=0) > _TIE
     only_f = values[0] if len(values) == 1 else None
     return Answers(scene.places[rows], fit.model.winners(leads), only_f, fit.model.classes), settled

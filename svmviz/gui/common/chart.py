@@ -26,6 +26,8 @@ class Series(NamedTuple):
     dashed: bool = False
     dots: bool = False
     dot_size: int = 4  # pixels
+    width: float = 1.6  # pixels
+    has_gaps: bool = False  # A y that is NaN breaks the line, which otherwise passes over it.
 
 
 class _Axis(pg.AxisItem):  # type: ignore[misc]
@@ -100,12 +102,12 @@ class Chart(QWidget):
                 if each.dots
                 else pg.mkPen(
                     each.colour,
-                    width=1.6 * self.devicePixelRatioF(),
+                    width=each.width * self.devicePixelRatioF(),
                     style=Qt.PenStyle.DashLine if each.dashed else Qt.PenStyle.SolidLine,
                 )
             )
             y = np.asarray(each.y, float)
-            known = np.isfinite(y)
+            known = np.isfinite(y) | each.has_gaps
             line.setData(
                 np.asarray(each.x, float)[known],
                 y[known],

@@ -16,6 +16,7 @@ from svmviz.gui.common.widgets import button, column, label, row
 from svmviz.gui.plot.validator import Validated
 from svmviz.gui.plot_area import PlotArea
 from svmviz.gui.tabs.heat_map import HeatMap
+from svmviz.gui.tabs.scoring.leave_one_out import LeaveOneOutLine
 from svmviz.gui.tabs.scoring.score_table import ScoreTable
 from svmviz.gui.tabs.scoring.threshold import (
     ThresholdControl,
@@ -63,6 +64,7 @@ class ScoresTab(Tab):
         self.by_class = HeatMap(
             area.theme, "Scores by class", "Each class's precision, recall and F1"
         )
+        self.leave_one_out = LeaveOneOutLine(area)
         self.threshold = ThresholdControl(area)
         self.chart = Chart("ROC curve")
         self.precision_recall = Chart("Precision against recall")
@@ -72,6 +74,7 @@ class ScoresTab(Tab):
         body = self._body = column(
             self.table,
             notes,
+            self.leave_one_out,
             self.threshold,
             self._matrices,
             self._charts,
@@ -97,6 +100,7 @@ class ScoresTab(Tab):
 
     def shut_down(self) -> None:
         self._runner.close()
+        self.leave_one_out.shut_down()
 
     def leave(self) -> None:
         self.area.want("quality", None)

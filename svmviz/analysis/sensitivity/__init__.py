@@ -1,0 +1,1 @@
+"""How much a model changes with its sample of points, and with C."""
