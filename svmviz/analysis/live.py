@@ -9,9 +9,10 @@ from svmviz.analysis.explain.stepping import SceneSteps, StepReport
 from svmviz.analysis.fit import Fit, fit_scene
 from svmviz.analysis.picture.margin import MarginView, margin_view
 from svmviz.analysis.picture.surface import surface
-from svmviz.analysis.requests import Extra, Phase, Request, Result
+from svmviz.analysis.requests import Extra, Phase, Request, Resampled, Result
 from svmviz.analysis.scoring.latest_calibration import LatestCalibration
 from svmviz.analysis.scoring.summary import summarize
+from svmviz.analysis.sensitivity.resampling import resampled_boundaries
 from svmviz.scene.scene import Scene
 from svmviz.scene.settings.threshold import trains_alike
 from svmviz.svm import interrupts
@@ -51,7 +52,14 @@ def finished(
     """Everything that a view will ask of the fit, worked out here and not on its thread."""
     result = _drawn(fit, request, sharp, phase, fraction, steps, earlier)
     extras = {name: compute(result.fit) for name, compute in request.extras.items()}
+    if _wants_resampling(result):
+        result = replace(result, resampled=resampled_boundaries(result.fit, request.frame))
     return replace(result, extras=extras)
+
+
+def _wants_resampling(result: Result) -> bool:
+    is_final = result.phase == "done" and result.steps is None
+    return result.request.resample and is_final and result.surface is not None
 
 
 def _drawn(
@@ -118,6 +126,19 @@ class Live:
         self._show(request, sharp=not self._mailbox.waiting())
         if request.probability and self._phase == "done":
             self._calibrate(request)
+        self._resample()
+
+    def _resample(self) -> None:
+        """It costs fifty fits, so it starts only at rest, and gives way to any other request."""
+        mailbox, shown = self._mailbox, self._shown
+        if shown is None or not _wants_resampling(shown) or mailbox.waiting():
+            return
+        found = Resampled(refusal="Resampling was stopped.")
+        with interrupts.stop_when(lambda: bool(mailbox.waiting()) or mailbox.stop_wanted()):
+            found = resampled_boundaries(shown.fit, shown.request.frame)
+        if not mailbox.waiting():
+            self._shown = replace(shown, resampled=found)
+            mailbox.publish(self._shown)
 
     def _calibrate(self, request: Request) -> None:
         """It costs several fits, so it comes last, and gives way to any other request."""
@@ -148,10 +169,11 @@ class Live:
         fit, request, earlier = self._fit.focused(request.pair), self._latest(request), self._shown
         if self._phase == "training" and not fit.drawable:
             return  # It gave way before it had a model. The last picture is better than none.
-        known = {}
+        known, resampled = {}, None
         if earlier and _gives_same_answers(earlier.fit, fit):
             fit = earlier.fit  # The same model, as after a pan, has the same extras.
             known = {earlier.request.extras[name]: each for name, each in earlier.extras.items()}
+            resampled = earlier.resampled if request.resample else None
 
         fit = self._calibration.shown_with(fit, request.probability)
 
@@ -163,7 +185,8 @@ class Live:
             )
 
         with interrupts.stop_when(outdated):
-            self._shown = self._with_extras(self._draw(fit, request, sharp, self._phase), known)
+            drawn = replace(self._draw(fit, request, sharp, self._phase), resampled=resampled)
+            self._shown = self._with_extras(drawn, known)
             self._mailbox.publish(self._shown)
 
     def _with_extras(self, result: Result, known: Mapping[Extra, object]) -> Result:

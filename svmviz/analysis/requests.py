@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from svmviz.analysis.records import Cursor, Frame, Notice, Summary, Surface
+from svmviz.arrays import Floats
 from svmviz.scene.scene import Scene
 
 if TYPE_CHECKING:
@@ -15,6 +16,16 @@ if TYPE_CHECKING:
 # training: far from done. refining: solved to LIBSVM's tolerance, not yet certified.
 Phase: TypeAlias = Literal["training", "refining", "done"]
 Extra: TypeAlias = Callable[["Fit"], object]
+
+RESAMPLES = 50  # enough to show the spread of the boundary, and few enough to tell apart
+
+
+@dataclass(frozen=True, eq=False)
+class Resampled:
+    """The lines of each resample that gave a model, in the data's units."""
+
+    boundaries: tuple[list[Floats], ...] = ()
+    refusal: str = ""  # why there are none
 
 
 @dataclass(frozen=True)
@@ -30,6 +41,7 @@ class Request:
     extras: Mapping[str, Extra] = field(default_factory=dict)
     probability: bool = False  # tint by it, once the model is at rest and calibrated
     margin: bool = False  # the margin view, in place of a surface on the scene's plane
+    resample: bool = False  # add resampled boundaries, once the model is at rest
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +55,7 @@ class Result:
     extras: Mapping[str, Any]  # It lacks those that were stopped.
     steps: "StepReport | None" = None
     margin: "MarginView | None" = None
+    resampled: Resampled | None = None
 
     @property
     def notice(self) -> Notice | None:

@@ -25,6 +25,8 @@ OVERLAYS = {
     "ruler": "w and the margin's width (linear kernel)",
     "term": "The selected support vector's own term",
     "ghost": "Ghost of the boundary before a gesture",
+    "hulls": "Convex hulls",
+    "resampled": "Resampled boundaries",
     "wrong": "Rings on misclassified points",
     "probability": "Probability",
     "line": "Your line",
@@ -60,6 +62,7 @@ TABS = {
         "scoring.scores", "Scores", "Scores, the confusion matrix and the ROC curve"
     ),
     "tune": TabEntry("tune", "Tune", "Search C, γ and ε by cross-validation"),
+    "paths": TabEntry("alpha_paths", "Paths of α", "Each point's α as C rises", True, under="tune"),
 }
 
 # Those with a button of their own in the row of tabs.

@@ -43,9 +43,10 @@ def has_shortcut(fit: Fit) -> bool:
 
 def _needs_refit(machine: Machine) -> Bools:
     """By point. With no free support vector, any point may be the one that limits b."""
-    if not len(machine.state.free):
+    is_support = machine.coefficients != 0
+    if machine.at_bound[is_support].all():
         return np.ones(len(machine.rows), bool)
-    return machine.coefficients != 0  # type: ignore[no-any-return]
+    return np.asarray(is_support)
 
 
 def _values_with_same_inputs(fit: Fit) -> Floats:

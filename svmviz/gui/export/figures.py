@@ -159,6 +159,7 @@ def _picture(content: FigureContent, pane: int, frame: Frame, samples_per_unit: 
         "band" in active,
         extras=overlays.needs(active, frame, content.selection),
         margin=shows_margin(content.scene, content.view),
+        resample="resampled" in active,
     )
     steps = content.steps if pane == 0 else None
     result = finished(fit, request, steps=steps, earlier=content.margin(pane))

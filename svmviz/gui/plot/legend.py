@@ -15,11 +15,11 @@ from svmviz.analysis.picture import probability_text
 from svmviz.analysis.picture.geometry import judge_line
 from svmviz.analysis.picture.tints import PROBABILITY_DEPTH
 from svmviz.analysis.records import Role
-from svmviz.analysis.requests import Result
+from svmviz.analysis.requests import RESAMPLES, Result
 from svmviz.analysis.scoring.summary import standardized_note
 from svmviz.gui.common.theme import Look, faded
 from svmviz.gui.common.widgets import elided
-from svmviz.gui.plot.layers import markers
+from svmviz.gui.plot.layers import markers, outlines
 from svmviz.gui.plot.layers.overlays import LINE_COLOUR
 from svmviz.gui.plot.layers.surface_layer import contour_pen, stroke
 from svmviz.gui.plot.picture import Picture
@@ -31,11 +31,13 @@ if TYPE_CHECKING:
     from svmviz.analysis.fit import Fit
 
 BOUNDARY, MARGIN, YOUR_LINE, NO_MARK, SCALE = -1, -2, -3, -4, -5
+SEGMENT, RESAMPLED = -20, -21
 _FONT = 12
 _ROW = 19
 _MARK_ROOM = 22  # from an entry's left edge to its text
 _GAP = 14  # between two entries
 _LONGEST_NAME = 170
+_RESAMPLED_OPACITY = 0.45  # A single line as faint as those on the plot would be missed.
 _ANY_CLASS = "#7a8496"  # the colour of a mark that stands for every class
 
 
@@ -45,6 +47,7 @@ class Entry:
     text: str
     scale: tuple[int, ...] = ()  # the keys of the classes whose tints a mark of SCALE runs through
     room_for: str = ""  # a text that may take its place in a drag, which must not resize the plot
+    starts_row: bool = False  # Its length changes in a drag, which must not move other entries.
 
     @property
     def is_class(self) -> bool:
@@ -99,6 +102,22 @@ def _probability_entry(result: Result) -> Entry:
     return Entry(SCALE, ready, fit.keys_of(fit.predictor), room_for=pending)
 
 
+def _resampled_entry(result: Result) -> Entry:
+    found = result.resampled
+    if result.steps:
+        return Entry(NO_MARK, "A solver's step is not resampled.")
+    if result.margin:
+        return Entry(NO_MARK, "Choose Slice to see the resampled boundaries.")
+    if found and found.refusal:
+        return Entry(NO_MARK, found.refusal)
+    complete = f"{RESAMPLES} bootstrap resamples"
+    if found is None:
+        return Entry(RESAMPLED, "Resampling…", room_for=complete)
+    if len(found.boundaries) < RESAMPLES:
+        return Entry(RESAMPLED, f"{len(found.boundaries)} of {complete} gave a model")
+    return Entry(RESAMPLED, complete)
+
+
 def _marks(picture: Picture) -> list[Entry]:
     scene, found = picture.scene, []
     fit = picture.answer.fit if picture.answer else None
@@ -113,6 +132,8 @@ def _marks(picture: Picture) -> list[Entry]:
         found += _star_entries(fit)
     if picture.answer and picture.answer.fit.drawable and "probability" in picture.overlays:
         found.append(_probability_entry(picture.answer))
+    if picture.answer and picture.answer.fit.drawable and "resampled" in picture.overlays:
+        found.append(_resampled_entry(picture.answer))
     if scene.points.test.any():
         found.append(Entry(int(markers.code(0, markers.TEST)), "Test point"))
     return found + [Entry(int(markers.code(0, ring[0])), ring[1]) for ring in picture.rings()]
@@ -141,6 +162,10 @@ def entries(*pictures: Picture) -> tuple[Entry, ...]:
     first, found = pictures[0], []
     if "no-legend" not in first.overlays:
         found = list(dict.fromkeys(entry for picture in pictures for entry in _marks(picture)))
+    hulls = first.hulls
+    if hulls and hulls.description and "no-legend" not in first.overlays:
+        mark = NO_MARK if hulls.segment is None else SEGMENT
+        found.append(Entry(mark, hulls.description, starts_row=True))
     if first.scene.is_slice and first.on_plane:
         text = f"A slice through {passes_through(first.scene)}. Fainter points lie further from it."
         found.append(Entry(NO_MARK, text))
@@ -148,7 +173,7 @@ def entries(*pictures: Picture) -> tuple[Entry, ...]:
     if notice and notice.hint:
         found.append(Entry(NO_MARK, notice.text))
     if first.line is not None and "line" in first.overlays:
-        found.append(Entry(YOUR_LINE, _verdict(first)))
+        found.append(Entry(YOUR_LINE, _verdict(first), starts_row=True))
     return tuple(found)
 
 
@@ -161,7 +186,6 @@ class _Cell(NamedTuple):
 
 @lru_cache(maxsize=16)
 def _rows(shown: tuple[Entry, ...], width: float, look: Look) -> list[list[_Cell]]:
-    """The verdict changes during a drag, so it has a row to itself."""
     font, mark_room, gap = look.font(_FONT), _MARK_ROOM * look.scale, _GAP * look.scale
     rows: list[list[_Cell]] = []
     free = 0.0
@@ -171,7 +195,7 @@ def _rows(shown: tuple[Entry, ...], width: float, look: Look) -> list[list[_Cell
         texts = text, elided(entry.room_for, font, room)
         cell_width = mark_room + max(map(QFontMetricsF(font).horizontalAdvance, texts)) + gap
         cell = _Cell(entry.mark, text, cell_width, entry.scale)
-        if cell.width > free or entry.mark == YOUR_LINE:
+        if cell.width > free or entry.starts_row:
             rows.append([])
             free = width
         rows[-1].append(cell)
@@ -193,6 +217,10 @@ def _paint_mark(painter: QPainter, at: QPointF, mark: int, look: Look) -> None:
     elif mark != NO_MARK:
         if mark == YOUR_LINE:
             pen = stroke(LINE_COLOUR, 2.2 * look.scale)
+        elif mark == SEGMENT:
+            pen = outlines.segment_pen(look)
+        elif mark == RESAMPLED:
+            pen = outlines.resampled_pen(look, _RESAMPLED_OPACITY)
         else:
             pen = contour_pen(None if mark == BOUNDARY else 0, look)
             pen.setColor(QColor(look.ink if mark == BOUNDARY else look.muted))

@@ -175,6 +175,7 @@ class Pane(QWidget):
                 extras,
                 probability="probability" in picture.overlays,
                 margin=picture.wants_margin,
+                resample="resampled" in picture.overlays,
             )
         )
         if not self.current and not self._lag.isActive():

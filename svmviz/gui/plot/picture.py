@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PySide6.QtGui import QColor, QPainter
 
+from svmviz.analysis.picture.hulls import Hulls
 from svmviz.analysis.picture.margin import MarginView, flat_scene
 from svmviz.analysis.picture.margin_surface import margin_surface, slack_segments
 from svmviz.analysis.records import Notice, Summary, Surface
 from svmviz.analysis.requests import Result
 from svmviz.arrays import Floats, Ints, at_most
 from svmviz.gui.common.theme import Look, faded
-from svmviz.gui.plot.layers import markers, overlays, surface_layer
+from svmviz.gui.plot.layers import markers, outlines, overlays, surface_layer
 from svmviz.gui.plot.layers.labels import Labels
 from svmviz.gui.plot.layers.points import PointLayer, paint_for_figure, paint_raised_stars
 from svmviz.gui.plot.viewport import Viewport
@@ -99,6 +100,11 @@ class Picture:
     def summary(self) -> Summary | None:
         return self.answer.summary if self.answer else None
 
+    @property
+    def hulls(self) -> Hulls | None:
+        result = self.answer
+        return result.extras.get("hulls") if result and "hulls" in self.overlays else None
+
     def marked(self) -> Points:
         """The points as drawn: x and y are their features, and their marks are their labels."""
         scene, fit = self.placed, self._starring_fit()
@@ -164,6 +170,11 @@ class Picture:
             overlays.paint_grid(painter, viewport, look)
         if self.ghost and "ghost" in self.overlays:
             surface_layer.paint_ghost(painter, viewport, self.ghost, look)
+        hulls = self.hulls
+        if hulls:
+            outlines.paint_hulls(painter, viewport, hulls, look)
+        if result and result.resampled and "resampled" in self.overlays:
+            outlines.paint_resampled(painter, viewport, result.resampled, look)
         crowding = self.crowding(viewport)
         self._paint_model_and_points(painter, viewport, surface, crowding, exact)
         self._paint_rings(painter, viewport, crowding, exact)
@@ -173,6 +184,8 @@ class Picture:
                 overlays.paint_geometry(painter, viewport, result, self.overlays, look)
             elif "slack" in self.overlays:
                 overlays.paint_slack(painter, viewport, slack_segments(result.margin), look)
+        if hulls and hulls.segment is not None and not self.stale:
+            outlines.paint_segment(painter, viewport, hulls.segment, look)
         labels = self.labels(viewport, crowding)
         if labels:
             labels.paint(painter)

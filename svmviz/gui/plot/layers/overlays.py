@@ -9,6 +9,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
 from svmviz.analysis.picture import geometry
+from svmviz.analysis.picture.hulls import hulls
 from svmviz.analysis.records import Frame
 from svmviz.analysis.requests import Result
 from svmviz.analysis.scoring.summary import standardized_note
@@ -31,6 +32,7 @@ def needs(
     """What the worker must compute for the active overlays."""
     wanted: dict[str, Callable[[Fit], object]] = {
         "slack": geometry.slack_segments,
+        "hulls": hulls,
         "line": geometry.widest_margin,
     }
     if len(selection) == 1:

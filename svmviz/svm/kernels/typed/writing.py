@@ -111,12 +111,26 @@ class _Python(_Text):
 
 
 _TEXT_NAMES = {
-    "x1": "x₁", "x2": "x₂", "z1": "z₁", "z2": "z₂",
-    "dot": "x · z", "dist": "‖x − z‖", "gamma": "γ", "pi": "π", "e": "e",
+    "x1": "x₁",
+    "x2": "x₂",
+    "z1": "z₁",
+    "z2": "z₂",
+    "dot": "x · z",
+    "dist": "‖x − z‖",
+    "gamma": "γ",
+    "pi": "π",
+    "e": "e",
 }
 _LATEX_NAMES = {
-    "x1": "x_1", "x2": "x_2", "z1": "z_1", "z2": "z_2",
-    "dot": r"x \cdot z", "dist": r"\| x - z \|", "gamma": r"\gamma", "pi": r"\pi", "e": "e",
+    "x1": "x_1",
+    "x2": "x_2",
+    "z1": "z_1",
+    "z2": "z_2",
+    "dot": r"x \cdot z",
+    "dist": r"\| x - z \|",
+    "gamma": r"\gamma",
+    "pi": r"\pi",
+    "e": "e",
 }
 _PYTHON_NAMES = {name: name for name in _TEXT_NAMES} | {
     "gamma": "GAMMA",
