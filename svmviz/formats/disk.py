@@ -81,3 +81,16 @@ def write_bytes(path: Path, data: bytes) -> None:
                 scratch.unlink()
     except OSError as error:
         raise InputError(f"Cannot save {path.name or path}: {error.strerror or error}.") from error
+
+
+def write(path: Path, data: bytes) -> str:
+    """Write the file, and return its digest."""
+    write_bytes(path, data)
+    return digest_of(data)
+
+
+def write_if_unchanged(path: Path, data: bytes, digest: str | None) -> str:
+    """Write, unless the file holds something other than what `digest` describes."""
+    if has_changed(path, digest):
+        raise FileChangedError(f"{path.name} has changed on disk.")
+    return write(path, data)

@@ -1,7 +1,7 @@
 """Lessons: TOML files of steps, each a caption and a state of the window. See docs/teaching.md."""
 
 import tomllib
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -11,11 +11,14 @@ from pydantic import Field, ValidationError, create_model
 from svmviz.errors import InputError
 from svmviz.formats import disk
 from svmviz.formats.options import Options
+from svmviz.formats.scenes import differences
 from svmviz.formats.scenes.records import Record, first_problem
 from svmviz.formats.source import configured, open_source, with_columns_and_rows
 from svmviz.scene import edits
 from svmviz.scene.datasets import catalog
 from svmviz.scene.inputs.columns import Choice
+from svmviz.scene.lessons import captions
+from svmviz.scene.lessons.lesson import MAX_STEPS, FiledLesson, Lesson, LessonStep
 from svmviz.scene.scene import Category, Scene
 from svmviz.scene.settings import configure, panes
 from svmviz.scene.table import with_choice
@@ -24,17 +27,18 @@ from svmviz.svm.parameters import PARAMETERS
 from svmviz.svm.settings import SolverName
 
 VERSION = 2
+HEADER = "# A lesson made in svmviz. Saving it there writes the file anew, without your comments."
 _WINE_PAIR = (0, 6)  # alcohol and flavanoids
 _Number = Annotated[int, Field(ge=1)]  # of a point, as the Points table counts
 
 
 # The settings of a step or of a pane. None leaves one as it was.
-_SETTINGS: dict[str, Any] = {
+SETTINGS: dict[str, Any] = {
     "kernel": (str | None, None),
     "solver": (SolverName | None, None),
     **{name: ((int if each.whole else float) | None, None) for name, each in PARAMETERS.items()},
 }
-_Model: Any = create_model("_Model", __base__=Record, **_SETTINGS)
+_Model: Any = create_model("_Model", __base__=Record, **SETTINGS)
 
 
 class _Pane(_Model):  # type: ignore[misc]
@@ -45,6 +49,7 @@ class _Step(_Model):  # type: ignore[misc]
     gamma: float | Literal["auto"] | None = None
     caption: str
     task: str = Field("", alias="try")
+    from_step: _Number | None = None
     data: str | None = None
     count: int | None = None
     noise: float | None = None
@@ -65,31 +70,18 @@ class _Step(_Model):  # type: ignore[misc]
     overlays: list[str] = Field([])
     select: list[_Number] = Field([])
     pair: tuple[str, str] | None = None
+    scene: dict[str, Any] = Field({})
+    show: dict[str, Any] | None = None
 
 
 class _Lesson(Record):
     version: Literal[1, 2] = 1
     title: str
-    step: list[_Step] = Field(min_length=1, max_length=200)
-
-
-@dataclass(frozen=True, eq=False)
-class LessonStep:
-    caption: str
-    task: str
-    scene: Scene
-    view: ViewState
-    rows: list[int]  # selected
-
-
-@dataclass(frozen=True)
-class Lesson:
-    title: str
-    steps: tuple[LessonStep, ...]
+    step: list[_Step] = Field([], max_length=MAX_STEPS)
 
 
 def _placed(points: dict[str, list[tuple[float, float]]], title: str) -> Scene:
-    scene = Scene(classes=(), title=title)
+    scene = Scene(classes=(), title=title, step=[])
     for name, xy in points.items():
         scene = edits.add_class(scene, name)
         scene = edits.add_points(scene, np.array(xy, float), scene.classes[-1].key)
@@ -117,26 +109,33 @@ def _as_in_format_1(name: str, options: Options) -> Scene:
     return configured(with_columns_and_rows(scene, options), options)
 
 
-def _scene_for(step: _Step, last: Scene | None, lesson: _Lesson, folder: Path) -> Scene:
-    """A step starts from the one before it, unless it names new data."""
+def _start_of(step: _Step, earlier: list[Scene], lesson: _Lesson, folder: Path) -> Scene:
+    """A step starts from the one before it, unless it names another or new data."""
     if step.points is not None:
-        last = _placed(step.points, lesson.title)
-    elif step.data is not None:
+        return _placed(step.points, lesson.title)
+    if step.data is not None:
         source = step.data if step.data in catalog.DATASETS else str(folder / step.data)
         given = step.model_dump(include={"noise", "seed", "x", "y", "label", "type"})
         options = Options(points=step.count, **given)
         if lesson.version == 1 and source in ("wine", "breast-cancer"):
-            last = _as_in_format_1(source, options)
-        else:
-            last = open_source(source, options).scene
-    if last is None:
+            return _as_in_format_1(source, options)
+        return open_source(source, options).scene
+    if not earlier:
         raise InputError("The first step needs data or points.")
+    number = step.from_step or len(earlier)
+    if number > len(earlier):
+        raise InputError("from_step must name an earlier step.")
+    return earlier[number - 1]
+
+
+def _scene_for(step: _Step, earlier: list[Scene], lesson: _Lesson, folder: Path) -> Scene:
+    last = _start_of(step, earlier, lesson, folder)
     ids = last.points.ids
     if step.move:
         last = edits.move_points(last, ids[_rows(last, [step.move[0]])], np.array([step.move[1:]]))
     if step.keep is not None:
         last = edits.remove_points(last, np.delete(ids, _rows(last, step.keep)))
-    settings = step.model_dump(include=set(_SETTINGS), exclude_none=True)
+    settings = step.model_dump(include=set(SETTINGS), exclude_none=True)
     if step.gamma == "auto":
         del settings["gamma"]
     options = Options(
@@ -146,7 +145,14 @@ def _scene_for(step: _Step, last: Scene | None, lesson: _Lesson, folder: Path) -
         auto_gamma=step.gamma == "auto",
         settings=settings,
     )
-    return configured(replace(last, compare_settings=()), options)
+    scene = configured(replace(last, compare_settings=()), options)
+    return differences.applied(scene, step.scene) if step.scene else scene
+
+
+def scene_for(keys: differences.Keys, earlier: list[Scene], title: str) -> Scene:
+    """The scene that a step with these keys has, after steps with those scenes."""
+    step = _Step.model_validate({"caption": "", **keys})
+    return _scene_for(step, earlier, _Lesson(version=2, title=title), Path())
 
 
 def _resolved(step: _Step, scene: Scene) -> LessonStep:
@@ -167,7 +173,10 @@ def _resolved(step: _Step, scene: Scene) -> LessonStep:
     )
     if step.compare:
         view = replace(view, view="compare")
-    return LessonStep(step.caption, step.task, scene, view, _rows(scene, step.select))
+    if step.show:
+        view = differences.applied_to_view(view, step.show)
+    rows = _rows(scene, step.select)
+    return LessonStep(step.caption, step.task, scene, view, rows, fixes_view=step.show is not None)
 
 
 def _describe(error: ValidationError) -> str:
@@ -178,22 +187,44 @@ def _describe(error: ValidationError) -> str:
     return f"{problem}."
 
 
-def load(path: Path) -> Lesson:
+def _validated(data: bytes) -> _Lesson:
     try:
-        content = tomllib.loads(disk.read_bytes(path).decode("utf-8-sig"))
+        content = tomllib.loads(data.decode("utf-8-sig"))
         if isinstance(content.get("version"), int) and content["version"] > VERSION:
             raise InputError("A newer svmviz is needed for this lesson.")
-        lesson = _Lesson.model_validate(content)
-    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+        return _Lesson.model_validate(content)
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError, RecursionError) as error:
         raise InputError(f"The lesson is not TOML in UTF-8: {error}.") from error
     except ValidationError as error:
         raise InputError(_describe(error)) from error
+
+
+def decode(data: bytes, folder: Path) -> Lesson:
+    """`folder` holds the files that the lesson names. A lesson in the making may have no steps."""
+    lesson = _validated(data)
     steps: list[LessonStep] = []
-    scene = None
+    scenes: list[Scene] = []
     for number, step in enumerate(lesson.step, 1):
+        if lesson.version == 1:  # It had no mathematics, so its dollars are only dollars.
+            step.caption, step.task = map(captions.from_plain_text, (step.caption, step.task))
         try:
-            scene = _scene_for(step, scene, lesson, path.parent)
-            steps.append(_resolved(step, scene))
+            scenes.append(_scene_for(step, scenes, lesson, folder))
+            steps.append(_resolved(step, scenes[-1]))
         except InputError as error:
             raise InputError(f"Step {number}: {error}") from error
     return Lesson(lesson.title, tuple(steps))
+
+
+def load_with_file(path: Path) -> FiledLesson:
+    """Saving would lose the comments and the form of a file written by hand, so it gets no path."""
+    data = disk.read_bytes(path)
+    lesson = decode(data, path.parent)
+    if not lesson.steps:
+        raise InputError("The lesson has no steps.")
+    if not data.startswith(HEADER.encode()):
+        return FiledLesson(lesson)
+    return FiledLesson(lesson, path.resolve(), disk.digest_of(data))
+
+
+def load(path: Path) -> Lesson:
+    return load_with_file(path).lesson

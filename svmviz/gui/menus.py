@@ -15,7 +15,7 @@ from svmviz.gui.common.widgets import column, literal
 from svmviz.gui.export.exporter import DATA_FORMATS, Exporter
 from svmviz.gui.files import actions
 from svmviz.gui.files.clipboard import Clipboard
-from svmviz.gui.lesson_bar import LessonBar
+from svmviz.gui.lessons.bar import LessonBar
 from svmviz.gui.panels.class_chips import ClassChips
 from svmviz.gui.plot.tools import TOOLS
 from svmviz.gui.plot_area import MODES, PROJECTION_MODES, PlotArea

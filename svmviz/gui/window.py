@@ -15,13 +15,13 @@ from svmviz.gui.common import focus_ring, folders
 from svmviz.gui.common.jobs import JobRunner
 from svmviz.gui.common.messages import Kind, Message
 from svmviz.gui.common.theme import Theme, icon
-from svmviz.gui.common.widgets import STRETCH, column, holder, rule
+from svmviz.gui.common.widgets import STRETCH, column, holder, row, rule
 from svmviz.gui.document import NO_IDS, Document
 from svmviz.gui.export.exporter import Exporter
 from svmviz.gui.files.actions import Files
 from svmviz.gui.files.clipboard import Clipboard
 from svmviz.gui.files.recovery import Recovery
-from svmviz.gui.lesson_bar import LessonBar
+from svmviz.gui.lessons.lessons import Lessons
 from svmviz.gui.line_menus import LineMenus
 from svmviz.gui.menus import Menus, MenuTargets
 from svmviz.gui.panels.data_bar import DataBar
@@ -59,8 +59,9 @@ class Window(QMainWindow):
         self.files = Files(self, self.area, self.runner)
         self.exporter = Exporter(self, self.area, self.runner)
         self.clipboard = Clipboard(self.area, self.tab_pane, self.files)
-        self.recovery = Recovery(self.document, self.runner)
-        self.lessons = LessonBar(self.document, self.runner)
+        self.teaching = Lessons(self, self.document, self.runner, self.toggle_presenting)
+        self.lessons = self.teaching.bar
+        self.recovery = Recovery(self.document, self.teaching.made, self.runner)
         self.toolbar = Toolbar(
             self.area, self.open_gallery, self.lessons.menu, self.toggle_presenting
         )
@@ -86,7 +87,8 @@ class Window(QMainWindow):
             after=(line_menus.overlays, line_menus.more, line_menus.leave),
         )
         self.body = WindowBody(self.area, self.tab_pane, self.lessons, self.data_bar, self.line)
-        whole = column(self.toolbar, self.body, self.offer, self.message_bar, gap=0, grow=1)
+        middle = row(self.teaching.editor, self.body, gap=0, grow=1)
+        whole = column(self.toolbar, middle, self.offer, self.message_bar, gap=0, grow=1)
         self.setCentralWidget(holder(whole))
         self.setStatusBar(self.status)
 
@@ -142,6 +144,7 @@ class Window(QMainWindow):
             part.setVisible(not on)
         self.line_menus.set_presenting(on)
         self.body.set_presenting(on)
+        self.teaching.set_presenting(on)
         if on:
             self.theme.present(True)
         full, state = Qt.WindowState.WindowFullScreen, self.windowState()
@@ -183,7 +186,8 @@ class Window(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.runner.closed:
             return
-        if not (self.exporter.may_close() and self.files.may_close()):
+        questions = self.exporter.may_close, self.teaching.made.may_leave, self.files.may_close
+        if not all(may_close() for may_close in questions):
             event.ignore()
             return
         preferences = folders.preferences()

@@ -5,7 +5,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QSplitter, QWidget
 
 from svmviz.gui.common.widgets import column, holder, rule
-from svmviz.gui.lesson_bar import LessonBar
+from svmviz.gui.lessons.bar import LessonBar
 from svmviz.gui.panels.data_bar import DataBar
 from svmviz.gui.panels.model_line import ModelLine
 from svmviz.gui.plot_area import PlotArea
@@ -74,7 +74,7 @@ class WindowBody(QWidget):
 
     def _share_room(self, tab_is_open: bool, tall: bool) -> None:
         """Only when the arrangement changes, so that the divider stays where the user drags it."""
-        arrangement = tab_is_open, tall, self._presenting, self.window().size()
+        arrangement = tab_is_open, tall, self._presenting, self.window().size(), self.width()
         if arrangement == self._shared_for:
             return
         self._shared_for = arrangement

@@ -14,7 +14,7 @@ from svmviz.analysis.records import Cursor, Role
 from svmviz.analysis.scoring.summary import line_equation, linear_form, score
 from svmviz.errors import InputError
 from svmviz.formats import lesson_file
-from svmviz.gui.lesson_bar import BUILT_IN
+from svmviz.scene.lessons.lesson import BUILT_IN
 from svmviz.scene.settings import panes
 
 

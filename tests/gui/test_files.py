@@ -19,8 +19,8 @@ from svmviz.gui import session
 from svmviz.gui.common import dialogs, folders, jobs
 from svmviz.gui.files import actions
 from svmviz.gui.files.import_dialog import ImportDialog
-from svmviz.gui.lesson_bar import BUILT_IN
 from svmviz.scene.history import same_content
+from svmviz.scene.lessons.lesson import BUILT_IN
 from tests.gui.user import CTRL, LEFT, PLAIN, SHIFT, User
 from tests.support import built
 

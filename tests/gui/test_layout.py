@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QAbstractButton, QComboBox, QHeaderView, QLabel, Q
 from pytest import approx
 
 from svmviz.formats import lesson_file
-from svmviz.gui.lesson_bar import BUILT_IN
 from svmviz.gui.menus import EQUAL_AXES
 from svmviz.gui.plot.arrangement import pane_boxes
 from svmviz.scene.datasets import catalog
+from svmviz.scene.lessons.lesson import BUILT_IN
 from svmviz.scene.view_state import OVERLAYS, TABS
 from tests.support import built, scene_of
 

@@ -11,9 +11,9 @@ from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_a
 from PySide6.QtCore import QCoreApplication, QEvent, Qt
 
 from svmviz.formats import lesson_file
-from svmviz.gui.lesson_bar import BUILT_IN
 from svmviz.gui.plot.tools import TOOLS
 from svmviz.scene.datasets import catalog
+from svmviz.scene.lessons.lesson import BUILT_IN
 from svmviz.scene.scene import Saved
 from svmviz.scene.view_state import OVERLAYS, TABS
 from svmviz.svm.kernels.catalog import KERNELS

@@ -8,9 +8,9 @@ from pytest import approx
 
 from svmviz.formats import lesson_file
 from svmviz.gui.common import dialogs
-from svmviz.gui.lesson_bar import BUILT_IN
 from svmviz.gui.view3d.painter import Painter3D
 from svmviz.scene import edits
+from svmviz.scene.lessons.lesson import BUILT_IN
 from svmviz.scene.settings import configure, panes
 from svmviz.scene.view_state import TABS
 from svmviz.svm import interrupts

@@ -8,8 +8,8 @@ from svmviz import cli
 from svmviz.formats import lesson_file
 from svmviz.formats.scenes import scene_file
 from svmviz.gui.export import figure_files
-from svmviz.gui.lesson_bar import BUILT_IN
 from svmviz.gui.window import Window
+from svmviz.scene.lessons.lesson import BUILT_IN
 from svmviz.scene.scene import Saved
 from svmviz.scene.settings import configure, panes
 from svmviz.scene.view_state import Camera, ViewState

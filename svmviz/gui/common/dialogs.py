@@ -82,10 +82,11 @@ def tell(text: str) -> None:
     _ask(None, text, Answer.Ok)
 
 
-def ask_about_changed_file(parent: QWidget, name: str) -> ChangedFileAnswer:
+def ask_about_changed_file(parent: QWidget, name: str, can_undo: bool = True) -> ChangedFileAnswer:
+    your_version = "Undo brings your version back" if can_undo else "your version is lost"
     text = (
         f"{name} has changed on disk since your version was opened or saved.\n\n"
-        "Reload opens the file as it is now, and Undo brings your version back. "
+        f"Reload opens the file as it is now, and {your_version}. "
         "Overwrite replaces the file, and its changes are lost."
     )
     box = _message_box(parent, text, Answer.NoButton)

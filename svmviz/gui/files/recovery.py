@@ -14,21 +14,28 @@ from typing import NamedTuple, TypeAlias
 from PySide6.QtCore import QLockFile, QObject, QSysInfo, QTimer
 
 from svmviz.errors import InputError
+from svmviz.formats import lesson_copy
 from svmviz.formats.scenes import recovery_copy
 from svmviz.formats.scenes.recovery_copy import RecoveryCopy
 from svmviz.gui.common import folders
 from svmviz.gui.common.jobs import JobRunner, LatestJob
 from svmviz.gui.document import Document
+from svmviz.gui.lessons.lesson_document import LessonDocument
+from svmviz.scene.lessons.lesson import FiledLesson
 
-_COPIES = "[0-9]*.svmviz"
 _DELAY_MS = 400  # A run of quick edits shares one copy, and a crash loses under half a second.
-_Copies: TypeAlias = dict[Path, RecoveryCopy]  # by the file that holds each
+_Copies: TypeAlias = dict[Path, RecoveryCopy | FiledLesson]  # by the file that holds each
 
 
 class _Restored(NamedTuple):
     copies: list[RecoveryCopy]
+    lessons: dict[Path, FiledLesson]  # by the folder that holds each
     problems: list[str]
-    folders_to_keep: set[Path]  # Each holds a copy that could be neither read nor moved.
+    folders_to_keep: set[Path]  # Each holds a copy that could not be taken up.
+
+
+def _copies_in(folder: Path) -> list[Path]:
+    return [*folder.glob("[0-9]*.svmviz"), *folder.glob(lesson_copy.NAME)]
 
 
 def _lock_of(folder: Path) -> QLockFile:
@@ -63,9 +70,9 @@ def _remove(claimed: dict[Path, QLockFile]) -> None:
 
 
 class Recovery(QObject):
-    def __init__(self, document: Document, runner: JobRunner) -> None:
+    def __init__(self, document: Document, lesson: LessonDocument, runner: JobRunner) -> None:
         super().__init__(document)
-        self._document, self._runner = document, runner
+        self._document, self._lesson, self._runner = document, lesson, runner
         self._backing_up = LatestJob(runner)
         self._folder = folders.state() / "recovery" / uuid.uuid4().hex
         self._own_lock = _lock_of(self._folder)
@@ -78,23 +85,29 @@ class Recovery(QObject):
         self._timer.timeout.connect(self._back_up)
         self._document.settled.connect(self._soon)
         self._document.view_changed.connect(self._soon)
+        self._lesson.changed.connect(self._soon)
 
     def _soon(self) -> None:
         if not self._timer.isActive():  # Steady editing must not put it off for ever.
             self._timer.start()
 
-    def _is_written(self, path: Path, copy: RecoveryCopy) -> bool:
-        return path in self._written and copy.same_as(self._written[path])
+    def _is_written(self, path: Path, copy: RecoveryCopy | FiledLesson) -> bool:
+        written = self._written.get(path)
+        if isinstance(copy, RecoveryCopy) and isinstance(written, RecoveryCopy):
+            return copy.same_as(written)
+        return copy == written
 
     def _back_up(self) -> None:
         if self._backing_up.running:  # What is left to write depends on how that one ends.
             self._soon()
             return
         drafts = self._document.drafts
-        wanted = {
+        wanted: _Copies = {
             self._folder / f"{draft.number}.svmviz": RecoveryCopy(draft.saved, drafts.home(draft))
             for draft in drafts.unsaved()
         }
+        if self._lesson.is_unsaved:
+            wanted[self._folder / lesson_copy.NAME] = self._lesson.filed
         up_to_date = wanted.keys() == self._written.keys() and all(
             self._is_written(path, copy) for path, copy in wanted.items()
         )
@@ -116,11 +129,16 @@ class Recovery(QObject):
             if self._closed:
                 return wanted
             for path, copy in wanted.items():
-                if not self._is_written(path, copy):
-                    self._lock_own_folder()
+                if self._is_written(path, copy):
+                    continue
+                self._lock_own_folder()
+                if isinstance(copy, RecoveryCopy):
                     recovery_copy.write(path, copy)
+                else:
+                    lesson_copy.write(path, copy)
+            stems = {path.stem for path in wanted}
             for path in self._folder.glob("[0-9]*"):
-                if path.with_suffix(".svmviz") not in wanted:
+                if path.stem not in stems:
                     # Windows may hold it open. The next backup tries again.
                     with suppress(OSError):
                         path.unlink()
@@ -138,15 +156,15 @@ class Recovery(QObject):
             )
 
     def claim_orphans(self) -> list[Path]:
-        """The scenes that dead windows left, oldest first. No other window will be offered them."""
+        """The copies that dead windows left, oldest first. No other window will be offered them."""
         ours = {self._folder, *self._orphans, *self._restored}
         for folder in self._folder.parent.glob("*/"):
-            if folder not in ours and any(folder.glob(_COPIES)):
+            if folder not in ours and _copies_in(folder):
                 lock = _claim(folder)
                 if lock is not None:
                     self._orphans[folder] = lock
         return sorted(
-            (path for folder in self._orphans for path in folder.glob(_COPIES)),
+            (path for folder in self._orphans for path in _copies_in(folder)),
             key=lambda path: path.stat().st_mtime,
         )
 
@@ -155,25 +173,34 @@ class Recovery(QObject):
         self._runner.run(partial(self._read, self.claim_orphans()), self._take_up, self._failed)
 
     def _read(self, paths: list[Path]) -> _Restored:
-        restored = _Restored([], [], set())
+        restored = _Restored([], {}, [], set())
         for path in paths:
+            is_lesson = path.name == lesson_copy.NAME
             try:
-                restored.copies.append(recovery_copy.read(path))
+                if is_lesson:
+                    restored.lessons[path.parent] = lesson_copy.read(path)
+                else:
+                    restored.copies.append(recovery_copy.read(path))
             except InputError as error:
                 try:
                     kept = path.replace(folders.state() / f"damaged-{path.name}")
                 except OSError:
                     kept = path
                     restored.folders_to_keep.add(path.parent)
+                kind = "lesson" if is_lesson else "scene"
                 restored.problems.append(
-                    f"One scene could not be restored, and is kept as {kept}. {error}"
+                    f"One {kind} could not be restored, and is kept as {kept}. {error}"
                 )
         return restored
 
     def _take_up(self, restored: _Restored) -> None:
-        copies, problems, folders_to_keep = restored
+        copies, lessons, problems, folders_to_keep = restored
         for copy in copies:
             self._document.load(copy.saved, copy.home, recovered=True)
+        for folder, lesson in lessons.items():
+            if not self._lesson.restore(lesson):
+                folders_to_keep.add(folder)
+                problems.append("Another lesson is kept, and will be offered at the next start.")
         for folder in set(self._orphans) - folders_to_keep:
             self._restored[folder] = self._orphans.pop(folder)
         self._back_up()

@@ -1,44 +1,33 @@
 """Playing a lesson: its caption, and the user's own work set safely aside."""
 
-import tomllib
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QBoxLayout, QFrame, QMenu
 
-from svmviz.gui.common import dialogs
 from svmviz.gui.common.jobs import JobRunner, LatestJob
 from svmviz.gui.common.widgets import (
     button,
     column,
     enable,
     label,
-    literal,
     row,
     shrinkable,
 )
 from svmviz.gui.document import Document
+from svmviz.gui.lessons.caption import Caption
+from svmviz.gui.lessons.lesson_document import read
 from svmviz.scene.drafts import Draft
+from svmviz.scene.lessons.lesson import Lesson, LessonStep
 from svmviz.scene.view_state import ViewState
 from svmviz.scene.work import Work
-
-if TYPE_CHECKING:
-    from svmviz.formats.lesson_file import Lesson, LessonStep
-
-BUILT_IN = sorted((Path(__file__).parents[1] / "scene" / "lessons").glob("*.toml"))
-
-
-def _load(path: Path) -> "Lesson":
-    from svmviz.formats import lesson_file
-
-    return lesson_file.load(path)
 
 
 class LessonBar(QFrame):
     playing = Signal(bool)
+    ended_by_user = Signal()
 
     def __init__(self, document: Document, runner: JobRunner) -> None:
         super().__init__()
@@ -46,12 +35,13 @@ class LessonBar(QFrame):
         self._document = document
         self._reading = LatestJob(runner)
         self.lesson: Lesson | None = None
+        self.path: Path | None = None  # of the lesson, unless it is the one being made
         self.place = 0
         self._own_work: Work | None = None  # the user's, which waits until the lesson ends
         self.title = shrinkable(label(role="title"))
         self.count = label(role="muted")
-        self.caption = label(role="caption", wrap=True)
-        self.task = label(role="muted", wrap=True)
+        self.caption = Caption("caption", runner)
+        self.task = Caption("muted", runner)
         self.back = button(
             "Previous step", "Previous step (Page Up)", partial(self.turn, -1), "flat", "left"
         )
@@ -59,7 +49,7 @@ class LessonBar(QFrame):
         self.end = button(
             "End the lesson",
             "End the lesson, and go back to your own work",
-            self.finish,
+            self._end,
             "flat",
             "close",
         )
@@ -71,7 +61,6 @@ class LessonBar(QFrame):
         self.hide()
         self._document.opening.connect(self.finish)
         self.menu = QMenu("&Lessons", self)
-        self.menu.aboutToShow.connect(self._fill_menu)
 
     def set_narrow(self, narrow: bool) -> None:
         """The buttons stand above a narrow caption, and beside a wide one."""
@@ -82,44 +71,37 @@ class LessonBar(QFrame):
         self._controls.setStretchFactor(self.title, 1 if narrow else 0)
         self.title.setVisible(narrow)
 
-    def _fill_menu(self) -> None:
-        if self.menu.isEmpty():
-            for number, path in enumerate(BUILT_IN, 1):
-                title = tomllib.loads(path.read_text(encoding="utf-8"))["title"]
-                self.menu.addAction(f"{number}. {literal(title)}", partial(self.open, path))
-            self.menu.addSeparator()
-            self.menu.addAction("Open a lesson…", self._ask)
-
-    def _ask(self) -> None:
-        path = dialogs.ask_open_path(self, "Open a lesson", "Lessons (*.toml)")
-        if path:
-            self.open(path)
-
     def open(self, path: Path) -> None:
         self._reading.start(
-            partial(_load, path),
-            self.start,
+            partial(read, path),
+            lambda filed: self.start(filed.lesson, path),
             lambda error: self._document.messages.refuse(f"{path.name}: {error}"),
         )
 
-    def start(self, lesson: "Lesson") -> None:
+    def start(self, lesson: Lesson, path: Path | None = None) -> None:
         self._own_work = self._own_work or self._document.work
-        self.lesson = lesson
+        self.lesson, self.path = lesson, path
         self.show()
         self.playing.emit(True)
         self._go(0, last=None)
 
     def _advance(self) -> None:
         if self.lesson and self.place + 1 == len(self.lesson.steps):
-            self.finish()
+            self._end()
         self.turn(1)
+
+    def _end(self) -> None:
+        self.finish()
+        self.ended_by_user.emit()
 
     def turn(self, count: int) -> None:
         if self.lesson and 0 <= self.place + count < len(self.lesson.steps):
             self._go(self.place + count, last=self.lesson.steps[self.place])
 
-    def _view_for(self, step: "LessonStep", last: "LessonStep | None") -> ViewState:
+    def _view_for(self, step: LessonStep, last: LessonStep | None) -> ViewState:
         """The step's view, from where the user was looking, as far as that still makes sense."""
+        if step.fixes_view:
+            return step.view
         now = self._document.view
         same_data = (
             last is not None
@@ -128,14 +110,14 @@ class LessonBar(QFrame):
         )
         return replace(step.view, camera=now.camera, region=now.region if same_data else None)
 
-    def _go(self, place: int, last: "LessonStep | None") -> None:
+    def _go(self, place: int, last: LessonStep | None) -> None:
         assert self.lesson
         steps, step = self.lesson.steps, self.lesson.steps[place]
         self.place = place
         self.title.setText(self.lesson.title)
         self.count.setText(f"{place + 1} of {len(steps)}")
-        self.caption.setText(step.caption)
-        self.task.setText(f"Try: {step.task}")
+        self.caption.display(step.caption)
+        self.task.display(f"Try: {step.task}")
         self.task.setVisible(bool(step.task))
         enable(self.back, place > 0)
         self.next.setText("Next" if place + 1 < len(steps) else "Done")
