@@ -81,7 +81,7 @@ class _Lesson(Record):
 
 
 def _placed(points: dict[str, list[tuple[float, float]]], title: str) -> Scene:
-    scene = Scene(classes=(), title=title, step=[])
+    scene = Scene(classes=(), title=title)
     for name, xy in points.items():
         scene = edits.add_class(scene, name)
         scene = edits.add_points(scene, np.array(xy, float), scene.classes[-1].key)
@@ -152,7 +152,7 @@ def _scene_for(step: _Step, earlier: list[Scene], lesson: _Lesson, folder: Path)
 def scene_for(keys: differences.Keys, earlier: list[Scene], title: str) -> Scene:
     """The scene that a step with these keys has, after steps with those scenes."""
     step = _Step.model_validate({"caption": "", **keys})
-    return _scene_for(step, earlier, _Lesson(version=2, title=title), Path())
+    return _scene_for(step, earlier, _Lesson(version=2, title=title, step=[]), Path())
 
 
 def _resolved(step: _Step, scene: Scene) -> LessonStep:
