@@ -15,7 +15,7 @@ from svmviz.gui.common import focus_ring, folders
 from svmviz.gui.common.jobs import JobRunner
 from svmviz.gui.common.messages import Kind, Message
 from svmviz.gui.common.theme import Theme, icon
-from svmviz.gui.common.widgets import STRETCH, column, holder, row, rule
+from svmviz.gui.common.widgets import STRETCH, column, holder, rule
 from svmviz.gui.document import NO_IDS, Document
 from svmviz.gui.export.exporter import Exporter
 from svmviz.gui.files.actions import Files
@@ -86,9 +86,8 @@ class Window(QMainWindow):
             before=(line_menus.dataset, line_menus.tool),
             after=(line_menus.overlays, line_menus.more, line_menus.leave),
         )
-        self.body = WindowBody(self.area, self.tab_pane, self.lessons, self.data_bar, self.line)
-        middle = row(self.teaching.editor, self.body, gap=0, grow=1)
-        whole = column(self.toolbar, middle, self.offer, self.message_bar, gap=0, grow=1)
+        self.body = WindowBody(self.area, self.tab_pane, self.teaching, self.data_bar, self.line)
+        whole = column(self.toolbar, self.body, self.offer, self.message_bar, gap=0, grow=1)
         self.setCentralWidget(holder(whole))
         self.setStatusBar(self.status)
 

@@ -4,8 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QSplitter, QWidget
 
-from svmviz.gui.common.widgets import column, holder, rule
-from svmviz.gui.lessons.bar import LessonBar
+from svmviz.gui.common.widgets import column, holder, row, rule
+from svmviz.gui.lessons.lessons import Lessons
 from svmviz.gui.panels.data_bar import DataBar
 from svmviz.gui.panels.model_line import ModelLine
 from svmviz.gui.plot_area import PlotArea
@@ -28,24 +28,27 @@ class WindowBody(QWidget):
         self,
         area: PlotArea,
         tab_pane: TabPane,
-        lessons: LessonBar,
+        lessons: Lessons,
         data_bar: DataBar,
         line: ModelLine,
     ) -> None:
         super().__init__()
-        self._tab_pane, self._lessons = tab_pane, lessons
+        self._tab_pane, self._lessons = tab_pane, lessons.bar
+        self._editor = lessons.editor
         self._data_bar, self._line = data_bar, line
         self._presenting = False
         self._shared_for: object = None
-        self._plot_column = column(data_bar, line, rule(), area, gap=0, grow=3)
+        plot_row = row(lessons.editor, area, gap=0, grow=1)
+        self._plot_column = column(data_bar, line, rule(), plot_row, gap=0, grow=3)
         self._tab_column = column(tab_pane, gap=0, grow=0)
         self._tab_side = holder(self._tab_column)
         self._split = QSplitter(childrenCollapsible=False, handleWidth=1)
         self._split.addWidget(holder(self._plot_column))
         self._split.addWidget(self._tab_side)
-        self._whole = column(lessons, self._split, gap=0, grow=1)
+        self._whole = column(lessons.bar, self._split, gap=0, grow=1)
         self.setLayout(self._whole)
         tab_pane.switched.connect(self._arrange)
+        lessons.rearranged.connect(self._arrange)
         self._arrange()
 
     def set_presenting(self, on: bool) -> None:
@@ -74,7 +77,8 @@ class WindowBody(QWidget):
 
     def _share_room(self, tab_is_open: bool, tall: bool) -> None:
         """Only when the arrangement changes, so that the divider stays where the user drags it."""
-        arrangement = tab_is_open, tall, self._presenting, self.window().size(), self.width()
+        editor_width = 0 if self._editor.isHidden() else self._editor.width()
+        arrangement = tab_is_open, tall, self._presenting, self.window().size(), editor_width
         if arrangement == self._shared_for:
             return
         self._shared_for = arrangement
@@ -83,5 +87,5 @@ class WindowBody(QWidget):
             room, pane = self.height(), round(_SHARE_BELOW * self.height())
         else:
             room = self.width()
-            pane = round(_TAB_SHARE * room) if tab_is_open else _MODEL_WIDTH
+            pane = round(_TAB_SHARE * (room - editor_width)) if tab_is_open else _MODEL_WIDTH
         self._split.setSizes([room - pane, pane])

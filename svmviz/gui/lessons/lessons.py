@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from svmviz.gui.common import dialogs
@@ -19,6 +19,8 @@ from svmviz.scene.lessons.lesson import BUILT_IN
 
 
 class Lessons(QObject):
+    rearranged = Signal()
+
     def __init__(
         self,
         window: QWidget,
@@ -91,3 +93,4 @@ class Lessons(QObject):
     def _arrange(self) -> None:
         is_playing = self.bar.lesson is not None
         self.editor.setVisible(self.made.is_open and not (self._presenting or is_playing))
+        self.rearranged.emit()
