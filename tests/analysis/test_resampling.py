@@ -45,7 +45,7 @@ def test_moving_points_leaves_the_draws_alone():
     assert (resampled_rows(scene, 0) != resampled_rows(scene, 1)).any()
 
 
-@pytest.mark.parametrize("name", ["moons", "three-classes", "iris"])
+@pytest.mark.parametrize("name", ["moons", "three-classes", "wine"])
 @pytest.mark.parametrize("kind", TYPES)
 def test_every_type_of_model_is_resampled(kind, name, monkeypatch):
     monkeypatch.setattr(resampling, "RESAMPLES", 2)

@@ -36,7 +36,7 @@ def test_resampled_boundaries_are_drawn_and_hidden_with_the_answer(user):
 
 
 def test_the_margin_view_says_why_it_has_neither_overlay(user):
-    user.load(built("iris"))
+    user.load(built("wine"))
     switch_on(user, "hulls")
     switch_on(user, "resampled")
     assert "Choose Slice to see the resampled boundaries." in legend_of(user)
