@@ -7,7 +7,7 @@ import numpy as np
 
 from svmviz.analysis.fit import NO_ALPHA, Fit, missing, training_data
 from svmviz.analysis.records import Cursor, Notice
-from svmviz.arrays import Floats, Ints
+from svmviz.arrays import Bools, Floats, Ints
 from svmviz.errors import InputError
 from svmviz.scene.scene import Scene
 from svmviz.svm.dual.certificate import certify
@@ -29,6 +29,7 @@ class Update:
     numbers: tuple[int, int]  # that the user knows those points by
     chosen: bool  # by the learner
     signs: tuple[float, float]
+    targets: tuple[float, float]  # what E measures f against, which in C-SVC is y
     bounds: tuple[float, float]
     errors: tuple[float, float]  # E, before the step
     kernel: tuple[float, float, float]  # Kᵢᵢ, Kⱼⱼ, Kᵢⱼ
@@ -38,8 +39,18 @@ class Update:
     old: tuple[float, float]
     new: tuple[float, float]
     offsets: tuple[float, float]  # b₁ and b₂
+    old_b: float
     b: float
     interval: tuple[float, float]  # for b; one point if any α is free
+
+
+@dataclass(frozen=True, eq=False)
+class Multipliers:
+    """The whole α, in the order of the points. Regression's α* follow its α."""
+
+    values: Floats
+    numbers: Ints  # of their points
+    starred: Bools
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,8 +60,25 @@ class StepReport:
     ended: bool  # this variant's `length` is final
     exploring: bool  # there is more to find out, about either variant
     update: Update | None
+    multipliers: Multipliers
     violators: Ints  # rows
     curves: dict[Variant, tuple[Iteration, ...]]
+
+
+def _shift(state: State) -> float:
+    """The solver centres explicit features and targets. Adding this gives the textbook's b."""
+    space, level = state.space, state.problem.level
+    if not space.explicit or space.centre is None:
+        return level
+    return level - float(space.centre @ (state.points @ state.beta))
+
+
+def _multipliers(machine: Machine, fit: Fit) -> Multipliers:
+    problem = machine.problem
+    starred = (problem.sign < 0) & machine.settings.regresses
+    order = np.lexsort((problem.owner, starred))
+    numbers = fit.scene.points.numbers[fit.rows_of(machine)[problem.owner[order]]]
+    return Multipliers(np.abs(machine.state.beta[order]), numbers, starred[order])
 
 
 def _update(before: State, after: Machine, pair: tuple[int, int], fit: Fit, chosen: bool) -> Update:
@@ -69,7 +97,7 @@ def _update(before: State, after: Machine, pair: tuple[int, int], fit: Fit, chos
         0.0 if before.space.centre is None else before.space.centre[:, None]
     )
     k = before.space.matrix(points.copy(), points.copy())
-    shift = (after.function.intercept - after.function.offset) / after.scale + problem.level
+    shift = _shift(state)
 
     def both(values: Floats) -> tuple[float, float]:
         return float(values[i]), float(values[j])
@@ -81,6 +109,7 @@ def _update(before: State, after: Machine, pair: tuple[int, int], fit: Fit, chos
         numbers=(int(numbers[row_i]), int(numbers[row_j])),
         chosen=chosen,
         signs=both(problem.sign),
+        targets=both(problem.target + problem.level),
         bounds=both(problem.bound),
         errors=both(offset - before.residual),
         kernel=(k[0, 0], k[1, 1], k[0, 1]),
@@ -90,6 +119,7 @@ def _update(before: State, after: Machine, pair: tuple[int, int], fit: Fit, chos
         old=both(np.abs(before.beta)),
         new=both(np.abs(state.beta)),
         offsets=both(state.residual + shift),
+        old_b=offset + _shift(before),
         b=after.verdict.certificate.offsets[group] + shift,
         interval=(low_b + shift, high_b + shift),
     )
@@ -180,6 +210,7 @@ class SceneSteps:
             ended=stepper.ended,
             exploring=not all(each.ended for each in steppers),
             update=update,
+            multipliers=_multipliers(machine, fit),
             violators=np.unique(rows[self._problem.owner[stepper.violators(after.state)]]),
             curves={each.variant: tuple(each.curve) for each in steppers},
         )

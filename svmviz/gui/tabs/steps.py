@@ -1,16 +1,20 @@
 """The Steps tab: SMO under the learner's control, and the QP solver's log."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtGui import QGuiApplication, QKeySequence, QShortcut
+from PySide6.QtWidgets import QMenu
 
 from svmviz.analysis.explain.prose import Block, Grid, Paragraph, tex
 from svmviz.analysis.explain.step_text import describe_step
 from svmviz.analysis.records import Cursor
 from svmviz.analysis.requests import Result
+from svmviz.formats.exports.typeset import as_latex, as_markdown, as_text
 from svmviz.gui.common.chart import Chart, Series
 from svmviz.gui.common.theme import icon
 from svmviz.gui.common.widgets import (
@@ -38,6 +42,7 @@ if TYPE_CHECKING:
 _LEAST_TEXT_HEIGHT = 200  # pixels. With less room than this, the tab scrolls.
 _END = 10**9
 _SPEEDS = {speed: f"{speed:,} / s" for speed in (1, 3, 10, 30, 300, 3000)}
+_COPY_FORMATS = {"As Markdown": as_markdown, "As LaTeX": as_latex, "As text": as_text}
 _COLOURS = {"smo": STYLES[4].colour, "simplified": STYLES[2].colour, "qp": STYLES[4].colour}
 
 
@@ -48,6 +53,7 @@ class StepsTab(Tab):
         super().__init__(area)
         self._scene, self._first = self.document.shown, -1
         self._curves: object = None
+        self._blocks_to_copy: Callable[[], list[Block]] = list
         self._open = self._restarted = False
         self.variant = Segments({
             "smo": ("SMO", "Picks the pair that gains most"),
@@ -90,7 +96,12 @@ class StepsTab(Tab):
         pictures = row(self.box, self.chart, gap=10)
         pictures.setStretch(0, 2)
         pictures.setStretch(1, 3)
-        top = row(self.variant, STRETCH)
+        self.copy = button("Copy", "Copy this step", role="menu")
+        menu = QMenu(self.copy)
+        for name, write in _COPY_FORMATS.items():
+            menu.addAction(name, partial(self.copy_as, write))
+        self.copy.setMenu(menu)
+        top = row(self.variant, STRETCH, self.copy)
         body = column(top, self.controls, self.text, pictures, margins=(12, 8, 12, 6))
         body.setStretchFactor(self.text, 3)
         body.setStretchFactor(pictures, 2)
@@ -121,6 +132,9 @@ class StepsTab(Tab):
 
     def shut_down(self) -> None:
         self.text.shut_down()
+
+    def copy_as(self, write: Callable[[Sequence[Block]], str]) -> None:
+        QGuiApplication.clipboard().setText(write(self._blocks_to_copy()))
 
     def choose(self, variant: str) -> None:
         self.variant.display(variant)
@@ -270,13 +284,14 @@ class StepsTab(Tab):
             )
             self._plot(dict(report.curves.items()))
             self.chart.mark(report.cursor.step or None)
-            blocks = describe_step(report)
+            blocks = describe_step(report, abridged=True)
             if self._restarted:
                 blocks.insert(0, Paragraph("The scene was edited, so the run has started again."))
         elif self.variant.value == "qp":
             blocks = self._qp_blocks(result)
         elif result.request.cursor and result.fit.refusal:
             blocks = [Paragraph("@", (result.fit.refusal.text,))]
+        self._blocks_to_copy = partial(describe_step, report) if report else blocks.copy
         self.text.display(blocks, self.area.theme.tab_look)
 
 
