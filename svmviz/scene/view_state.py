@@ -39,7 +39,7 @@ OVERLAYS = {
 HIDE_ANSWER = "no-model"
 # Only these are shown while the answer is hidden, so that a new overlay or tab cannot give it away.
 _OVERLAYS_WITHOUT_ANSWER = frozenset({HIDE_ANSWER, "line", "numbers", "no-legend"})
-_TABS_WITHOUT_ANSWER = frozenset({None, "points", "check"})
+_TABS_WITHOUT_ANSWER = frozenset({None, "points", "check", "loss"})
 
 
 class TabEntry(NamedTuple):
@@ -58,9 +58,13 @@ TABS = {
     "worked": TabEntry(
         "solution.worked", "Worked solution", "The whole calculation, as in a textbook", True
     ),
+    "check": TabEntry(
+        "solution.check", "Check my answer", "Type w and b, or α", True, under="worked"
+    ),
     "scores": TabEntry(
         "scoring.scores", "Scores", "Scores, the confusion matrix and the ROC curve"
     ),
+    "loss": TabEntry("scoring.loss", "Loss", "What each point costs the model", under="scores"),
     "tune": TabEntry("tune", "Tune", "Search C, γ and ε by cross-validation"),
     "paths": TabEntry("alpha_paths", "Paths of α", "Each point's α as C rises", True, under="tune"),
 }

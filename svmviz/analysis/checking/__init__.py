@@ -1,0 +1,1 @@
+"""Checking a learner's answer, without giving the right one away."""
