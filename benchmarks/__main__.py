@@ -9,6 +9,7 @@ import tempfile
 PARTS = (
     "frames",
     "views",
+    "typed_kernels",
     "stalls",
     "stop",
     "launch",

@@ -77,9 +77,9 @@ class Document(QObject):
         return self.view != before
 
     def change_view(self, **changes: Any) -> None:
-        kernel_before = panes.shown_in(self.scene, self.view, 0).settings.kernel
+        settings_before = panes.shown_in(self.scene, self.view, 0).settings
         if self._store_view(replace(self.view, **changes)):
-            if panes.shown_in(self.scene, self.view, 0).settings.kernel != kernel_before:
+            if panes.shown_in(self.scene, self.view, 0).settings != settings_before:
                 self.changed.emit()
             self.view_changed.emit()
 

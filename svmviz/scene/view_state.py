@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple, TypeAlias
 
 from svmviz.errors import InputError
+from svmviz.svm.kernels.typed.parser import parse_map
 
 Region: TypeAlias = tuple[float, float, float, float]  # left, right, bottom, top
 Line: TypeAlias = tuple[tuple[float, float], tuple[float, float]]  # two points on it
@@ -60,6 +61,9 @@ TABS = {
     ),
     "check": TabEntry(
         "solution.check", "Check my answer", "Type w and b, or α", True, under="worked"
+    ),
+    "matrix": TabEntry(
+        "solution.matrix", "Kernel matrix", "The kernel matrix and its eigenvalues", under="worked"
     ),
     "scores": TabEntry(
         "scoring.scores", "Scores", "Scores, the confusion matrix and the ROC curve"
@@ -118,12 +122,15 @@ class ViewState:
     equal_axes: bool = True  # one scale across and up, so that distances and angles are true
     line: Line | None = None  # the learner's line; None lays it across the region
     camera: Camera | None = None  # None takes the angle that shows the separation
-    feature_map: str = "bowl"
+    feature_map: str = "bowl"  # one of FEATURE_MAPS, or three typed terms with commas
     projection: str = "margin"  # It matters only for a model of more than two features.
 
     def __post_init__(self) -> None:
         _check_name("view", self.view, VIEWS)
-        _check_name("feature map", self.feature_map, FEATURE_MAPS)
+        if "," in self.feature_map:
+            parse_map(self.feature_map)
+        else:
+            _check_name("feature map", self.feature_map, FEATURE_MAPS)
         _check_name("projection", self.projection, PROJECTIONS)
         for overlay in sorted(self.overlays):
             _check_name("overlay", overlay, OVERLAYS)

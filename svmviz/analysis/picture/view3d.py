@@ -13,6 +13,9 @@ from svmviz.scene.scene import Scene
 from svmviz.scene.settings.panes import lifted
 from svmviz.scene.slicing import passes_through
 from svmviz.scene.view_state import FEATURE_MAPS
+from svmviz.svm.kernels.feature_maps import MAP_KERNELS
+from svmviz.svm.kernels.typed.parser import parse_map
+from svmviz.svm.kernels.typed.writing import as_text
 
 if TYPE_CHECKING:
     from svmviz.analysis.fit import Fit
@@ -191,7 +194,8 @@ def _section(normal: Floats, offset: float) -> Floats:
 def _mapped(scene: Scene, xy: Floats) -> Floats:
     """Positions on the plot, under the feature map that is the scene's kernel."""
     columns = scene.scaled(xy).reshape(-1, 2).T
-    return scene.settings.kernel_function.features(columns).T.reshape(*xy.shape[:-1], 3)
+    features = scene.settings.kernel_function.features(columns).T.reshape(*xy.shape[:-1], 3)
+    return np.where(np.isfinite(features), features, np.nan)  # Infinities would warn in each sum.
 
 
 def _feature_name(term: str, floor: tuple[Axis, Axis], standardized: bool) -> str:
@@ -203,8 +207,22 @@ def _feature_name(term: str, floor: tuple[Axis, Axis], standardized: bool) -> st
     return f"{text}, standardized" if standardized else text
 
 
+def _typed_names(scene: Scene) -> list[str]:
+    """The terms of a typed map, in the columns' own names where they have any."""
+    columns = zip(("x1", "x2"), scene.axes, strict=True)
+    names = {name: title if len(title) == 1 else f"({title})" for name, title in columns if title}
+    remark = ", standardized" if scene.scaling else ""
+    return [as_text(term, names) + remark for term in parse_map(scene.settings.formula)]
+
+
+def _map_text(name: str) -> str:
+    return MAPS.get(name) or f"({', '.join(map(as_text, parse_map(name)))})"
+
+
 def _lifted_axes(scene: Scene, frame: Frame, low: Floats, high: Floats) -> tuple[Axis, ...]:
     """A feature that is a column itself keeps the column's axis."""
+    if scene.settings.kernel not in FEATURE_MAPS:
+        return tuple(map(Axis, _typed_names(scene), low, high))
     floor = _floor_axes(scene, frame)
     columns = dict(zip("xy", floor, strict=True))
     return tuple(
@@ -222,7 +240,7 @@ def lift(fit: "Fit", name: str) -> Geometry3D:
     if not fit.scene.draws_its_inputs:
         return Geometry3D("A feature map takes two numbers. Train on two such columns to see one.")
     scene = lifted(fit.scene, name)
-    if scene.settings.kernel != name:
+    if scene.settings.kernel not in MAP_KERNELS:
         return Geometry3D(
             "The feature map shows how an SVM parts two classes. Choose C-SVC or ν-SVC."
         )
@@ -236,7 +254,7 @@ def lift(fit: "Fit", name: str) -> Geometry3D:
     frame, xs, ys, rows = _floor_grid(fit)
     grid = np.stack(np.meshgrid(xs, ys), axis=-1)
     features = _mapped(scene, scene.xy[rows])
-    low, high = features.min(axis=0), features.max(axis=0)
+    low, high = np.nanmin(features, axis=0), np.nanmax(features, axis=0)
     middle = (low + high) / 2
     half = np.where(high > low, _ROOM * (high - low), np.maximum(1.0, np.abs(middle)))
     if name == "bowl":
@@ -247,7 +265,7 @@ def lift(fit: "Fit", name: str) -> Geometry3D:
         inside_cube: Floats = (_mapped(scene, xy) - middle) / half
         return inside_cube
 
-    caption = f"Each point is mapped to {MAPS[name]}. "
+    caption = f"Each point is mapped to {_map_text(name)}. "
     geometry = Geometry3D(
         caption + (fit.notice.text if fit.notice else ""),
         mesh=raised(grid[::_FINE, ::_FINE]),
@@ -266,7 +284,8 @@ def lift(fit: "Fit", name: str) -> Geometry3D:
         return geometry
     # f is linear in the features, so its value at any one point gives b.
     w = machine.coefficients @ _mapped(scene, scene.xy[fit.rows_of(machine)])
-    b = float(fit.decide(scene.xy[rows[:1]])[0] - w @ features[0])
+    trained_on = scene.xy[fit.rows_of(machine)[:1]]
+    b = float(fit.decide(trained_on)[0] - w @ _mapped(scene, trained_on)[0])
     b -= fit.threshold
     errors = int(fit.wrong[fit.rows_of(machine)].sum())
     outcome = f"with {counted(errors, 'error')}" if errors else "with no errors"

@@ -177,9 +177,9 @@ def as_text(fit: Fit, metric: Metric | None = None, validation: Validation | Non
         *_data_rows(scene),
         ("Model", f"{scene.settings.kind.title}, {describe_settings(scene)}".rstrip(", ")),
     ]
-    rows.append(
-        ("Status", fit.model.verdict.status + (f". {fit.notice.text}" if fit.notice else ""))
-    )
+    verdict = fit.model.verdict
+    reason = fit.notice.text if fit.notice else verdict.message
+    rows.append(("Status", f"{verdict.status}. {reason}" if reason else verdict.status))
     if len(fit.conflict):
         rows.append(("In conflict", f"points {point_titles(scene, fit.conflict[:20])}"))
     rows += [(capitalized(f.label), f.value) for f in _statistics(fit, metric, validation)]

@@ -7,6 +7,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QLayout, QWidget
 
 from svmviz.gui.common.widgets import STRETCH, Choice, column, holder, row
+from svmviz.gui.panels.kernel_field import KernelField
 from svmviz.gui.panels.parameter import ParameterControl
 from svmviz.gui.plot_area import PlotArea
 from svmviz.scene.settings import switches
@@ -42,6 +43,8 @@ class ModelLine(QWidget):
         self.kernel.chosen.connect(
             lambda name: document.edit("Change kernel", partial(switches.to_kernel, kernel=name))
         )
+        self.typed = KernelField(document, with_hint=False)
+        self.kernel.chosen.connect(self.typed.invite)
         self.parameters = {
             name: ParameterControl(document, name, inline=True) for name in PARAMETERS
         }
@@ -49,7 +52,7 @@ class ModelLine(QWidget):
         self._buttons = (*before, self.type, self.kernel, *after)
         self._first = row(*before, self.type, self.kernel, STRETCH, *after, gap=_GAP)
         self._sliders_place = len(before) + 2
-        self._lines = column(self._first, self._sliders, gap=3, margins=(8, 4, 8, 5))
+        self._lines = column(self._first, self.typed, self._sliders, gap=3, margins=(8, 4, 8, 5))
         self._lines.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
         self._sliders_line: QBoxLayout = self._lines
         self.setLayout(self._lines)
@@ -76,6 +79,7 @@ class ModelLine(QWidget):
         self.type.display(settings.type)
         self.kernel.display(settings.kernel)
         self.kernel.setVisible(settings.is_svm)
+        self.typed.display(settings)
         for name, parameter in self.parameters.items():
             parameter.setVisible(name in settings.parameters)
             if name in settings.parameters:

@@ -22,6 +22,7 @@ from svmviz.gui.common.widgets import (
     shrinkable,
 )
 from svmviz.gui.document import Document
+from svmviz.gui.panels.kernel_field import KernelField
 from svmviz.gui.panels.parameter import ParameterControl
 from svmviz.numerals import class_label
 from svmviz.scene import edits
@@ -56,6 +57,8 @@ class ModelPanel(QWidget):
         self.kernel.chosen.connect(
             lambda name: document.edit("Change kernel", partial(switches.to_kernel, kernel=name))
         )
+        self.typed = KernelField(document, with_hint=True)
+        self.kernel.chosen.connect(self.typed.invite)
         self.formula = label(role="formula")
         self.formula.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.hard = check_box("Hard margin", "Allow no slack at all: C = ∞", self._harden)
@@ -83,6 +86,7 @@ class ModelPanel(QWidget):
                 self.type,
                 self.kernel,
                 self.formula,
+                self.typed,
                 *self.parameters.values(),
                 self.unfold,
                 self.more,
@@ -186,8 +190,10 @@ class ModelPanel(QWidget):
         self._shown = state
         self._soft_cost = settings.C if math.isfinite(settings.C) else self._soft_cost
         self.type.display(settings.type)
-        for control in (self.kernel, self.formula, self._solver_row):
+        for control in (self.kernel, self._solver_row):
             control.setVisible(settings.is_svm)
+        self.typed.display(settings)
+        self.formula.setVisible(settings.is_svm and self.typed.isHidden())
         self.kernel.setPlaceholderText("The feature map's kernel")
         self.kernel.setEnabled(settings.kernel in KERNELS)
         self.kernel.display(settings.kernel)
@@ -196,9 +202,9 @@ class ModelPanel(QWidget):
             parameter.setVisible(name in settings.parameters)
             if name in settings.parameters:
                 parameter.refresh()
-        self.hard.setVisible(
-            settings.kind.has_hard_margin and (settings.hard or settings.kernel_function.convex)
-        )
+        kernel = settings.kernel_function
+        may_be_hard = settings.hard or kernel.convex or kernel.tested_on_points
+        self.hard.setVisible(settings.kind.has_hard_margin and may_be_hard)
         self.hard.setChecked(settings.hard)
         self.solver.display(settings.solver)
         self.standardize.setChecked(scene.scaling is not None)

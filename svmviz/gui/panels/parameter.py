@@ -8,8 +8,18 @@ from PySide6.QtWidgets import QWidget
 
 from svmviz.gui.common.jobs import JobRunner, LatestJob
 from svmviz.gui.common.theme import icon
-from svmviz.gui.common.widgets import STRETCH, NumberField, Slider, button, column, label, row
+from svmviz.gui.common.widgets import (
+    STRETCH,
+    NumberField,
+    Slider,
+    button,
+    column,
+    described,
+    label,
+    row,
+)
 from svmviz.gui.document import Document, Edit
+from svmviz.numerals import show
 from svmviz.scene.settings.configure import with_settings
 from svmviz.scene.settings.scales import Scale, scale_for
 from svmviz.svm.parameters import PARAMETERS
@@ -18,6 +28,8 @@ _NOTCHES = 900
 _DIGITS, _INLINE_DIGITS = 8, 4  # A field has room for this many, and grows for more.
 _INLINE_SLIDER = 56, 220  # its least and greatest length, in pixels
 _SWEEP_SECONDS = 7.0
+_SIGMA_GAP = 5  # pixels
+_WIDEST_SIGMA = "σ = 0.0000"  # Room is kept for this, so that a slider beside it keeps its length.
 
 
 class ParameterControl(QWidget):
@@ -59,16 +71,21 @@ class ParameterControl(QWidget):
         self._sweep.timeout.connect(self._sweep_on)
         document.settled.connect(self._end_sweep)
         self.low, self.high = label(role="hint"), label(role="hint")
+        self.sigma = described(label(role="hint"), "σ", "The Gaussian's width: γ = 1 / (2σ²)")
+        self.sigma.hide()
         symbol = label(wording.symbol, "symbol")
         if inline:
             self.slider.setMinimumWidth(_INLINE_SLIDER[0])
             self.slider.setMaximumWidth(_INLINE_SLIDER[1])
-            line = row(symbol, self.play, self.slider, 4, self.field, STRETCH, gap=1)
+            line = row(symbol, self.play, self.slider, 4, self.field, self.sigma, STRETCH, gap=1)
+            self.sigma.setIndent(_SIGMA_GAP)
             line.setStretchFactor(self.slider, 100)
             self.setLayout(column(line, self.complaint, gap=1))
         else:
             ends = [row(self.low, STRETCH, self.high)] if any(wording.ends) else []
-            top = row(symbol, self.play, STRETCH, *([extra] if extra else []), self.field)
+            top = row(
+                symbol, self.play, self.sigma, STRETCH, *([extra] if extra else []), self.field
+            )
             self.setLayout(column(top, self.complaint, self.slider, *ends, gap=1))
         self.play.setVisible(wording.logarithmic)
 
@@ -98,6 +115,14 @@ class ParameterControl(QWidget):
         value = getattr(settings, self.name)
         self.field.display(value)
         self.slider.display(round(_NOTCHES * self.scale.share_of(value)))
+        if self.name == "gamma":
+            self._show_sigma(settings.kernel_function.sigma)
+
+    def _show_sigma(self, sigma: float | None) -> None:
+        self.sigma.setVisible(sigma is not None)
+        if sigma is not None:
+            self.sigma.setText(f"σ = {show(sigma, 3)}")
+            self.sigma.setMinimumWidth(self.sigma.fontMetrics().horizontalAdvance(_WIDEST_SIGMA))
 
     def _setting(self, value: float) -> Edit:
         return lambda scene: with_settings(

@@ -22,6 +22,7 @@ _NEWS_MS = 5000
 _OTHER_PARTS = 80  # pixels taken by the dot, the margins and the gaps
 _LINE_FIGURES = {"w": "w = {}", "Intercept b": "b = {}", "Line": "{}"}  # by their labels
 _STARTING, _TRAINING = ("Starting…", "muted"), ("Training…", "muted")
+_NOT_SEMIDEFINITE = "The kernel is not positive semidefinite"
 _WORDS = {
     "optimal": ("Optimal", "good"),
     "local": ("Local optimum", "good"),
@@ -216,13 +217,17 @@ class StatusBar(QStatusBar):
         if self._news:
             return
         presenting, picture = self.area.theme.look.scale != 1, self.area.active.picture
+        # A notice under the plot gives the reason, where there is more to say than this.
+        is_unexplained = (text, tone) == _WORDS["local"] and result and not result.notice
+        reason = _NOT_SEMIDEFINITE + _GAP if is_unexplained else ""
         if not presenting and document.view.tab is None:
             tool = TOOLS[self.area.tool]
-            self._fit_hints(tool.help.format(*names) if picture.on_plane else tool.margin_help)
+            hints = tool.help.format(*names) if picture.on_plane else tool.margin_help
+            self._fit_hints(reason + hints)
             return
         summary = self.area.validator.summary(self.area.active)
         if summary and not picture.stale:
-            self._fit_hints(_figures(summary, line_first=presenting))
+            self._fit_hints(reason + _figures(summary, line_first=presenting))
         else:
             self._fit_hints("")
 

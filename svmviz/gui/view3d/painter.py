@@ -39,7 +39,8 @@ class Painter3D:
         self._screen = Projection(camera, area)  # `paint` leaves room for the labels.
 
     def _line(self, places: Floats, inside_only: bool = False) -> None:
-        outside = (np.abs(places) > 1.001).any(axis=1) & inside_only
+        # This way round, a place where a typed map has no value is outside too.
+        outside = ~(np.abs(places) <= 1.001).all(axis=1) & inside_only
         for k, piece in enumerate(np.split(self._screen(places), np.flatnonzero(outside))):
             inside = piece[1:] if k > 0 else piece  # Each later piece starts with a place outside.
             if len(inside) > 1:

@@ -31,7 +31,6 @@ from svmviz.gui.common.theme import Look
 from svmviz.gui.common.widgets import (
     ARROWS,
     STRETCH,
-    Choice,
     Segments,
     button,
     column,
@@ -41,6 +40,7 @@ from svmviz.gui.common.widgets import (
 )
 from svmviz.gui.document import Document
 from svmviz.gui.hidden_answer import show_button
+from svmviz.gui.view3d.map_controls import MapControls
 from svmviz.gui.view3d.painter import Painter3D
 from svmviz.gui.view3d.projection import opening_camera
 from svmviz.scene.view_state import MAX_PITCH, MAX_ZOOM, MIN_PITCH, MIN_ZOOM, Camera, ViewState
@@ -174,7 +174,8 @@ class View3D(QWidget):
                 ),
             }
         )
-        self.map = Choice("Feature map", "The map that lifts the points", view3d.MAPS, "small")
+        self.map_controls = MapControls(document)
+        self.map = self.map_controls.choice
         self.replay = button("Lift again", "Lift the points again", self._rise, "flat", "play")
         self._rising = QVariantAnimation(
             self,
@@ -185,14 +186,14 @@ class View3D(QWidget):
         )
         self._rising.valueChanged.connect(self.canvas.lift_to)
         self.kind.chosen.connect(lambda name: document.change_view(view=name))
-        self.map.chosen.connect(lambda name: document.change_view(feature_map=name))
         self.setLayout(
             column(
                 row(self.kind, self.map, self.replay, STRETCH, margins=(8, 4, 8, 0)),
+                self.map_controls,
                 self.canvas,
                 row(self.caption, self._show_answer, margins=(10, 2, 10, 6), grow=0),
                 gap=4,
-                grow=1,
+                grow=2,
             )
         )
         self.kind.display("height")
@@ -212,8 +213,7 @@ class View3D(QWidget):
         if (view.view, view.feature_map) != (before.view, before.feature_map):
             lifts = view.view == "lift"
             self.kind.display(view.view)
-            self.map.display(view.feature_map)
-            self.map.setVisible(lifts)
+            self.map_controls.display(view)
             self.replay.setVisible(lifts)
             if lifts:
                 self._rise()

@@ -6,8 +6,9 @@ from typing import Any, TypeAlias
 
 from svmviz.errors import InputError
 from svmviz.scene.scene import Scene
-from svmviz.scene.view_state import ViewState
+from svmviz.scene.view_state import FEATURE_MAPS, ViewState
 from svmviz.svm.kernels.catalog import KERNELS
+from svmviz.svm.kernels.typed.feature_map import TypedMap
 from svmviz.svm.settings import Settings
 from svmviz.svm.types.catalog import TYPES
 
@@ -103,13 +104,17 @@ def scene_of(scene: Scene, pane: int) -> Scene:
 
 
 def lifted(scene: Scene, feature_map: str) -> Scene:
-    """With the kernel of that feature map. Only an SVM that classifies can take it."""
+    """With the kernel of that map, named or typed. Only an SVM that classifies can take it."""
     settings = scene.settings
-    if not (settings.is_svm and settings.classifies) or settings.kernel == feature_map:
+    if not (settings.is_svm and settings.classifies):
         return scene
     if not scene.draws_its_inputs:  # A feature map takes two numbers.
         return scene
-    return replace(scene, settings=replace(settings, kernel=feature_map))
+    if feature_map in FEATURE_MAPS:
+        mapped = replace(settings, kernel=feature_map)
+    else:
+        mapped = replace(settings, kernel=TypedMap.name, formula=feature_map)
+    return scene if mapped == settings else replace(scene, settings=mapped)
 
 
 def shown_in(scene: Scene, view: ViewState, pane: int) -> Scene:

@@ -181,6 +181,11 @@ class Kernel(ABC):
 
     lowest_coef0: ClassVar[float] = -3.0  # where the slider for r starts
 
+    @property
+    def sigma(self) -> float | None:
+        """The width σ, if textbooks write this kernel with one in place of γ."""
+        return None
+
     def starting_coef0(self) -> float:
         """The r to take when the user switches to this kernel, given the one that was set."""
         return self.coef0

@@ -35,5 +35,10 @@ class RBF(Kernel):
     def strictly_positive(self) -> bool:
         return self.gamma > 0
 
+    @property
+    def sigma(self) -> float:
+        """γ = 1 / (2σ²)."""
+        return 1 / math.sqrt(2 * self.gamma) if self.gamma else math.inf
+
     def nodes_needed(self, length: float, coordinates: Floats, weights: Floats) -> float:
         return _FEWEST_NODES + _NODES_PER_WIDTH * length * math.sqrt(self.gamma)
