@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from svmviz import console
+from svmviz import console, source_arguments
 from svmviz.cli.common import exit_status, opened, trained, write_files
 from svmviz.errors import InputError
 
@@ -12,14 +12,25 @@ SUMMARY = "print the worked solution as Markdown, or write it to a .md, .tex or 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--latex", action="store_true", help="print a LaTeX document")
+    parser.add_argument(
+        "--point",
+        action="append",
+        default=[],
+        metavar="VALUES",
+        help="work out the answer for this point, such as 3,2; it may be given several times",
+    )
     parser.add_argument("-o", "--output", type=Path, metavar="FILE", help=".md, .tex or .pdf")
 
 
 def run(arguments: argparse.Namespace) -> int:
     from svmviz.analysis.explain.worked import worked_solution
     from svmviz.formats.exports.typeset import as_latex, as_markdown
+    from svmviz.formats.tables.new_rows import typed_query
+    from svmviz.scene.queries import add_query
 
     scene = opened(arguments).scene
+    for point in arguments.point:
+        scene = add_query(scene, typed_query(scene, point, source_arguments.options(arguments)))
     output = arguments.output
     suffix = ".tex" if arguments.latex else ".md"
     if output:

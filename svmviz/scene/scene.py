@@ -29,6 +29,7 @@ class Category:
 
 
 _FIRST_TWO, _TWO_NUMBERS = ColumnPlane(), Encoding()
+COORDINATES = ("x₁", "x₂")  # across and up, wherever y is the label
 SIGNS = (Category(0, "-1"), Category(1, "+1"))
 
 
@@ -208,6 +209,16 @@ class Scene:
     def axes(self) -> tuple[str, str]:
         across, up = self.axis_columns
         return across.name, up.name
+
+    @property
+    def coordinates(self) -> tuple[str, str]:
+        """The symbols for across and up. Only in regression is the height y."""
+        return ("x", "y") if self.settings.regresses else COORDINATES
+
+    @property
+    def axis_titles(self) -> tuple[str, str]:
+        """The axes' names, or else their symbols."""
+        return self.axes if any(self.axes) else self.coordinates
 
     @property
     def is_number_line(self) -> bool:

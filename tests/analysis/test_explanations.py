@@ -29,7 +29,7 @@ def test_five_points_is_worked_to_its_line():
         r"0 & 0 & 0 & 0 & 0 \cr -2 & 0 & 0 & 4 & 4 \cr -8 & -4 & 0 & 4 & 8"
     ) in text
     assert "not unique" in text and r"\sqrt{2}" in text
-    assert text.split("\n\n")[2].startswith(r"$$w = (1, -1), \quad b = 1, \quad y = x + 1, ")
+    assert text.split("\n\n")[2].startswith(r"$$w = (1, -1), \quad b = 1, \quad x_2 = x_1 + 1, ")
 
 
 def test_xor_is_worked_in_fractions_as_a_kernel_sum():
@@ -39,7 +39,7 @@ def test_xor_is_worked_in_fractions_as_a_kernel_sum():
     )
     assert r"K = \begin{bmatrix} 9 & 1 & 1 & 1 \cr 1 & 9 & 1 & 1" in text
     assert r"\alpha = (\frac{1}{8}, \frac{1}{8}, \frac{1}{8}, \frac{1}{8})" in text
-    assert r"f(x) = -\frac{1}{8} \thinspace K(x_{1}, x)" in text and "not unique" not in text
+    assert r"f(x) = -\frac{1}{8} \thinspace K(x^{(1)}, x)" in text and "not unique" not in text
 
 
 def test_b_has_an_interval_when_no_support_vector_is_free():

@@ -53,7 +53,7 @@ def test_vertical_contours():
     fit = fit_of([(1, 0), (1, 3)], [(5, 0), (5, 3)], C=100)
     for contour, x in zip(surface(fit, FRAME, "#ffffff").contours, (3, 1, 5), strict=True):
         assert np.concatenate(contour.lines)[:, 0] == approx(x)
-    assert line_equation(*linear_form(fit)) == "x = 3"
+    assert line_equation(*linear_form(fit)) == "x₁ = 3"
 
 
 def test_a_flat_function_has_no_contours():

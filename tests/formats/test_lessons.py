@@ -55,7 +55,7 @@ CLAIMS = {
     (3, 2): lambda f: [
         *np.abs(linear_form(f)[0]),
         linear_form(f)[1],
-        float(line_equation(*linear_form(f)).removeprefix("y = x + ")),
+        float(line_equation(*linear_form(f)).removeprefix("x₂ = x₁ + ")),
     ],
     (3, 3): lambda f: [(f.roles > 0).sum(), stars(f)],
     (4, 1): lambda f: [f.machine.margin_width],

@@ -102,7 +102,7 @@ def test_present_keeps_the_tools_overlays_and_views_and_gives_the_line(user):
     user.load(built("five-points"))
     show_at(user, 1366, 768, presenting=True)
     menus = user.window.line_menus
-    for figure in ("w = (1, −1)", "b = 1", "y = x + 1"):
+    for figure in ("w = (1, −1)", "b = 1", "x₂ = x₁ + 1"):
         assert figure in user.window.status.help.text()
     entry(menus.tool, "Spray").trigger()
     entry(menus.overlays, OVERLAYS["band"]).trigger()

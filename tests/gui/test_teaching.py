@@ -71,7 +71,7 @@ def test_stepping_back_choosing_and_restarting(user):
 def test_the_worked_solution_follows_edits_and_copies(user):
     user.load(built("five-points"))
     tab = user.tab("worked")
-    user.wait(lambda: "y = x + 1" in tab.view.toPlainText())
+    user.wait(lambda: "x2 = x1 + 1" in tab.view.toPlainText())
     tab.copy.menu().actions()[1].trigger()
     assert QGuiApplication.clipboard().text().startswith(r"\documentclass")
     user.click((3, 1), RIGHT)

@@ -117,7 +117,7 @@ def test_no_step_mixes_fractions_and_decimals(user):
 
 def test_a_section_unfolds_by_keyboard_and_stays_open_through_an_edit(user):
     view = opened(user).view
-    assert view.toPlainText().startswith("The answer\nw = (1, −1), b = 1, y = x + 1, width = √2")
+    assert view.toPlainText().startswith("The answer\nw = (1, −1), b = 1, x2 = x1 + 1, width = √2")
     assert "They hold" not in view.toPlainText()
     view.setFocus()
     user.type("\t" * len(view.fold_buttons))

@@ -62,7 +62,7 @@ def test_five_points_stars_all_four_on_the_margin(solver):
     assert (*w, b, fit.machine.margin_width, fit.machine.dual_objective) == approx(
         (1, -1, 1, 2**0.5, 1)
     )
-    assert line_equation(w, b) == "y = x + 1"
+    assert line_equation(w, b) == "x₂ = x₁ + 1"
     t = fit.alphas[0]
     assert fit.alphas == approx((t, 1 - t, (1 - t) / 2, 0, (1 + t) / 2))
     assert (fit.roles != Role.PLAIN).tolist() == [True, True, True, False, True]
@@ -148,7 +148,7 @@ def test_too_few_classes_give_a_hint():
 
 def test_standardizing_a_constant_column():
     fit = fit_scene(configure.standardized(scene_of([(0, 7)], [(2, 7)]), True))
-    assert line_equation(*linear_form(fit)) == "x = 1"
+    assert line_equation(*linear_form(fit)) == "x₁ = 1"
 
 
 def test_auto_gamma_on_one_spot(solver):
@@ -175,7 +175,7 @@ def test_b_is_the_middle_of_its_interval(solver):
 def test_tiny_multipliers_still_get_their_stars(solver):
     bound = solved([(0, 0)], [(2, 0)], C=1e-8, solver=solver)
     assert bound.roles.tolist() == [Role.BOUND] * 2
-    assert line_equation(*linear_form(bound)) == "x = 1"
+    assert line_equation(*linear_form(bound)) == "x₁ = 1"
     free = solved([(0, 0)], [(20000, 0)], solver=solver)
     assert free.roles.tolist() == [Role.FREE] * 2
     assert free.alphas == approx([5e-9] * 2, rel=1e-6, abs=0)

@@ -13,7 +13,7 @@ from svmviz.analysis.scoring.metrics import ACCURACY, R2, RMSE, Metric, default_
 from svmviz.arrays import Bools, Floats, Ints
 from svmviz.numerals import percent, show
 from svmviz.scene.rows import is_table
-from svmviz.scene.scene import Scene
+from svmviz.scene.scene import COORDINATES, Scene
 from svmviz.svm.settings import Settings
 
 if TYPE_CHECKING:  # The window imports this file before numba is loaded.
@@ -44,23 +44,29 @@ def linear_form(fit: "Fit") -> tuple[Floats | None, float]:
 
 
 def line_equation(
-    w: Floats, b: float, regression: bool = False, write: Callable[[float], str] = show
+    w: Floats,
+    b: float,
+    regression: bool = False,
+    write: Callable[[float], str] = show,
+    coordinates: tuple[str, str] = COORDINATES,
 ) -> str:
     """The boundary w·x + b = 0, or the regression line, as it would be written at school."""
+    across, up = ("x", "y") if regression else coordinates
     if regression:
-        slope, height = float(w[0]), b
+        slope, height = w[0], b
     elif not w.any():
         return "none: w = 0"
     elif abs(w[1]) <= 1e-10 * abs(w[0]):
-        return f"x = {write(-b / w[0])}"
+        return f"{across} = {write(-b / w[0])}"
     else:
         slope, height = (-w[0] / w[1] if abs(w[0]) > 1e-14 * abs(w[1]) else 0.0), -b / w[1]
     if slope == 0:
-        return f"y = {write(height)}"
+        return f"{up} = {write(height)}"
     factor = {write(1.0): "", write(-1.0): write(-1.0)[0]}.get(write(slope), write(slope) + " ")
     if abs(height) <= 1e-12 * abs(slope):
-        return f"y = {factor}x"
-    return f"y = {factor}x {'+' if height > 0 else write(-1.0)[0]} {write(abs(height))}"
+        return f"{up} = {factor}{across}"
+    sign = "+" if height > 0 else write(-1.0)[0]
+    return f"{up} = {factor}{across} {sign} {write(abs(height))}"
 
 
 def score(fit: "Fit", among: Bools) -> float:
@@ -199,7 +205,9 @@ def _function_details(fit: "Fit") -> list[Statistic]:
         details.append(Statistic("w", f"({', '.join(map(show, w))})", "f(x) = w·x + b"))
     if w is not None and fit.scene.draws_its_inputs:
         equation = line_equation(w, b - fit.threshold, fit.scene.settings.regresses)
-        details.append(Statistic("Line", equation, "The solid line"))
+        across, up = fit.scene.coordinates
+        meaning = f"The solid line, with {across} across and {up} up"
+        details.append(Statistic("Line", equation, meaning))
     return details
 
 

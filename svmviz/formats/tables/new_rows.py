@@ -45,6 +45,11 @@ def _names(scene: Scene) -> list[str]:
     return [scene.columns[place].name or "xy"[place] for place in scene.input_columns]
 
 
+def _titles(scene: Scene) -> list[str]:
+    """The same as the user sees them on the axes."""
+    return [scene.columns[place].name or scene.coordinates[place] for place in scene.input_columns]
+
+
 def _read_text(names: list[str], data: bytes, encoding: str | None) -> Records:
     """A table has two columns or more, but the rows for a model of one feature may have one."""
     text = delimited.decode(data, encoding).removeprefix("\ufeff")
@@ -149,9 +154,23 @@ def typed_row(scene: Scene, text: str, options: Options) -> NewRows:
     row = next(csv.reader([" ".join(text.splitlines())], skipinitialspace=True), [])
     if len(row) != len(names):
         raise InputError(
-            f"The model needs {counted(len(names), 'value')} ({listed(names)}), "
+            f"The model needs {counted(len(names), 'value')} ({listed(_titles(scene))}), "
             f"and the point has {len(row)}."
         )
     columns = [np.array([cell], object) for cell in row]
     records = Records(columns, names, np.array([1]), decimal=".")
     return _new_rows(scene, records, typed_table(records, options.decimal, options.date_order))
+
+
+def typed_query(scene: Scene, text: str, options: Options) -> Floats:
+    """The features of a query point such as 3, 2 or (3, 2). Every value must be usable."""
+    text = text.strip()
+    if text.startswith("(") and text.endswith(")"):
+        text = text[1:-1]
+    rows = typed_row(scene, text, options)
+    if rows.notes:
+        raise InputError(rows.notes[0].removeprefix("Line 1: "))
+    if not len(rows.features) or np.isnan(rows.features[0, list(scene.input_columns)]).any():
+        raise InputError(f"The point needs a value for each of {listed(_titles(scene))}.")
+    row: Floats = rows.features[0]
+    return row

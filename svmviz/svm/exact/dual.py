@@ -40,7 +40,7 @@ class Dual:
         return Dual(
             x=x,
             y=exact_y,
-            kernel=_kernel_matrix(settings, x),
+            kernel=kernel_matrix(settings, x),
             owner=owner,
             sign=sign,
             target=_targets(settings, [exact_y[point] for point in owner], sign),
@@ -122,7 +122,7 @@ def _totals(settings: Settings, caps: Sequence[Limit]) -> Vector:
     return [total] if settings.type == "one-class" else [total / 2, -total / 2]
 
 
-def _kernel_matrix(settings: Settings, x: list[Vector]) -> list[Vector]:
+def kernel_matrix(settings: Settings, x: list[Vector]) -> list[Vector]:
     polynomial = settings.kernel_function.polynomial
     if polynomial is None:
         raise NotExactError

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from svmviz.arrays import Floats, Ints
 from svmviz.svm.function import DecisionFunction
+from svmviz.svm.types.primal import Primal
 
 Task: TypeAlias = Literal["classify", "regress", "outliers"]
 
@@ -44,6 +45,8 @@ class SvmType(ModelType):
     set_up: Callable[..., Variables]  # takes y, the points' weights, and the parameters by name
     objective: str  # of the dual, in LaTeX
     constraints: str
+    primal: Primal | None = None  # Without it, the worked solution starts at the dual.
+    hard_primal: Primal | None = None  # the same with a hard margin
 
 
 class Learned(NamedTuple):

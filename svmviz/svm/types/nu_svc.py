@@ -7,9 +7,26 @@ import numpy as np
 from svmviz.arrays import Floats
 from svmviz.errors import InputError
 from svmviz.svm.types.base import SvmType, Variables
-from svmviz.svm.types.c_svc import QUADRATIC_TERM
+from svmviz.svm.types.c_svc import QUADRATIC_TERM, STATIONARY_IN_W_AND_B
+from svmviz.svm.types.primal import F_AT_POINT, HALF_NORM, Primal
 
 _ROUNDING = 1e-14  # by which ν may exceed the largest feasible one
+
+_PRIMAL = Primal(
+    aim=(
+        r"The margin's height $\rho$ is a variable too, and $\nu$ rewards a high one. "
+        r"A point may fall short of it by a slack $\xi_i$."
+    ),
+    objective=rf"{HALF_NORM} - «nu» «n» \rho + \sum_i \xi_i",
+    constraints=rf"y_i ({F_AT_POINT}) \ge \rho - \xi_i, \quad \xi_i \ge 0",
+    multipliers=r"\alpha_i, \mu_i",
+    penalties=rf"- \sum_i \alpha_i [y_i ({F_AT_POINT}) - \rho + \xi_i] - \sum_i \mu_i \xi_i",
+    stationary=(
+        *STATIONARY_IN_W_AND_B,
+        (r"\xi_i", r"\alpha_i = 1 - \mu_i \le 1"),
+        (r"\rho", r"\sum_i \alpha_i = \nu n"),
+    ),
+)
 
 
 def largest_nu(y: Floats, weights: Floats) -> float:
@@ -50,5 +67,6 @@ NU_SVC = SvmType(
         r"0 \le \alpha_i \le 1 / \rho, \quad \sum_i \alpha_i y_i = 0, "
         r"\quad \sum_i \alpha_i = \nu n / \rho"
     ),
+    primal=_PRIMAL,
     estimator="sklearn.svm.NuSVC",
 )

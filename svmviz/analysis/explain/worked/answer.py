@@ -21,7 +21,7 @@ from svmviz.analysis.explain.prose import (
     vector,
 )
 from svmviz.analysis.explain.worked.features import named_weights
-from svmviz.analysis.explain.worked.numbers import Numbers
+from svmviz.analysis.explain.worked.numbers import DUST, Numbers
 from svmviz.analysis.fit import Fit
 from svmviz.analysis.scoring.summary import line_equation, linear_form
 from svmviz.arrays import Ints
@@ -34,7 +34,6 @@ from svmviz.svm.parameters import PARAMETERS
 SMALL = MOST_POINTS  # points, up to which everything is written out
 _TERMS = 6  # of a longer sum
 _WIDTH_DIGITS = 5
-_DUST = 1e-12  # a rounded value of f below this is written as 0
 
 
 def numbered(fit: Fit, machine: Machine) -> Ints:
@@ -47,15 +46,20 @@ def heading(fit: Fit, title: str, folded: bool = True) -> Heading:
     return Heading(f"{title}, in standardized units" if fit.scene.scaling else title, folded)
 
 
+def written_parameter(numbers: Numbers, name: str) -> str:
+    """A setting's value. It is in full if the solution is exact."""
+    value = getattr(numbers.machine.settings, name)
+    is_exact = numbers.solution and math.isfinite(value)
+    return fraction_tex(short_fraction(value)) if is_exact else tex(value)
+
+
 def kernel_with_values(numbers: Numbers, parameters: Iterable[str]) -> str:
-    """The kernel's formula, and those settings. They are in full if the solution is exact."""
+    """The kernel's formula, and those settings."""
     settings = numbers.machine.settings
     parts = [f"K(x, z) = {settings.kernel_function.latex}"]
-    for name in parameters:
-        value = getattr(settings, name)
-        exact = numbers.solution and math.isfinite(value)
-        written = fraction_tex(short_fraction(value)) if exact else tex(value)
-        parts.append(f"{PARAMETERS[name].latex} = {written}")
+    parts += [
+        f"{PARAMETERS[name].latex} = {written_parameter(numbers, name)}" for name in parameters
+    ]
     return r", \quad ".join(parts)
 
 
@@ -114,9 +118,7 @@ def _weights(fit: Fit, numbers: Numbers) -> list[Block]:
 
 
 def _written_intercept(numbers: Numbers) -> str:
-    if numbers.solution:
-        return numbers.write(numbers.solution.intercept)
-    return numbers.write(numbers.machine.function.intercept, _DUST)
+    return numbers.write(numbers.intercept, DUST)
 
 
 def _intercept(fit: Fit, numbers: Numbers) -> list[Block]:
@@ -131,9 +133,7 @@ def _intercept(fit: Fit, numbers: Numbers) -> list[Block]:
     if not len(free):
         shift = function.intercept - function.offset
         rough = [end + shift for end in machine.verdict.certificate.interval]
-        low, high = (
-            numbers.write(end, _DUST) for end in (solution.interval if solution else rough)
-        )
+        low, high = (numbers.write(end, DUST) for end in (solution.interval if solution else rough))
         return [
             *blocks,
             Paragraph(
@@ -144,9 +144,9 @@ def _intercept(fit: Fit, numbers: Numbers) -> list[Block]:
     k = free[0]
     i, y = numbered(fit, machine)[k], int(machine.targets[k])
     rest = (
-        rf"w \cdot x_{{{i}}}"
+        rf"w \cdot x^{{({i})}}"
         if machine.settings.kernel_function.linear
-        else rf"\sum_j \alpha_j y_j K(x_j, x_{{{i}}})"
+        else rf"\sum_j \alpha_j y_j K(x_j, x^{{({i})}})"
     )
     if solution:
         value = numbers.write(solution.values[k] - solution.intercept)
@@ -171,7 +171,7 @@ def _width(norm_squared: Fraction | float) -> str:
     return rf"= \sqrt{{{fraction_tex(squared)}}} {rounded}"
 
 
-def _norm_squared(numbers: Numbers) -> Fraction | float | None:
+def norm_squared_of(numbers: Numbers) -> Fraction | float | None:
     width = numbers.machine.margin_width
     if width is None:
         return None
@@ -179,7 +179,7 @@ def _norm_squared(numbers: Numbers) -> Fraction | float | None:
 
 
 def _margin(fit: Fit, numbers: Numbers) -> list[Block]:
-    norm_squared, title = _norm_squared(numbers), heading(fit, "The margin")
+    norm_squared, title = norm_squared_of(numbers), heading(fit, "The margin")
     if norm_squared is None:
         return []
     if norm_squared == 0:
@@ -193,7 +193,7 @@ def _margin(fit: Fit, numbers: Numbers) -> list[Block]:
     ]
 
 
-def _measures(numbers: Numbers) -> tuple[Any, Any]:
+def measures_and_slacks(numbers: Numbers) -> tuple[Any, Any]:
     """By point, what its KKT condition is about, and its slack."""
     machine, solution, settings = numbers.machine, numbers.solution, numbers.machine.settings
     y, f = machine.targets, machine.values
@@ -212,9 +212,9 @@ def _measures(numbers: Numbers) -> tuple[Any, Any]:
 
 def _kkt(fit: Fit, numbers: Numbers) -> list[Block]:
     machine = numbers.machine
-    settings, close = machine.settings, max(machine.precision, _DUST)
+    settings, close = machine.settings, max(machine.precision, DUST)
     alphas, x = machine.coefficients, machine.overshoot
-    values, slacks = _measures(numbers)
+    values, slacks = measures_and_slacks(numbers)
     measure, edge = "y_i f(x_i)", "1"
     if settings.regresses:
         measure, edge = "|y_i - f(x_i)|", r"\varepsilon"
@@ -267,7 +267,7 @@ def _kkt(fit: Fit, numbers: Numbers) -> list[Block]:
     ]
 
 
-def _times(coefficient: str, term: str) -> str:
+def times(coefficient: str, term: str) -> str:
     if coefficient in ("1", "-1"):
         return coefficient.removesuffix("1") + term
     return rf"{coefficient} \, {term}"
@@ -277,7 +277,7 @@ def _kernel_sum(fit: Fit, numbers: Numbers) -> list[Block]:
     machine = numbers.machine
     places = _written_out(machine)
     terms = [
-        _times(coefficient, f"K(x_{{{numbered(fit, machine)[k]}}}, x)")
+        times(coefficient, f"K(x^{{({numbered(fit, machine)[k]})}}, x)")
         for k, coefficient in zip(places, numbers.coefficients(places), strict=True)
     ]
     terms = [_shortened(terms, len(machine.function.weights)), _written_intercept(numbers)]
@@ -286,7 +286,7 @@ def _kernel_sum(fit: Fit, numbers: Numbers) -> list[Block]:
         Formula(f"f(x) {numbers.equals} {signed_sum(terms)}", highlighted=True),
     ]
     facts = [kernel_with_values(numbers, machine.settings.kernel_function.parameters)]
-    norm_squared = _norm_squared(numbers)
+    norm_squared = norm_squared_of(numbers)
     if machine.settings.classifies and norm_squared:
         facts.append(rf"\text{{width}} {_width(norm_squared)}")
     return [*blocks, Formula(r", \quad ".join(facts))]
@@ -303,10 +303,9 @@ def answer(fit: Fit, numbers: Numbers) -> list[Block]:
     b: Any = numbers.solution.intercept if numbers.solution else rough_b
     parts = [f"w {equals} {numbers.vector(w)}", f"b {equals} {numbers.write(b)}"]
     if fit.scene.draws_its_inputs and (settings.regresses or w.any()):
-        # A regression line y = w·x + b is the boundary whose normal is (w, −1).
-        line_normal = np.append(w, -1) if settings.regresses else w
-        parts.append(line_equation(line_normal, b, write=numbers.write).replace("=", equals))
-    norm_squared = float(w @ w) if fit.scene.scaling else _norm_squared(numbers)
+        equation = line_equation(w, b, settings.regresses, numbers.write, ("x_1", "x_2"))
+        parts.append(equation.replace("=", equals))
+    norm_squared = float(w @ w) if fit.scene.scaling else norm_squared_of(numbers)
     if settings.classifies and norm_squared:
         parts.append(rf"\text{{width}} {_width(norm_squared)}")
     title = "The answer, in the data's own units" if fit.scene.scaling else "The answer"

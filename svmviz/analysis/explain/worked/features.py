@@ -1,4 +1,4 @@
-"""What the entries of x and w stand for, where the plot's two axes do not say so."""
+"""What the entries of x and w stand for."""
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from svmviz.numerals import listed
 from svmviz.scene.scene import Scene
 
 _MOST_NAMED = 8  # variables in one sentence. More would bury the solution.
+_BY_NUMBER = "To tell it from a coordinate, point 1 is written $x^{(1)}$."
 
 
 def _variable_names(scene: Scene) -> list[str]:
@@ -18,12 +19,17 @@ def _variable_names(scene: Scene) -> list[str]:
 
 def named_variables(scene: Scene) -> list[Block]:
     names = _variable_names(scene)
-    if scene.draws_its_inputs or len(names) < 2:
+    if len(names) < 2:
         return []
+    if scene.draws_its_inputs:
+        text = "The coordinates of a point are $x_1$ across and $x_2$ up"
+        if all(names):
+            return [Paragraph(f"{text}, which are @ and @. {_BY_NUMBER}", tuple(names))]
+        return [Paragraph(f"{text}. {_BY_NUMBER}")]
     text = f"Each $x_i$ has {len(names):,} entries, which stand for @."
     if scene.encoding.categories:
         text += " An entry for a word is 1 in the rows that have that word, and 0 in the others."
-    return [Paragraph(text, (listed(names, _MOST_NAMED),))]
+    return [Paragraph(f"{text} {_BY_NUMBER}", (listed(names, _MOST_NAMED),))]
 
 
 def named_weights(fit: Fit) -> list[Block]:

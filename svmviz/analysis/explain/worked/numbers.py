@@ -17,6 +17,9 @@ from svmviz.svm.exact.solution import Solution
 
 _LONGEST_DENOMINATOR = 10**15  # Longer fractions no longer fit a line or tell a reader anything.
 _DIGITS = 4  # of the smallest rounded α
+CANCELLED = 1e-9  # A sum below this share of its terms' sizes is the solver's error alone.
+DUST = 1e-12  # A rounded value of f below this is written as 0.
+_LARGEST_SQUARE_FACTOR = 1000  # whose square is looked for under a root. A larger one stays there.
 _MOST_DIGITS = 12  # of the largest, beyond which the solver's digits mean nothing
 
 
@@ -44,6 +47,23 @@ class Numbers:
     def equals(self) -> str:
         return "=" if self.solution else r"\approx"
 
+    @property
+    def about(self) -> str:
+        """What stands before a number in a sentence."""
+        return "" if self.solution else r"\approx "
+
+    @property
+    def intercept(self) -> Any:
+        return self.solution.intercept if self.solution else self.machine.function.intercept
+
+    @property
+    def weight_symbol(self) -> str:
+        """The weight of point i's kernel term in f."""
+        settings = self.machine.settings
+        if settings.regresses:
+            return r"(\alpha_i - \alpha_i^{*})"
+        return r"\alpha_i y_i" if settings.classifies else r"\alpha_i"
+
     def write(self, value: Any, noise: float = 0.0) -> str:
         """A float within `noise` of 0 is written as 0."""
         if self.solution and math.isfinite(value):
@@ -69,6 +89,23 @@ class Numbers:
         if self.machine.settings.regresses:
             return signed
         return [text.removeprefix("-") for text in signed]
+
+
+def root_tex(square: Fraction, factor: Fraction | int = 1) -> str:
+    """factor·√square, with a whole number under the root and any square taken out of it."""
+    outside = Fraction(factor, square.denominator)
+    inside = square.numerator * square.denominator
+    root = math.isqrt(inside)
+    if root**2 == inside or not outside:
+        return fraction_tex(outside * root)
+    for k in range(2, min(root, _LARGEST_SQUARE_FACTOR) + 1):
+        while inside % k**2 == 0:
+            inside //= k**2
+            outside *= k
+    size = abs(outside.numerator)
+    top = rf"{'' if size == 1 else size} \sqrt{{{inside}}}".strip()
+    written = top if outside.denominator == 1 else rf"\frac{{{top}}}{{{outside.denominator}}}"
+    return "-" + written if outside < 0 else written
 
 
 def round_keeping_sum(values: list[float]) -> list[Decimal]:

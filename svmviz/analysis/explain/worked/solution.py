@@ -26,6 +26,15 @@ from svmviz.analysis.explain.worked.answer import (
 )
 from svmviz.analysis.explain.worked.features import named_variables, named_weights
 from svmviz.analysis.explain.worked.numbers import Numbers
+from svmviz.analysis.explain.worked.polynomial import feature_space, multiplied_out
+from svmviz.analysis.explain.worked.primal import (
+    class_costs,
+    lagrangian,
+    primal_of,
+    primal_problem,
+    primal_value,
+)
+from svmviz.analysis.explain.worked.queries import query_sections
 from svmviz.analysis.fit import Fit
 from svmviz.analysis.scoring.summary import linear_form
 from svmviz.arrays import Floats, at_most
@@ -48,7 +57,7 @@ def _with_symbols(message: str) -> str:
     )
 
 
-def _problem(fit: Fit, numbers: Numbers) -> list[Block]:
+def _training_points(fit: Fit, numbers: Numbers) -> list[Block]:
     machine, solution = numbers.machine, numbers.solution
     scene, settings, x = fit.scene, fit.scene.settings, machine.x
     text, names = f"There are $n = {len(x)}$ training points.", ()
@@ -66,7 +75,7 @@ def _problem(fit: Fit, numbers: Numbers) -> list[Block]:
         text += " The solution is exact, and was checked in fractions."
     else:
         text += " Decimals are rounded."
-    blocks: list[Block] = [heading(fit, "The dual problem", folded=False), Paragraph(text, names)]
+    blocks: list[Block] = [Paragraph(text, names)]
     blocks += named_variables(scene)
     if len(x) <= SMALL:
         if solution:
@@ -79,21 +88,34 @@ def _problem(fit: Fit, numbers: Numbers) -> list[Block]:
         if not settings.finds_outliers:
             cells.append(("$y_i$", *(f"${y}$" for y in targets)))
         blocks.append(Grid(("$i$", *map(str, numbered(fit, machine))), cells))
+    return blocks
+
+
+def _problem(fit: Fit, numbers: Numbers) -> list[Block]:
+    points, dual = _training_points(fit, numbers), _dual(numbers)
+    dual_heading = heading(fit, "The dual problem", folded=False)
+    if primal_of(numbers.machine.settings) is None:
+        return [dual_heading, *points, *dual]
+    return [
+        heading(fit, "The primal problem", folded=False),
+        *points,
+        *primal_problem(fit, numbers),
+        *lagrangian(fit, numbers),
+        dual_heading,
+        *dual,
+    ]
+
+
+def _dual(numbers: Numbers) -> list[Block]:
+    machine, solution, settings = numbers.machine, numbers.solution, numbers.machine.settings
     assert isinstance(settings.kind, SvmType)
     objective, constraints = settings.kind.objective, settings.kind.constraints
-    bounds = machine.bounds
+    costs = class_costs(numbers)
     if settings.hard:
         constraints = constraints.replace(r"0 \le \alpha_i \le C", r"\alpha_i \ge 0")
-    elif settings.kind.takes_weights and (bounds != settings.C).any():
-        firsts = [int(np.argmax(machine.targets == y)) for y in (-1, 1)]
-        sides = ", ".join(
-            numbers.write(solution.dual.bound[k]) if solution else tex(bounds[k]) for k in firsts
-        )
-        constraints = (
-            constraints.replace(r"\le C", r"\le C_{y_i}")
-            + rf", \quad (C_{{-1}}, C_{{+1}}) = ({sides})"
-        )
-    blocks += [
+    elif costs:
+        constraints = constraints.replace(r"\le C", r"\le C_{y_i}") + rf", \quad {costs}"
+    blocks: list[Block] = [
         Formula(r"\text{maximise} \quad " + objective),
         Formula(r"\text{subject to} \quad " + constraints),
     ]
@@ -148,20 +170,15 @@ def _matrices(fit: Fit, numbers: Numbers) -> list[Block]:
         heading(fit, "As a standard quadratic program"),
         Formula(
             r"\text{minimise} \quad \frac{1}{2} \alpha^T P \alpha + q^T \alpha \quad "
-            r"\text{subject to} \quad G \alpha \le h, \quad A \alpha = b"
+            r"\text{subject to} \quad G \alpha \le h, \quad A \alpha = 0"
         ),
     ]
     box = (
         r"$G = -I$ and $h = 0$"
         if settings.hard
-        else r"$G$ stacks $-I$ on $I$, $h$ stacks $0$ on $C$"
+        else r"$G$ stacks $-I$ on $I$, and $h$ stacks $0$ on $C$"
     )
-    blocks.append(
-        Paragraph(
-            f"Here $P_{{ij}} = y_i y_j K_{{ij}}$, $q = -1$, {box}, $A = y^T$, "
-            "and $b = 0$ (which is not the intercept)."
-        )
-    )
+    blocks.append(Paragraph(f"Here $P_{{ij}} = y_i y_j K_{{ij}}$, $q = -1$, $A = y^T$, {box}."))
     p = k * np.outer(y, y).astype(int)
     if n > SMALL:
         return [*blocks, MatrixImage("P", p)]
@@ -171,7 +188,7 @@ def _matrices(fit: Fit, numbers: Numbers) -> list[Block]:
         *blocks,
         Matrices((("P", _cells(p)), ("q", _cells(-np.ones((n, 1)))))),
         Matrices((("G", _cells(g)), ("h", _cells(h[:, None])))),
-        Matrices((("A", _cells(y)), ("b", [["0"]]))),
+        Matrices((("A", _cells(y)),)),
     ]
 
 
@@ -205,7 +222,7 @@ def _log(fit: Fit, numbers: Numbers) -> list[Block]:
         blocks += [Paragraph(intro), Grid(("step", "primal", "dual", "relative gap"), rows)]
     objective = numbers.write(solution.dual_objective if solution else machine.dual_objective)
     gap = numbers.write(0 if solution else now.gap, _NO_GAP)
-    about = "" if solution else r"\approx "
+    about = numbers.about
     ending = f"The result has dual objective ${about}{objective}$ and relative gap ${about}{gap}$."
     return [
         *blocks,
@@ -218,10 +235,18 @@ def _one_machine(fit: Fit, machine: Machine) -> list[Block]:
     problem = _problem(fit, numbers) + _matrices(fit, numbers)
     message = Paragraph(_with_symbols(machine.verdict.message))
     if machine.verdict.usable:
-        result = answer(fit, numbers)
+        result = answer(fit, numbers) + multiplied_out(numbers)
         if machine.verdict.status != "optimal" and message.text:
             result.append(message)
-        return result + problem + _log(fit, numbers) + from_alpha(fit, numbers)
+        return [
+            *result,
+            *query_sections(fit, numbers),
+            *problem,
+            *_log(fit, numbers),
+            *from_alpha(fit, numbers),
+            *primal_value(fit, numbers),
+            *feature_space(fit, numbers),
+        ]
     blocks: list[Block] = [Heading("There is no solution"), message]
     if len(fit.conflict):
         points = point_titles(fit.scene, fit.conflict[:SMALL])
@@ -248,7 +273,7 @@ def worked_solution(fit: Fit, every_pair: bool = True) -> list[Block]:
     if fit.model is None:
         return [Paragraph("@", (fit.refusal.text if fit.refusal else "",))]
     if not fit.model.machines:
-        return _without_alpha(fit)
+        return _without_alpha(fit) + query_sections(fit)
     if fit.machine and fit.threshold:
         note = "This works out the boundary $f = 0$. The plot has it at your threshold, f = @."
         return [Paragraph(note, (show(fit.threshold),)), *_one_machine(fit, fit.machine)]
@@ -259,7 +284,8 @@ def worked_solution(fit: Fit, every_pair: bool = True) -> list[Block]:
             Paragraph(
                 "Each pair of classes has its own problem. "
                 "Choose a pair under Show, in the result panel."
-            )
+            ),
+            *query_sections(fit),
         ]
     return [
         block for m in fit.model.machines for block in _one_machine(fit.focused(fit.keys_of(m)), m)
