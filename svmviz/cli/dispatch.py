@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from svmviz import __version__, console, source_arguments
-from svmviz.cli import explain, export, fit, predict, render, tune
+from svmviz.cli import exercise, explain, export, fit, predict, render, tune
 from svmviz.errors import InputError
 
 # Each command is a module with SUMMARY, add_arguments(parser) and run(arguments). It imports
-# anything slow inside `run`, so that --help and the window start at once.
+# anything slow inside `run`, so that --help and the window start at once. One that takes
+# no SOURCE has a USAGE too.
 COMMANDS = {
     "fit": fit,
     "render": render,
@@ -18,6 +19,7 @@ COMMANDS = {
     "tune": tune,
     "export": export,
     "predict": predict,
+    "exercise": exercise,
 }
 
 
@@ -32,20 +34,26 @@ class _Parser(argparse.ArgumentParser):
 
 def build_parser(command: str | None) -> argparse.ArgumentParser:
     listing = "commands:\n" + "\n".join(
-        f"  svmviz {name:<8} SOURCE  {module.SUMMARY}" for name, module in COMMANDS.items()
+        f"  svmviz {name:<8} {'' if hasattr(module, 'USAGE') else 'SOURCE':<6}  {module.SUMMARY}"
+        for name, module in COMMANDS.items()
     )
     description = (
         f"See how a support vector machine works. With no command, opens the window.\n\n{listing}"
     )
     if command:
         description = COMMANDS[command].SUMMARY
+    own_usage = getattr(COMMANDS[command], "USAGE", None) if command else None
+    usual_usage = "SOURCE [options]" if command else "[SOURCE] [options]"
     parser = _Parser(
         prog=f"svmviz {command or ''}".strip(),
-        usage=f"%(prog)s {'SOURCE' if command else '[SOURCE]'} [options]",
+        usage=f"%(prog)s {own_usage or usual_usage}",
         description=description,
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
+    if command and own_usage:
+        COMMANDS[command].add_arguments(parser)
+        return parser
     parser.add_argument(
         "source",
         metavar="SOURCE",

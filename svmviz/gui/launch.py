@@ -82,9 +82,13 @@ def complain(text: str) -> None:
     tell(text)
 
 
-def typeset_pdf(blocks: "list[Block]") -> bytes:
+def start_without_display() -> None:
     # Windows always has a desktop, and its offscreen platform has no fonts.
     start_qt(None if sys.platform == "win32" else "offscreen")
+
+
+def typeset_pdf(blocks: "list[Block]") -> bytes:
+    start_without_display()
     from svmviz.gui.typesetting.pdf import as_pdf
 
     return as_pdf(blocks)
@@ -109,8 +113,7 @@ def render(
     arguments: argparse.Namespace,
     report: Callable[[float], object],
 ) -> None:
-    # Windows always has a desktop, and its offscreen platform has no fonts.
-    start_qt(None if sys.platform == "win32" else "offscreen")
+    start_without_display()
     from svmviz.gui.common import theme
     from svmviz.gui.export import animations, figure_files, figures
 

@@ -3,7 +3,7 @@
 A box is plain data, so that one thread can lay it out and another can paint it.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Literal, TypeAlias
@@ -53,6 +53,11 @@ class Fill:
 
 
 @dataclass(frozen=True)
+class Drawing:
+    paint: Callable[[QPainter], None]  # with the origin at the box's top left corner
+
+
+@dataclass(frozen=True)
 class Placed:
     """A box, with the left end of its baseline at x and y from that of the box around it."""
 
@@ -61,7 +66,7 @@ class Placed:
     y: float = 0.0
 
 
-Content: TypeAlias = Text | Math | Fill | QImage | tuple[Placed, ...]
+Content: TypeAlias = Text | Math | Fill | Drawing | QImage | tuple[Placed, ...]
 
 
 @dataclass(frozen=True)
@@ -149,6 +154,11 @@ def paint(painter: QPainter, placed: Placed, look: Look, visible: QRectF | None 
             QSvgRenderer(svg).render(painter, QRectF(x + left, y + top, width, height))
         case Fill(colour):
             painter.fillRect(area, QColor(getattr(look, colour)))
+        case Drawing() as drawing:
+            painter.save()
+            painter.translate(area.topLeft())
+            drawing.paint(painter)
+            painter.restore()
         case QImage() as image:
             painter.drawImage(area, image)
         case tuple(parts):

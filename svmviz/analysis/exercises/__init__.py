@@ -1,0 +1,1 @@
+"""Homework problems that can be solved on paper, and the text of their sheet and key."""

@@ -1,0 +1,142 @@
+"""The key: short answers beside a figure, and then the working that the window shows too."""
+
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+
+from svmviz.analysis.exercises.exercise import Exercise
+from svmviz.analysis.exercises.sheet import lettered, points_table, problem_title
+from svmviz.analysis.explain.paper import Figure, PageBreak, PaperBlock
+from svmviz.analysis.explain.prose import Block, Formula, Heading, Paragraph, fraction_tex, rounded_tex, signed_sum
+from svmviz.analysis.explain.step_text import describe_step
+from svmviz.analysis.explain.stepping import SceneSteps
+from svmviz.analysis.explain.worked import worked_solution
+from svmviz.analysis.fit import Fit, fit_scene
+from svmviz.analysis.records import Cursor
+from svmviz.svm import interrupts
+
+# The short answers replace the first of these, and the others are about solving by computer.
+_SECTIONS_LEFT_OUT = ("The answer", "As a standard quadratic program", "The solver's log")
+_AFTER_EQUATIONS = "The multipliers"
+_ENOUGH_SECONDS = 60.0  # for a run of two steps, even if the solver has yet to be compiled
+
+
+def _listed(values: Iterable[Fraction]) -> str:
+    return "(" + ", ".join(map(fraction_tex, values)) + ")"
+
+
+def _named(rows: Sequence[int]) -> str:
+    *first, last = (str(row + 1) for row in rows)
+    return f"Points {', '.join(first)} and {last}" if first else f"Point {last}"
+
+
+def _classified(exercise: Exercise) -> str:
+    assert exercise.query
+    f = exercise.decide(exercise.query)
+    return f"$f(A) = {fraction_tex(f)}$, so its class is ${'+1' if f > 0 else '-1'}$."
+
+
+def _answers(kind: str, exercise: Exercise) -> list[str]:
+    """One for each of the sheet's questions."""
+    solution = exercise.solution
+    alpha = rf"$\alpha = {_listed(exercise.alphas)}$"
+    w, b = f"$w = {_listed(solution.w)}$", f"$b = {fraction_tex(solution.intercept)}$"
+    heights = f"$y_i f(x_i)$ is ${_listed(exercise.heights)}$"
+    match kind:
+        case "hard":
+            width = rounded_tex(2 / float(solution.norm_squared) ** 0.5)
+            root = rf"\sqrt{{{fraction_tex(4 / solution.norm_squared)}}}"
+            return [
+                f"{_named(exercise.on_margin)} are the support vectors.",
+                rf"{w} and {b}. The width is ${root} \approx {width}$.",
+                f"{alpha}.",
+                _classified(exercise),
+            ]
+        case "soft":
+            (violator,) = exercise.violators
+            slack = fraction_tex(1 - exercise.heights[violator])
+            return [
+                rf"{_named(exercise.on_margin)} lie on a margin, and $\xi_{violator + 1} > 0$.",
+                f"{alpha}, {w} and {b}.",
+                rf"$\xi_{violator + 1} = {slack}$, and the objective is "
+                f"${fraction_tex(solution.dual_objective)}$.",
+                _classified(exercise),
+            ]
+        case "kernel":
+            return ["See below.", f"{alpha} and {b}.", f"{heights}.", _classified(exercise)]
+    steps = [
+        rf"$\alpha = {_listed(step.alphas)}$ and $b = {fraction_tex(step.b)}$."
+        for step in exercise.steps
+    ]
+    optimal = (
+        rf"No. {heights}: at least 1 where $\alpha_i = 0$, at most 1 where $\alpha_i = C$, "
+        "and exactly 1 elsewhere."
+    )
+    return [*steps, f"{w}.", optimal]
+
+
+def _weighted_sum(factors: dict[int, Fraction]) -> list[str]:
+    """The terms factor · αⱼ, as they are written by hand."""
+    written = {1: "", -1: "-"}
+    return [
+        rf"{written.get(int(factor), factor)} \alpha_{j + 1}".strip()
+        for j, factor in factors.items()
+        if factor
+    ]
+
+
+def _equations(exercise: Exercise) -> list[Block]:
+    """The way to α on paper, which the worked solution leaves to the solver."""
+    dual, on_margin = exercise.solution.dual, exercise.on_margin
+    support = sorted(on_margin + exercise.violators)
+    text = f"{_named(on_margin)} lie on a margin, so each has $f(x_i) = y_i$. "
+    for k in exercise.violators:
+        text += rf"Point {k + 1} has $\xi > 0$, so $\alpha_{k + 1} = C$. "
+    if len(support) < len(exercise.examples):
+        text += r"Every other point has $\alpha = 0$. "
+    text += r"With $f(x_i) = \sum_j \alpha_j y_j K_{ij} + b$ and $\sum_j \alpha_j y_j = 0$, that gives"
+    blocks: list[Block] = [Heading("The equations for the multipliers"), Paragraph(text)]
+    for i in on_margin:
+        terms = _weighted_sum({j: dual.y[j] * dual.kernel[i][j] for j in support})
+        blocks.append(Formula(f"{signed_sum([*terms, 'b'])} = {dual.y[i]}"))
+    balance = _weighted_sum({j: dual.y[j] for j in support})
+    return [
+        *blocks,
+        Formula(f"{signed_sum(balance)} = 0"),
+        Paragraph("They have one solution, and the KKT conditions below show it to be optimal."),
+    ]
+
+
+def _working(fit: Fit, exercise: Exercise) -> list[Block]:
+    blocks, is_wanted = list[Block](), True
+    for block in worked_solution(fit):
+        if isinstance(block, Heading):
+            if block.section == _AFTER_EQUATIONS:
+                blocks += _equations(exercise)
+            is_wanted = block.section not in _SECTIONS_LEFT_OUT
+        if is_wanted:
+            blocks.append(block)
+    return blocks
+
+
+def _steps(fit: Fit, count: int) -> list[Block]:
+    run, blocks = SceneSteps(fit.scene), list[Block]()
+    for step in range(1, count + 1):
+        _, report = run.at(Cursor(step=step), _ENOUGH_SECONDS)
+        assert report
+        blocks += [Heading(f"Step {step}"), *describe_step(report)]
+    return blocks
+
+
+def answer_key(kind: str, seed: int, exercises: Sequence[Exercise]) -> list[PaperBlock]:
+    blocks: list[PaperBlock] = [Paragraph(f"Version {seed}. Each answer is exact and unique.")]
+    for number, exercise in enumerate(exercises, start=1):
+        interrupts.check()
+        title = problem_title(number)
+        fit = fit_scene(exercise.scene(title))
+        above = (points_table(exercise),) if exercise.steps else ()  # The working has its own.
+        beside = lettered(_answers(kind, exercise))
+        if number > 1:
+            blocks.append(PageBreak())
+        blocks += [Heading(title), Figure(fit.scene, exercise.setup.region, fit, above, beside)]
+        blocks += _steps(fit, len(exercise.steps)) if exercise.steps else _working(fit, exercise)
+    return blocks
