@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QDialog, QMainWindow, QMenu, QMessageBox, QTextBro
 
 from svmviz import __version__
 from svmviz.gui.common.widgets import column, literal
+from svmviz.gui.export.exercise_dialog import ExerciseDialog
 from svmviz.gui.export.exporter import DATA_FORMATS, Exporter
 from svmviz.gui.files import actions
 from svmviz.gui.files.clipboard import Clipboard
@@ -148,10 +149,15 @@ class Menus:
         export.addSeparator()
         for entry in DATA_FORMATS:
             add(export, entry, partial(targets.exporter.data, entry))
+        add(menu, "Make exercises…", self._make_exercises)
         menu.addSeparator()
         if sys.platform == "darwin":
             add(menu, "Close", window.close, Standard.Close)
         add(menu, "Quit", window.close, Standard.Quit, "Ctrl+Q")
+
+    def _make_exercises(self) -> None:
+        messages = self._targets.area.document.messages
+        ExerciseDialog(self._window, messages, self._targets.files.open).open()
 
     def _list_recent(self, menu: QMenu) -> None:
         menu.clear()

@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
+from svmviz.scene.inputs.columns import Column
 from svmviz.scene.points import Points
 from svmviz.scene.scene import Saved, Scene
 from svmviz.scene.view_state import HIDE_ANSWER, Region, ViewState
@@ -130,13 +131,15 @@ class Exercise:
             points=Points.of(places, keys),
             settings=self.setup.settings,
             title=title,
+            columns=(Column("x₁"), Column("x₂")),
             queries=((float(self.query[0]), float(self.query[1])),) if self.query else (),
             next_id=len(places),
         )
 
     def saved(self, title: str) -> Saved:
         """As the student opens it."""
-        view = ViewState(overlays=frozenset({HIDE_ANSWER, "numbers"}), region=self.setup.region)
+        overlays = frozenset({HIDE_ANSWER, "numbers"})
+        view = ViewState(overlays=overlays, tab="check", region=self.setup.region)
         return Saved(self.scene(title), view)
 
 

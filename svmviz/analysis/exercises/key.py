@@ -1,12 +1,21 @@
 """The key: short answers beside a figure, and then the working that the window shows too."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from fractions import Fraction
 
 from svmviz.analysis.exercises.exercise import Exercise
 from svmviz.analysis.exercises.sheet import lettered, points_table, problem_title
 from svmviz.analysis.explain.paper import Figure, PageBreak, PaperBlock
-from svmviz.analysis.explain.prose import Block, Formula, Heading, Paragraph, fraction_tex, rounded_tex, signed_sum
+from svmviz.analysis.explain.prose import (
+    Block,
+    Formula,
+    Heading,
+    Paragraph,
+    fraction_tex,
+    rounded_tex,
+    signed_sum,
+)
 from svmviz.analysis.explain.step_text import describe_step
 from svmviz.analysis.explain.stepping import SceneSteps
 from svmviz.analysis.explain.worked import worked_solution
@@ -93,7 +102,8 @@ def _equations(exercise: Exercise) -> list[Block]:
         text += rf"Point {k + 1} has $\xi > 0$, so $\alpha_{k + 1} = C$. "
     if len(support) < len(exercise.examples):
         text += r"Every other point has $\alpha = 0$. "
-    text += r"With $f(x_i) = \sum_j \alpha_j y_j K_{ij} + b$ and $\sum_j \alpha_j y_j = 0$, that gives"
+    text += r"With $f(x_i) = \sum_j \alpha_j y_j K_{ij} + b$ "
+    text += r"and $\sum_j \alpha_j y_j = 0$, that gives"
     blocks: list[Block] = [Heading("The equations for the multipliers"), Paragraph(text)]
     for i in on_margin:
         terms = _weighted_sum({j: dual.y[j] * dual.kernel[i][j] for j in support})
@@ -118,12 +128,19 @@ def _working(fit: Fit, exercise: Exercise) -> list[Block]:
     return blocks
 
 
+def _without_rings(block: Block) -> Block:
+    """The Steps tab rings points in its plot, but the key's figure shows only the end."""
+    if isinstance(block, Paragraph):
+        return replace(block, text=block.text.replace(" (ringed)", ""))
+    return block
+
+
 def _steps(fit: Fit, count: int) -> list[Block]:
     run, blocks = SceneSteps(fit.scene), list[Block]()
     for step in range(1, count + 1):
         _, report = run.at(Cursor(step=step), _ENOUGH_SECONDS)
         assert report
-        blocks += [Heading(f"Step {step}"), *describe_step(report)]
+        blocks += [Heading(f"Step {step}"), *map(_without_rings, describe_step(report))]
     return blocks
 
 

@@ -135,7 +135,7 @@ def question_sheet(kind: str, seed: int, exercises: Sequence[Exercise]) -> list[
         *_SETTING[kind],
         Paragraph(
             "Show your working, and give exact answers. To check problem 1, open the file "
-            "1.svmviz in svmviz and choose Check my answer, and likewise for the others."
+            "1.svmviz in svmviz and type in your answer, and likewise for the others."
         ),
     ]
     for number, exercise in enumerate(exercises, start=1):

@@ -27,12 +27,19 @@ class ChangedFileAnswer(Enum):
     CANCEL = "Cancel"
 
 
-def _folder() -> str:
+def last_folder() -> str:
     return str(folders.preferences().value("folder", str(Path.cwd())))
 
 
+def ask_folder(parent: QWidget, title: str) -> Path | None:
+    name = QFileDialog.getExistingDirectory(parent, title, last_folder())
+    if name:
+        folders.preferences().setValue("folder", name)
+    return Path(name) if name else None
+
+
 def ask_open_path(parent: QWidget, title: str, filters: str) -> Path | None:
-    name, _ = QFileDialog.getOpenFileName(parent, title, _folder(), filters)
+    name, _ = QFileDialog.getOpenFileName(parent, title, last_folder(), filters)
     if name:
         folders.preferences().setValue("folder", str(Path(name).parent))
     return Path(name) if name else None
@@ -41,7 +48,7 @@ def ask_open_path(parent: QWidget, title: str, filters: str) -> Path | None:
 def ask_save_path(parent: QWidget, title: str, stem: str, kinds: Mapping[str, str]) -> Path | None:
     """`kinds` maps a format's name to its suffix. The dialog adds it, and asks to overwrite."""
     filters = {f"{name} (*{suffix})": suffix for name, suffix in kinds.items()}
-    dialog = QFileDialog(parent, title, _folder(), ";;".join(filters))
+    dialog = QFileDialog(parent, title, last_folder(), ";;".join(filters))
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(next(iter(kinds.values())))
     dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(filters[chosen]))

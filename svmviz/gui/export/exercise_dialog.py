@@ -14,7 +14,7 @@ from svmviz.analysis.exercises.kinds import DEFAULT_COUNT, KINDS, MOST_PROBLEMS,
 from svmviz.errors import InputError
 from svmviz.gui.common import dialogs
 from svmviz.gui.common.jobs import JobRunner, LatestJob
-from svmviz.gui.common.messages import Messages
+from svmviz.gui.common.messages import Choices, Messages
 from svmviz.gui.common.widgets import STRETCH, Choice, button, column, described, label, row
 from svmviz.svm import interrupts
 
@@ -64,7 +64,9 @@ class ExerciseDialog(QDialog):
         form.addRow("Save in", row(self.parent_folder, browse, grow=0))
         self.note = label(role="muted", wrap=True)
         self.complaint = label(role="error", wrap=True)
-        self.write = button("Write", "Write the sheet, the key and the scenes", self._start, "primary")
+        self.write = button(
+            "Write", "Write the sheet, the key and the scenes", self._start, "primary"
+        )
         self.write.setDefault(True)
         buttons = row(STRETCH, button("Cancel", "Stop, and close", self.reject), self.write)
         parts = label(_ABOUT, wrap=True), form, self.note, self.complaint, STRETCH, buttons
@@ -77,7 +79,7 @@ class ExerciseDialog(QDialog):
 
     def _folder_name(self) -> str:
         digits = re.sub("[^0-9]", "", self.seed.text())
-        return f"exercises-{self.kind.currentData()}-{digits}"
+        return f"exercises-{self.kind.value}-{digits}"
 
     def _describe(self) -> None:
         self.note.setText(f"The files go into a folder of their own, {self._folder_name()}.")
@@ -105,7 +107,7 @@ class ExerciseDialog(QDialog):
         self.complaint.clear()
         self.note.setText("Writing…")
         self.write.setEnabled(False)
-        request = self.kind.currentData(), seed, self.count.value(), folder
+        request = self.kind.value, seed, self.count.value(), folder
         job = partial(_write, *request, self._stopped.is_set)
         self.job.start(job, lambda _: self._announce(folder), self._refuse)
 
@@ -117,7 +119,7 @@ class ExerciseDialog(QDialog):
     def _announce(self, folder: Path) -> None:
         from svmviz.gui.export.exercise_files import FIRST_SCENE, KEY, SHEET
 
-        choices = {
+        choices: Choices = {
             "Open the sheet": partial(_show_in_viewer, folder / SHEET),
             "Open the key": partial(_show_in_viewer, folder / KEY),
             "Try problem 1": partial(self._open_scene, folder / FIRST_SCENE),

@@ -66,7 +66,7 @@ def _paint(
 ) -> None:
     painter.scale(scale, scale)
     legend.paint(painter, legend_row, legend.entries(picture), LIGHT)
-    axes.paint_axes(painter, layout, picture.scene, LIGHT, ("x₁", "x₂"))
+    axes.paint_axes(painter, layout, picture.scene, LIGHT)
     painter.translate(layout.corner)
     painter.setClipRect(layout.port.rect)
     _paint_grid(painter, layout.port)
