@@ -17,6 +17,7 @@ PARTS = (
     "corners",
     "slices",
     "tuning",
+    "resampling",
     "predicting",
     "tables",
     "files",
