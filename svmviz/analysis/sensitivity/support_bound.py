@@ -14,9 +14,10 @@ MOST_POINTS = 1000
 
 
 def _bound(fit: Fit) -> str:
-    """Empty where the theorem does not apply."""
-    if fit.model is None or not has_shortcut(fit) or fit.threshold:
+    if fit.model is None or not fit.model.machines:
         return ""
+    if not has_shortcut(fit) or fit.threshold:
+        return "The support vectors bound this only for an optimal C-SVC with a threshold of 0."
     support, size = len(fit.model.support), fit.model.size
     text = (
         f"Only a support vector can be such an error, which bounds them at {support:,} "

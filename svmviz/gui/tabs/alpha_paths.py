@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 _MOST_DRAWN = 120  # paths. More would merge into one blot, and be slow to paint.
 _MOST_SELECTED = 8
 _THIN, _THICK = 1.0, 2.8  # pixels
+_AXIS_WIDTH = 64  # pixels at scale 1. Both charts have the same, so that their C lines up.
+_LABEL_ROOM = 0.08  # of a chart's height, beyond its end ticks, whose labels would be cut
 _PENDING = "Working out the paths…"
 
 
@@ -107,7 +109,7 @@ class AlphaPathsTab(Tab):
         self.leave()
         self.paths = None
         if result is None:
-            self._say("The answer is hidden." if pane.result else _PENDING)
+            self._say(_PENDING)
         elif pane.current and result.phase == "done" and result.request.pair == subject.pair:
             self._start(result.fit, subject)
         else:
@@ -154,7 +156,10 @@ class AlphaPathsTab(Tab):
         for chart, heights in zip(self._charts, (positive, paths.shares), strict=True):
             series = self._series(scene, paths, heights, drawn, selected)
             chart.draw(series, self.area.theme.tab_look)
+            chart.plot.getAxis("left").setWidth(_AXIS_WIDTH * self.area.theme.tab_look.scale)
             chart.show()
+        low, high = np.log10([np.nanmin(positive, initial=1.0), np.nanmax(positive, initial=1.0)])
+        self.alphas.plot.setYRange(math.floor(low), math.ceil(high), padding=_LABEL_ROOM)
         self.note.setText(self._description(scene, paths, len(drawn)))
         self._mark()
 
