@@ -11,10 +11,10 @@ import numpy as np
 
 from svmviz.analysis.fit import Fit, fit_scene
 from svmviz.arrays import Floats
+from svmviz.scene.datasets.sample import stratified_sample
 from svmviz.scene.inputs.columns import Choice, Column
 from svmviz.scene.inputs.encoding import Encoding
 from svmviz.scene.inputs.plane import ColumnPlane
-from svmviz.scene.sample import stratified_sample
 from svmviz.scene.scene import Scene
 from svmviz.scene.settings import configure
 from svmviz.scene.settings.scales import Scale, scale_for

@@ -11,6 +11,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QDialog, QMainWindow, QMenu, QMessageBox, QTextBrowser
 
 from svmviz import __version__
+from svmviz.gui import query_controls
 from svmviz.gui.common.widgets import column, literal
 from svmviz.gui.export.exercise_dialog import ExerciseDialog
 from svmviz.gui.export.exporter import DATA_FORMATS, Exporter
@@ -21,7 +22,7 @@ from svmviz.gui.panels.class_chips import ClassChips
 from svmviz.gui.plot.tools import TOOLS
 from svmviz.gui.plot_area import MODES, PROJECTION_MODES, PlotArea
 from svmviz.gui.tabs.tab_pane import TabPane
-from svmviz.scene import edits
+from svmviz.scene import edits, queries
 from svmviz.scene.view_state import MAIN_TABS, OVERLAYS
 
 Standard = QKeySequence.StandardKey
@@ -41,6 +42,7 @@ _GESTURES = {
 
 
 EQUAL_AXES = "Equal axes"
+QUERY_ACTIONS = ("Add a query point", "Type a query point…", "Remove the query points")
 _OVERLAY_KEYS = {"line": ["Y"], "band": ["B"], "no-model": ["H"]}
 _CLASS_KEYS = 9  # the digits 1 to 9
 _ZOOM_STEP = 1.3
@@ -187,6 +189,11 @@ class Menus:
             Standard.SelectAll,
         )
         add(menu, "Clear the plot", lambda: document.edit("Clear", edits.clear))
+        menu.addSeparator()
+        place, type_in, remove = QUERY_ACTIONS
+        add(menu, place, partial(query_controls.add_at_pointer, targets.area), "Q")
+        add(menu, type_in, partial(query_controls.ask_for_query, targets.area), "Shift+Q")
+        add(menu, remove, lambda: document.edit(remove, queries.without_queries))
         menu.addSeparator()
         add(
             menu, "Give the selection the current class", lambda: chips.relabel(document.brush), "R"

@@ -7,8 +7,8 @@ import numpy as np
 
 from svmviz.analysis.sweep_range import natural_cost
 from svmviz.errors import InputError
+from svmviz.scene.datasets.sample import stratified_sample
 from svmviz.scene.inputs.components import spreads
-from svmviz.scene.sample import stratified_sample
 from svmviz.scene.scene import Scene
 from svmviz.scene.settings import configure
 from svmviz.scene.settings.scales import largest_nu

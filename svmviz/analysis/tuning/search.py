@@ -15,7 +15,7 @@ from svmviz.analysis.tuning.grid import starting_grid
 from svmviz.analysis.tuning.score_map import Place, ScoreMap, setting_at, values_of
 from svmviz.analysis.tuning.trials import Fold, Trial, for_search, mean_of
 from svmviz.errors import InputError
-from svmviz.scene.sample import stratified_sample
+from svmviz.scene.datasets.sample import stratified_sample
 from svmviz.scene.scene import Scene
 from svmviz.svm import interrupts
 from svmviz.svm.numerics.threads import CORES

@@ -72,8 +72,12 @@ class Clipboard:
 
     def delete(self) -> None:
         """The selection, or else the point under the pointer."""
-        ids, row = self._chosen(), self._area.active.canvas.hovered_row()
-        if not len(ids) and row is not None:
+        canvas = self._area.active.canvas
+        ids, row, query = self._chosen(), canvas.hovered_row(), canvas.query_at(canvas.pointer)
+        if not len(ids) and query is not None:
+            canvas.finish_drag()
+            canvas.remove_query(query)
+        elif not len(ids) and row is not None:
             ids = self._document.scene.points.ids[[row]]
         if len(ids):
             self._document.edit("Delete", lambda scene: edits.remove_points(scene, ids))

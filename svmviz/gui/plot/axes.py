@@ -42,7 +42,7 @@ def lay_out(
     area: QRect, region: Region, scene: Scene, look: Look, equal_axes: bool = True
 ) -> Layout:
     """Divide an area between the axes and the picture inside them."""
-    x_title, y_title = scene.axes
+    x_title, y_title = scene.axis_titles
     bottom = round((_TICK_ROW + (_TITLE_ROW if x_title else 0)) * look.scale)
     beside_labels = (2 * _GAP + (_TITLE_ROW if y_title else 0)) * look.scale
     width_of = QFontMetricsF(look.font(_TICK_FONT)).horizontalAdvance
@@ -111,5 +111,5 @@ def paint_axes(
     painter.drawRect(layout.port.rect.adjusted(-1, -1, 0, 0))
     painter.setPen(QColor(look.muted))
     _paint_labels(painter, layout.port, scene, look)
-    _paint_titles(painter, layout, titles or scene.axes, look)
+    _paint_titles(painter, layout, titles or scene.axis_titles, look)
     painter.restore()

@@ -13,6 +13,7 @@ from PySide6.QtGui import (
     QSinglePointEvent,
     QWheelEvent,
 )
+from PySide6.QtWidgets import QMenu
 
 from svmviz.analysis.picture import inspection, margin_surface
 from svmviz.arrays import Floats
@@ -22,7 +23,7 @@ from svmviz.gui.document import Document
 from svmviz.gui.plot import tools
 from svmviz.gui.plot.layers.surface_layer import stroke
 from svmviz.gui.plot.point_plot import PointPlot
-from svmviz.scene import edits
+from svmviz.scene import edits, queries
 
 if TYPE_CHECKING:
     from svmviz.analysis.fit import Fit
@@ -91,12 +92,18 @@ class Canvas(PointPlot):
             Qt.MouseButton.LeftButton,
             Qt.MouseButton.RightButton,
         ) and self.port.rect.contains(*at)
+        adds_on_top = keys & Qt.KeyboardModifier.ShiftModifier
+        query = None if self.tool.has_radius or adds_on_top else self.query_at(at)
         if not editing or keys & Qt.KeyboardModifier.AltModifier:
             self.drag = tools.Drag(self, at)
         elif self.picking:
             row = self.row_at(at)
             if row is not None:
                 self.picked.emit(int(self.picture.placed.points.ids[row]))
+        elif query is not None and self._button == Qt.MouseButton.RightButton:
+            self._offer_query_menu(query, event)
+        elif query is not None:
+            self.drag = tools.MoveQuery(self, at, query)
         else:
             self.drag = self._line_grip(at) or self.tool.press(
                 self,
@@ -104,6 +111,18 @@ class Canvas(PointPlot):
                 self._button == Qt.MouseButton.RightButton,
                 bool(keys & Qt.KeyboardModifier.ShiftModifier),
             )
+
+    def _offer_query_menu(self, place: int, event: QMouseEvent) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction("Show the working", lambda: self.document.change_view(tab="worked"))
+        menu.addAction(
+            f"Remove query point {queries.query_name(place)}", lambda: self.remove_query(place)
+        )
+        menu.popup(event.globalPosition().toPoint())
+
+    def remove_query(self, place: int) -> None:
+        self.document.edit("Delete query point", lambda s: queries.remove_queries(s, [place]))
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)
@@ -173,7 +192,7 @@ class Canvas(PointPlot):
         elif key in ARROWS:
             self.pan(-_PAN_PIXELS * np.array(ARROWS[key]))
         elif key in _ADDING_KEYS:
-            middle = self.place(np.array(self.port.rect.center().toTuple()))
+            middle = self.place(self.port.centre)
             if document.edit(
                 "Add point", lambda scene: edits.add_points(scene, middle, document.brush)
             ):
@@ -196,7 +215,8 @@ class Canvas(PointPlot):
         if not self.drag:
             can_move = self.picture.on_plane and not self.picking
             grip = _OPEN_HAND if can_move else Qt.CursorShape.PointingHandCursor
-            cursor = self.tool.cursor if row is None else grip
+            is_on_query = not self.tool.has_radius and self.query_at(self.pointer) is not None
+            cursor = grip if row is not None or is_on_query else self.tool.cursor
             if self.cursor().shape() != cursor:
                 self.setCursor(cursor)
         fit = None

@@ -133,6 +133,8 @@ class Pane(QWidget):
         """The result is late, so show the points' change without it, and cheaply."""
         before, scene = self._drawn, self.picture.scene
         self._drawn = scene
+        if scene.queries != before.queries:
+            self.canvas.redraw()
         if scene.points is before.points:
             return
         if (

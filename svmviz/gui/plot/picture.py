@@ -14,7 +14,7 @@ from svmviz.analysis.records import Notice, Summary, Surface
 from svmviz.analysis.requests import Result
 from svmviz.arrays import Floats, Ints, at_most
 from svmviz.gui.common.theme import Look, faded
-from svmviz.gui.plot.layers import markers, outlines, overlays, surface_layer
+from svmviz.gui.plot.layers import markers, outlines, overlays, queries, surface_layer
 from svmviz.gui.plot.layers.labels import Labels
 from svmviz.gui.plot.layers.points import PointLayer, paint_for_figure, paint_raised_stars
 from svmviz.gui.plot.viewport import Viewport
@@ -49,6 +49,7 @@ class Picture:
     wants_margin: bool = False  # the margin view, whose places come with each result
     layer: PointLayer = field(default_factory=PointLayer)
     _marks: tuple[tuple[object, ...], Points] | None = None
+    _queries: tuple[tuple[object, ...], list[queries.QueryMark]] | None = None
     _placed: tuple[Scene, MarginView | None, Scene] | None = None
 
     @property
@@ -130,6 +131,16 @@ class Picture:
         fit = self.answer.fit
         return fit if fit.drawable and fit.scene.numbering is self.scene.numbering else None
 
+    def query_marks(self) -> list[queries.QueryMark]:
+        """The scene's query points, answered by the model on show if it is for the same data."""
+        scene, result = self.scene, None if self.stale else self.answer
+        fit = result.fit if result and result.fit.scene.numbering is scene.numbering else None
+        if fit and len(fit.scene.columns) != len(scene.columns):
+            fit = None
+        if not (self._queries and all(map(operator.is_, self._queries[0], (scene, fit)))):
+            self._queries = (scene, fit), queries.query_marks(scene, fit)
+        return self._queries[1]
+
     def crowding(self, viewport: Viewport) -> markers.Crowding:
         """It goes by the points in view, so that zooming into a crowd brings back their marks."""
         xy, frame = self.placed.xy, viewport.frame
@@ -189,6 +200,10 @@ class Picture:
         labels = self.labels(viewport, crowding)
         if labels:
             labels.paint(painter)
+        if self.scene.queries and self.on_plane:
+            queries.paint_queries(painter, viewport, self.query_marks(), self.scene.xy, look)
+        elif self.scene.queries:
+            queries.paint_query_lines(painter, viewport, self.query_marks(), look)
         if self.line is not None and "line" in self.overlays:
             overlays.paint_your_line(painter, viewport, self.scene, self.line, look)
 

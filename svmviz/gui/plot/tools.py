@@ -13,7 +13,7 @@ from svmviz.gui.document import NO_IDS
 from svmviz.gui.plot.layers.surface_layer import stroke
 from svmviz.gui.plot.point_plot import PointPlot
 from svmviz.gui.plot.viewport import point, polygon
-from svmviz.scene import edits
+from svmviz.scene import edits, queries
 
 _SLOP = 4  # pixels that a click may wander
 _SPRAY_MS = 50  # between two bursts of points while the pointer rests
@@ -86,6 +86,22 @@ class Move(Drag):
         super().release()
         if not self.travelled:
             self.document.select(self._held)
+
+
+class MoveQuery(Drag):
+    def __init__(self, canvas: PointPlot, at: Floats, place: int) -> None:
+        super().__init__(canvas, at)
+        self._place = place
+        self._grip = canvas.port.pixels(canvas.picture.query_marks()[place].xy) - at
+        self.document.select(NO_IDS)  # so that Delete means this point
+
+    def follow(self, at: Floats) -> None:
+        if self._place >= len(self.document.scene.queries):  # It was deleted during the drag.
+            return
+        if not self.document.in_gesture or self.last is self.start:
+            self.document.begin("Move query point")
+        xy = self.canvas.short_place(at + self._grip)
+        self.document.apply(lambda scene: queries.move_query(scene, self._place, xy))
 
 
 class Pick(Drag):
@@ -181,6 +197,9 @@ class Erase(Drag):
         ids, self.last = placed.points.ids[near[np.hypot(*offsets.T) <= radius]], at
         if len(ids):
             self.document.apply(lambda scene: edits.remove_points(scene, ids), "Erase")
+        places = self.canvas.queries_within(at, radius)
+        if places:
+            self.document.apply(lambda scene: queries.remove_queries(scene, places), "Erase")
 
 
 class Enclose(Drag):

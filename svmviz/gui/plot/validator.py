@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from svmviz.analysis.scoring.quality import Part
 
 # Fields of a scene that change no score.
-_ONLY_DRAWN = ("plane", "through", "title", "compare_settings")
+_ONLY_DRAWN = ("plane", "through", "queries", "title", "compare_settings")
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from shiboken6 import VoidPtr
 
 from svmviz.analysis.records import Frame
 from svmviz.arrays import Floats
+from svmviz.scene.queries import query_places
 from svmviz.scene.scene import Scene
 from svmviz.scene.view_state import Region
 
@@ -82,6 +83,11 @@ class Viewport:
     def rect(self) -> QRectF:
         return QRectF(0, 0, self.frame.width, self.frame.height)
 
+    @property
+    def centre(self) -> Floats:
+        """In pixels."""
+        return np.array([self.frame.width, self.frame.height]) / 2
+
     def pixels(self, xy: Floats) -> Floats:
         out = np.empty(np.shape(xy))
         for axis in (0, 1):  # Broadcasting over rows of two is several times slower.
@@ -119,6 +125,8 @@ def view_around(scene: Scene) -> Region:
     if not len(scene.points):
         return _region_about(scene.mean, _EMPTY_REACH * scene.spread)
     low, high = scene.xy.min(axis=0), scene.xy.max(axis=0)
+    for place in query_places(scene) if scene.queries else ():
+        low, high = np.fmin(low, place), np.fmax(high, place)
     size = high - low
     longest = float((size / scene.spread).max()) or _LONE_POINT_SIZE
     size = np.where(size > 0, size, _FLAT_SHARE * longest * scene.spread)

@@ -168,12 +168,16 @@ def _worked(fit: Fit, numbers: Numbers | None, row: Floats, answer: QueryAnswer)
     return [*blocks, _conclusion(fit, answer, written_f), *_distance(fit, numbers, f)]
 
 
+def query_title(place: int) -> str:
+    return f"Query point {query_name(place)}"
+
+
 def query_sections(fit: Fit, numbers: Numbers | None = None) -> list[Block]:
     """A section for each query point. `numbers` are those of the fit's machine, if it has one."""
     features = query_features(fit.scene)
     blocks: list[Block] = []
     for place, answer in enumerate(query_answers(fit, features)):
-        blocks.append(Heading(f"Query point {query_name(place)}"))
+        blocks.append(Heading(query_title(place)))
         if answer:
             blocks += _worked(fit, numbers, features[place], answer)
         elif fit.model and fit.model.usable:

@@ -27,6 +27,8 @@ def headings(scene: Scene) -> list[Heading]:
 
 def title(scene: Scene, heading: Heading, over_pairs: bool) -> str:
     if isinstance(heading, int):
+        if rows.is_plain(scene) and heading != rows.LABEL and not any(scene.column_names):
+            return scene.coordinates[heading]
         is_unnamed_label = heading == rows.LABEL and not scene.is_wide
         return "Class" if is_unnamed_label else rows.field_name(scene, heading)
     titles = {

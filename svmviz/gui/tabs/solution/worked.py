@@ -17,6 +17,7 @@ from svmviz.gui.common.dialogs import ask_save_path
 from svmviz.gui.common.jobs import JobRunner, LatestJob
 from svmviz.gui.common.widgets import STRETCH, button, column, row
 from svmviz.gui.plot_area import PlotArea
+from svmviz.gui.query_controls import QueryField
 from svmviz.gui.tabs.tab import Tab
 from svmviz.gui.typesetting.math_view import MathView
 from svmviz.gui.typesetting.pdf import as_pdf
@@ -63,8 +64,13 @@ class WorkedTab(Tab):
         save_menu.addAction("As PDF", partial(self.save_as, as_pdf, "PDF", ".pdf"))
         self.copy.setMenu(copy_menu)
         self.save.setMenu(save_menu)
+        self.query = QueryField(area)
+        self.query.added.connect(self._expect_query)
+        self._awaited_section: str | None = None
+        self.view.typeset.connect(self._scroll_to_query)
         buttons = row(self.fold, STRETCH, self.copy, self.save, margins=(0, 0, 12, 0))
-        self.setLayout(column(buttons, self.view, gap=0, margins=(8, 6, 0, 0)))
+        asking = row(self.query, margins=(8, 4, 12, 2))
+        self.setLayout(column(buttons, asking, self.view, gap=0, margins=(8, 6, 0, 0)))
 
     def take_focus(self) -> None:
         self.view.setFocus()
@@ -97,6 +103,19 @@ class WorkedTab(Tab):
         if self._numbering is not result.fit.scene.numbering:
             self._numbering = result.fit.scene.numbering
             self.view.verticalScrollBar().setValue(0)
+
+    def _expect_query(self) -> None:
+        from svmviz.analysis.explain.worked.queries import query_title
+
+        self._awaited_section = query_title(len(self.document.scene.queries) - 1)
+        self.view.setFocus()
+
+    def _scroll_to_query(self) -> None:
+        """Once the section of the point that was typed is on the page."""
+        heading = self.view.fold_buttons.get(self._awaited_section or "")
+        if heading and heading.isVisibleTo(self.view):
+            self._awaited_section = None
+            self.view.verticalScrollBar().setValue(heading.y())
 
     def _fold_all(self) -> None:
         self.view.open_all(not self.view.all_open)
