@@ -13,19 +13,27 @@ from svmviz.analysis.explain.prose import (
     Heading,
     Paragraph,
     fraction_tex,
-    rounded_tex,
     signed_sum,
 )
 from svmviz.analysis.explain.step_text import describe_step
 from svmviz.analysis.explain.stepping import SceneSteps
 from svmviz.analysis.explain.worked import worked_solution
+from svmviz.analysis.explain.worked.numbers import root_tex
 from svmviz.analysis.fit import Fit, fit_scene
 from svmviz.analysis.records import Cursor
 from svmviz.svm import interrupts
 
-# The short answers replace the first of these, and the others are about solving by computer.
-_SECTIONS_LEFT_OUT = ("The answer", "As a standard quadratic program", "The solver's log")
-_AFTER_EQUATIONS = "The multipliers"
+# The sections of the worked solution that each kind of problem needs, in the order of solving it.
+# The derivation of the dual is left out, as it is the same for every problem.
+_EQUATIONS = "The equations for the multipliers"
+_TO_ALPHA = ("The kernel matrix", _EQUATIONS, "The multipliers")
+_TO_LINE = (*_TO_ALPHA, "The weight vector", "The intercept")
+_CHECK, _QUERY = "The KKT conditions", "Query point A"
+_SECTIONS = {
+    "hard": (*_TO_LINE, "The margin", _CHECK, _QUERY),
+    "soft": (*_TO_LINE, _CHECK, "The primal objective", _QUERY),
+    "kernel": (*_TO_ALPHA, "The intercept", _CHECK, "In feature space", _QUERY),
+}
 _ENOUGH_SECONDS = 60.0  # for a run of two steps, even if the solver has yet to be compiled
 
 
@@ -52,11 +60,10 @@ def _answers(kind: str, exercise: Exercise) -> list[str]:
     heights = f"$y_i f(x_i)$ is ${_listed(exercise.heights)}$"
     match kind:
         case "hard":
-            width = rounded_tex(2 / float(solution.norm_squared) ** 0.5)
-            root = rf"\sqrt{{{fraction_tex(4 / solution.norm_squared)}}}"
+            width = root_tex(4 / solution.norm_squared)
             return [
                 f"{_named(exercise.on_margin)} are the support vectors.",
-                rf"{w} and {b}. The width is ${root} \approx {width}$.",
+                rf"{w} and {b}. The width is ${width}$.",
                 f"{alpha}.",
                 _classified(exercise),
             ]
@@ -71,7 +78,12 @@ def _answers(kind: str, exercise: Exercise) -> list[str]:
                 _classified(exercise),
             ]
         case "kernel":
-            return ["See below.", f"{alpha} and {b}.", f"{heights}.", _classified(exercise)]
+            return [
+                "The kernel matrix is below.",
+                f"{alpha} and {b}.",
+                f"{heights}.",
+                _classified(exercise),
+            ]
     steps = [
         rf"$\alpha = {_listed(step.alphas)}$ and $b = {fraction_tex(step.b)}$."
         for step in exercise.steps
@@ -104,7 +116,7 @@ def _equations(exercise: Exercise) -> list[Block]:
         text += r"Every other point has $\alpha = 0$. "
     text += r"With $f(x_i) = \sum_j \alpha_j y_j K_{ij} + b$ "
     text += r"and $\sum_j \alpha_j y_j = 0$, that gives"
-    blocks: list[Block] = [Heading("The equations for the multipliers"), Paragraph(text)]
+    blocks: list[Block] = [Heading(_EQUATIONS), Paragraph(text)]
     for i in on_margin:
         terms = _weighted_sum({j: dual.y[j] * dual.kernel[i][j] for j in support})
         blocks.append(Formula(f"{signed_sum([*terms, 'b'])} = {dual.y[i]}"))
@@ -116,16 +128,14 @@ def _equations(exercise: Exercise) -> list[Block]:
     ]
 
 
-def _working(fit: Fit, exercise: Exercise) -> list[Block]:
-    blocks, is_wanted = list[Block](), True
+def _working(kind: str, fit: Fit, exercise: Exercise) -> list[Block]:
+    sections = {_EQUATIONS: _equations(exercise)}
+    section: list[Block] = []
     for block in worked_solution(fit):
         if isinstance(block, Heading):
-            if block.section == _AFTER_EQUATIONS:
-                blocks += _equations(exercise)
-            is_wanted = block.section not in _SECTIONS_LEFT_OUT
-        if is_wanted:
-            blocks.append(block)
-    return blocks
+            section = sections[block.section] = []
+        section.append(block)
+    return [block for title in _SECTIONS[kind] for block in sections[title]]
 
 
 def _without_rings(block: Block) -> Block:
@@ -150,10 +160,12 @@ def answer_key(kind: str, seed: int, exercises: Sequence[Exercise]) -> list[Pape
         interrupts.check()
         title = problem_title(number)
         fit = fit_scene(exercise.scene(title))
-        above = (points_table(exercise),) if exercise.steps else ()  # The working has its own.
+        above = (points_table(exercise),)
         beside = lettered(_answers(kind, exercise))
         if number > 1:
             blocks.append(PageBreak())
         blocks += [Heading(title), Figure(fit.scene, exercise.setup.region, fit, above, beside)]
-        blocks += _steps(fit, len(exercise.steps)) if exercise.steps else _working(fit, exercise)
+        blocks += (
+            _steps(fit, len(exercise.steps)) if exercise.steps else _working(kind, fit, exercise)
+        )
     return blocks
