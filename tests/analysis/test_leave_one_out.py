@@ -39,6 +39,11 @@ SCENES = {
     "hard": lambda: built("moons", 30, 0.2, gamma=2.0, C=np.inf),
     "polynomial": lambda: built("moons", 30, 0.3, kernel="poly", gamma=1.0, coef0=1.0),
     "ties": lambda: scene_of([(0, 0), (1, 0), (0, 1)], [(2, 0), (3, 0), (2, 2)], C=np.inf),
+    "b in an interval": lambda: scene_of(
+        [(0, 1), (0, 0), (0, 4), (0, 3), (3, 4), (3, 2)],
+        [(2, 1), (2, 5), (5, 1), (5, 5), (1, 2), (2, 5)],
+        C=0.1,
+    ),
     "three classes": lambda: built("three-classes", 30, gamma=0.5),
     "three classes, scaled": lambda: configure.standardized(built("three-classes", 30), True),
     "threshold": lambda: replace(built("moons", 30, 0.3, gamma=2.0), threshold=0.4),

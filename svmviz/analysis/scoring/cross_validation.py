@@ -29,6 +29,9 @@ _MOST_ROWS, _MOST_CELLS = 20_000, 5_000_000
 _ALWAYS_EXACT = (
     2_000  # rows, up to which a fold is certified. A larger one stops where LIBSVM does.
 )
+# Up to so many rows a cold start is as quick. It also settles a tie, which points on a grid often
+# give, exactly as a fit of its own would.
+_ALWAYS_COLD = 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -132,7 +135,7 @@ def leave_one_out(scene: Scene) -> Validation:
     if not (scene.settings.is_svm and scene.settings.kernel_function.convex):
         return Validation("leave-one-out", tuple(_score_fold(scene, row) for row in rows))
     fit = fit_scene(scene, watch=lambda _: False)
-    warm_starts = fit.warm_starts()
+    warm_starts = fit.warm_starts() if len(rows) > _ALWAYS_COLD else None
     if not has_shortcut(fit):
         folds = tuple(_score_fold(scene, row, warm_starts) for row in rows)
         return Validation("leave-one-out", folds)

@@ -20,6 +20,7 @@ from svmviz.svm.solvers import active_set, smo
 # Both are shares of f's natural size. A refit stops at this violation of the KKT conditions.
 _TOLERANCE = 1e-7
 _MOST_ROUNDING = 1e-8  # A problem with more needs the safeguards of `train`.
+_LEAST_ROOM = 1e-9  # of the largest α. An α nearer than this to its bound may belong on it.
 _MOST_VARIABLES = 4000  # All their kernel rows would take 128 MB.
 _PIVOTS_EACH = 2  # for each variable, after which the refit is given up
 # Pivots first factor the free variables' matrix. This many SMO steps for each of its cells take
@@ -34,6 +35,19 @@ def suits(machine: Machine) -> bool:
     if state.problem.totals != (0.0,) or state.size > _MOST_VARIABLES:
         return False
     return state.space.compiled and machine.rounding <= _MOST_ROUNDING * machine.unit
+
+
+def _is_barely_free(state: State) -> bool:
+    """Whether only rounding keeps the free variables off their bounds.
+
+    They would pin b to one end of its interval, where it should be in the middle.
+    """
+    free = state.free
+    if not len(free):
+        return False
+    beta = state.beta[free]
+    room = np.minimum(state.upper[free] - beta, beta - state.lower[free])
+    return bool(room.max() < _LEAST_ROOM * np.abs(state.beta).max())
 
 
 class Refits:
@@ -77,13 +91,13 @@ class Refits:
         return float(function(x[np.newaxis])[0])
 
     def _solve(self, state: State) -> float:
-        """Take the state to its optimum. Returns b, or NaN if the tolerance was not reached."""
+        """Take the state to its optimum. Returns b, or NaN if it is in doubt."""
         state.assign_all(state.repair(state.beta))
         work = state.space.formula, state.points, state.table, state.size, self._rows, self._slots
         smo.run(*work, self._tolerance, self._steps)
         if state.violation() > self._tolerance:
             active_set.run(*work, self._factor, self._tolerance, _PIVOTS_EACH * state.size)
-        if not state.violation() <= self._tolerance:
+        if not state.violation() <= self._tolerance or _is_barely_free(state):
             return math.nan
         offset, _, _ = group_offset(state.table, 0, state.size)
         return offset + state.problem.level
