@@ -7,7 +7,7 @@ from dataclasses import fields
 from svmviz.errors import InputError
 from svmviz.formats.exports.figure_options import FigureOptions, parse_limits, parse_size
 from svmviz.numerals import parse
-from svmviz.scene.view_state import PROJECTIONS, VIEWS
+from svmviz.scene.view_state import OVERLAYS, PROJECTIONS, VIEWS
 
 
 def _argument_type(read: Callable[[str], object]) -> Callable[[str], object]:
@@ -41,6 +41,8 @@ def add_to(parser: argparse.ArgumentParser) -> None:
     add("--legend", action=argparse.BooleanOptionalAction, help="default: a scene's own, or on")
     add("--caption", action="store_true", help="state the kernel and its settings")
     add("--probability", action="store_true", help="tint by calibrated probability")
+    overlays = f"add an overlay, and repeat for more: {', '.join(OVERLAYS)}"
+    add("--overlay", action="append", default=[], choices=OVERLAYS, metavar="NAME", help=overlays)
     add("--grey", action="store_true", help="in greyscale")
     add("--dark", action="store_true", help="on a dark background")
 

@@ -23,6 +23,7 @@ def run(arguments: argparse.Namespace) -> int:
     view = saved.view_after(ViewState())
     check_view(saved.scene, arguments.view)
     view = view.showing(arguments.view or view.view)
+    view = replace(view, overlays=view.overlays.union(arguments.overlay))
     if arguments.probability:
         view = replace(view, overlays=view.overlays | {"probability"})
     with console.progress("Drawing") as report:
