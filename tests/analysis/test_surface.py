@@ -100,7 +100,7 @@ def test_a_regression_draws_its_curve_and_tube_in_the_datas_units():
 @pytest.mark.parametrize("kernel", ["linear", "rbf"])
 def test_slack_segments_end_on_the_margin(kernel):
     fit = fit_scene(built("two-lines", kernel=kernel))
-    ends = geometry.slack_segments(fit)[:, 1]
+    ends = geometry.slack_segments(fit).segments[:, 1]
     assert len(ends) >= 7
     assert np.abs(fit.decide(ends)) == approx(1, abs=0.02)
 

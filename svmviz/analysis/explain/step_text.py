@@ -179,7 +179,8 @@ def _whole_alpha(multipliers: "Multipliers", abridged: bool) -> Block:
     for place in listed:
         star = r"^\ast" if multipliers.starred[place] else ""
         name = rf"\alpha{star}_{{{multipliers.numbers[place]}}}"
-        entries.append(f"${name} {equals} {number(values[place])}$")
+        value = float(values[place])
+        entries.append(f"${name} {'=' if value.is_integer() else equals} {number(value)}$")
     text = f"Now {', '.join(entries)}"
     if len(listed) < len(places):
         text += f" and {len(places) - len(listed):,} more, which Copy includes"

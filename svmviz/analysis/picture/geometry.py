@@ -1,7 +1,7 @@
 """What overlays draw: slack, the margin's ruler, one kernel term, and the learner's line."""
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -18,19 +18,24 @@ if TYPE_CHECKING:
 _MOST_SEGMENTS = 400
 
 
-def slack_segments(fit: "Fit") -> Floats:
-    """From each point with slack to its own margin, which Newton's method finds: (count, 2, 2)."""
+class Slacks(NamedTuple):
+    segments: Floats  # (count, 2, 2)
+    sizes: Floats  # ξ
+
+
+def slack_segments(fit: "Fit") -> Slacks:
+    """From each point with slack to its own margin, which Newton's method finds."""
     machine, scene = fit.machine, fit.scene
     visible = scene.draws_its_inputs and fit.drawable
     if machine is None or not visible or not machine.slack.any():
-        return np.empty((0, 2, 2))
+        return Slacks(np.empty((0, 2, 2)), np.empty(0))
     slackers = at_most(machine.slack.nonzero()[0], _MOST_SEGMENTS)
     rows = fit.rows_of(machine)[slackers]
     start = scene.xy[rows]
     if scene.settings.regresses:
         end = start.copy()
         end[:, 1] -= np.sign(start[:, 1] - fit.values[rows]) * fit.slacks[rows]
-        return np.stack([start, end], axis=1)
+        return Slacks(np.stack([start, end], axis=1), fit.slacks[rows])
     goal = machine.targets[slackers] * scene.settings.classifies
     at, f = scene.scaled(start).copy(), machine.function
     reach = 0.1 * float(np.ptp(machine.x, axis=0).max()) or 1.0
@@ -49,7 +54,8 @@ def slack_segments(fit: "Fit") -> Floats:
         going, here = going[far], here[far]
         if not len(going):
             break
-    return np.delete(np.stack([start, at * scene.spread + scene.mean], axis=1), going, axis=0)
+    segments = np.stack([start, at * scene.spread + scene.mean], axis=1)
+    return Slacks(np.delete(segments, going, axis=0), np.delete(fit.slacks[rows], going))
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,8 +94,8 @@ class Judgement:
     across: Floats  # from the line to that band's edge
 
 
-def judge_line(scene: Scene, ends: Floats) -> Judgement | None:
-    """How a line does as a classifier of two classes, facing whichever way suits it better."""
+def distances_from(scene: Scene, ends: Floats) -> tuple[Floats, Floats] | None:
+    """Each training point's distance from a line, times its y, and the line's unit normal."""
     rows = scene.training_rows
     places, (start, end) = scene.places[rows], scene.scaled(ends)
     if (
@@ -102,6 +108,15 @@ def judge_line(scene: Scene, ends: Floats) -> Judgement | None:
     signed = (
         (scene.scaled(scene.xy[rows]) - start) @ normal * np.where(places == places.max(), 1, -1)
     )
+    return signed, normal
+
+
+def judge_line(scene: Scene, ends: Floats) -> Judgement | None:
+    """How a line does as a classifier of two classes, facing whichever way suits it better."""
+    found = distances_from(scene, ends)
+    if found is None:
+        return None
+    signed, normal = found
     errors = int(min((signed <= 0).sum(), (signed >= 0).sum()))
     half = 0.0 if errors else float(np.abs(signed).min())
     return Judgement(errors, 2 * half, half * normal * scene.spread)

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PySide6.QtGui import QColor, QPainter
 
+from svmviz.analysis.checking.line_score import LineScore, score_line
+from svmviz.analysis.picture.geometry import Slacks
 from svmviz.analysis.picture.hulls import Hulls
 from svmviz.analysis.picture.margin import MarginView, flat_scene
 from svmviz.analysis.picture.margin_surface import margin_surface, slack_segments
@@ -14,7 +16,7 @@ from svmviz.analysis.records import Notice, Summary, Surface
 from svmviz.analysis.requests import Result
 from svmviz.arrays import Floats, Ints, at_most
 from svmviz.gui.common.theme import Look, faded
-from svmviz.gui.plot.layers import markers, outlines, overlays, queries, surface_layer
+from svmviz.gui.plot.layers import markers, outlines, overlays, queries, slack_labels, surface_layer
 from svmviz.gui.plot.layers.labels import Labels
 from svmviz.gui.plot.layers.points import PointLayer, paint_for_figure, paint_raised_stars
 from svmviz.gui.plot.viewport import Viewport
@@ -105,6 +107,13 @@ class Picture:
     def hulls(self) -> Hulls | None:
         result = self.answer
         return result.extras.get("hulls") if result and "hulls" in self.overlays else None
+
+    @property
+    def line_score(self) -> LineScore | None:
+        """It waits for the first result, by which time the solver's modules are imported."""
+        if self.line is None or self.result is None:
+            return None
+        return score_line(self.scene, self.line)
 
     def marked(self) -> Points:
         """The points as drawn: x and y are their features, and their marks are their labels."""
@@ -200,12 +209,16 @@ class Picture:
         labels = self.labels(viewport, crowding)
         if labels:
             labels.paint(painter)
+        if surface and not self.stale:
+            slack_labels.paint(painter, self.labels_of_slack(viewport, crowding, labels), look)
         if self.scene.queries and self.on_plane:
             queries.paint_queries(painter, viewport, self.query_marks(), self.scene.xy, look)
         elif self.scene.queries:
             queries.paint_query_lines(painter, viewport, self.query_marks(), look)
         if self.line is not None and "line" in self.overlays:
-            overlays.paint_your_line(painter, viewport, self.scene, self.line, look)
+            overlays.paint_your_line(
+                painter, viewport, self.scene, self.line, self.line_score, look
+            )
 
     def _paint_model_and_points(
         self,
@@ -264,6 +277,30 @@ class Picture:
             for some, star in ((starred, crowding.star), (~starred, markers.AS_PLAIN)):
                 markers.paint_marks(painter, pixels[some], marks[some], size, look, exact, star)
 
+    def labels_of_slack(
+        self, viewport: Viewport, crowding: markers.Crowding, labels: Labels | None
+    ) -> list[slack_labels.SlackLabel]:
+        """They avoid the marks and those other `labels`. A crowd has no room for any."""
+        result = self.answer
+        if result is None or "slack" not in self.overlays or crowding.overlapping:
+            return []
+        slacks: Slacks | None = result.extras.get("slack")
+        if result.margin:  # Its axes are in the units of f, so a segment is as long as its ξ.
+            segments = slack_segments(result.margin)
+            slacks = Slacks(segments, np.linalg.norm(segments[:, 1] - segments[:, 0], axis=1))
+        if slacks is None:
+            return []
+        labels = labels or self._room_taken(viewport, crowding, np.arange(len(self.placed.xy)))
+        return slack_labels.place(slacks, viewport, *labels.circles, self.look)
+
+    def _room_taken(self, viewport: Viewport, crowding: markers.Crowding, rows: Ints) -> Labels:
+        """The room that those rows' marks take."""
+        wide = markers.is_star(self.marked().labels[rows])
+        for _, _, ids in self.rings():
+            wide |= np.isin(self.placed.points.ids[rows], ids)
+        radii = crowding.size * np.where(wide, markers.RING_REACH, markers.PLAIN_REACH)
+        return Labels(viewport.pixels(self.placed.xy[rows]), radii, viewport.rect, self.look)
+
     def labels(self, viewport: Viewport, crowding: markers.Crowding) -> Labels | None:
         """The numbers and letters beside the points, if there are any."""
         points, pair = self.placed.points, self._pair()
@@ -274,11 +311,7 @@ class Picture:
             return None
         # In a crowd no spot is free, and the letters need only avoid each other's points.
         rows = np.array(pair) if crowding.overlapping and not numbered else np.arange(len(points))
-        wide = markers.is_star(self.marked().labels[rows])
-        for _, _, ids in self.rings():
-            wide |= np.isin(points.ids[rows], ids)
-        radii = crowding.size * np.where(wide, markers.RING_REACH, markers.PLAIN_REACH)
-        labels = Labels(viewport.pixels(self.placed.xy[rows]), radii, viewport.rect, self.look)
+        labels = self._room_taken(viewport, crowding, rows)
         if pair:
             labels.add_pair([rows.tolist().index(row) for row in pair])
         if numbered:

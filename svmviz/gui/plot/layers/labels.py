@@ -43,6 +43,11 @@ class Labels:
         self.letters: list[Label] = []
         self.numbers: list[Label] = []
 
+    @property
+    def circles(self) -> tuple[Floats, Floats]:
+        """The middle and the radius of each mark and label."""
+        return self._middles, self._radii
+
     def add_pair(self, rows: list[int]) -> None:
         self._ringed = rows
         self._radii[rows] = (_PAIR_RING + _PAIR_PEN / 2) * self._look.scale

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
+from svmviz.analysis.checking.line_score import LineScore, best_score
 from svmviz.analysis.picture import geometry
 from svmviz.analysis.picture.hulls import hulls
 from svmviz.analysis.records import Frame
@@ -37,7 +38,10 @@ def needs(
     }
     if len(selection) == 1:
         wanted["term"] = partial(geometry.own_term, point_id=int(selection[0]), frame=frame)
-    return {name: compute for name, compute in wanted.items() if name in active}
+    chosen = {name: compute for name, compute in wanted.items() if name in active}
+    if "line" in active:
+        chosen["line-score"] = best_score
+    return chosen
 
 
 def paint_tag(
@@ -106,7 +110,7 @@ def paint_geometry(
     painter: QPainter, viewport: Viewport, result: Result, active: frozenset[str], look: Look
 ) -> None:
     if "slack" in result.extras:
-        paint_slack(painter, viewport, result.extras["slack"], look)
+        paint_slack(painter, viewport, result.extras["slack"].segments, look)
     for text, lines in result.extras.get("term") or ():
         paint_lines(painter, viewport, lines, stroke(look.good, 1.4 * look.scale))
         if lines:
@@ -122,11 +126,16 @@ def paint_geometry(
         _paint_ruler(painter, viewport, result.fit, look)
 
 
+def your_margin_pen(look: Look) -> QPen:
+    return stroke(LINE_COLOUR, 1.2 * look.scale, (5, 4))
+
+
 def paint_your_line(
     painter: QPainter,
     viewport: Viewport,
     scene: Scene,
     ends: Floats,
+    score: LineScore | None,
     look: Look,
 ) -> None:
     start, end = viewport.pixels(ends)
@@ -143,6 +152,11 @@ def paint_your_line(
                 )
             )
         )
+    if score and score.across is not None:
+        side = score.across * viewport.zoom
+        painter.setPen(your_margin_pen(look))
+        for shift in (side, -side) if np.hypot(*side) < np.hypot(*far) else ():
+            painter.drawLine(QLineF(point(start - far + shift), point(start + far + shift)))
     painter.setPen(stroke(LINE_COLOUR, 2.2 * look.scale))
     painter.drawLine(QLineF(point(start - far), point(start + far)))
     painter.setBrush(QColor(look.card))

@@ -31,7 +31,7 @@ def _pens(look: Look) -> list[QPen]:
     return [
         stroke(look.ink, 2 * look.scale),
         stroke(look.good, 1.6 * look.scale, (4, 2)),
-        stroke(look.warn, 1.6 * look.scale, (1, 1.5)),
+        stroke(look.muted, 1.6 * look.scale, (1, 1.5)),
     ]
 
 
@@ -154,9 +154,10 @@ class LossChart(QWidget):
         if not len(self.across):
             return
         size = _MARK_SIZE * look.scale
-        # Half of the marks go to the largest losses, which a sample of a crowd would miss.
         assert self.curves
-        by_loss = np.argsort(self.curves.losses[0].of(self.across), kind="stable")
+        # Equal losses go by their place across, so that neither class covers the other.
+        by_loss = np.lexsort((-self.across, self.curves.losses[0].of(self.across)))
+        # Half of the marks go to the largest losses, which a sample of a crowd would miss.
         half = _MOST_MARKS // 2
         drawn = np.concatenate([at_most(by_loss[:-half], half), by_loss[-half:]])
         chosen = at_most(self.selected, _MOST_RINGS)
