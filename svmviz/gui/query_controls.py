@@ -36,7 +36,7 @@ def _hint(scene: Scene) -> str:
 
 
 class QueryField(QWidget):
-    """Enter adds the typed point. A mistake is explained under the field, and nothing changes."""
+    """Enter adds the typed point. A mistake is explained in `complaint`, which the owner places."""
 
     added = Signal()
 
@@ -48,7 +48,7 @@ class QueryField(QWidget):
         self.field = described(QLineEdit(), "Query point", tip)
         self.complaint = label(role="error", wrap=True)
         self.complaint.hide()
-        self.setLayout(column(row(self.title, self.field), self.complaint, gap=2))
+        self.setLayout(row(self.title, self.field))
         self.setFocusProxy(self.field)
         self.field.returnPressed.connect(self._add)
         self.field.textChanged.connect(self.complaint.hide)
@@ -86,7 +86,7 @@ def ask_for_query(area: PlotArea) -> None:
     dialog.setWindowTitle("Query point")
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     note = label("Press Enter. The model answers for the point, and is not trained on it.", "muted")
-    dialog.setLayout(column(field, note, margins=(14, 14, 14, 14)))
+    dialog.setLayout(column(field, field.complaint, note, margins=(14, 14, 14, 14)))
     field.added.connect(dialog.accept)
     dialog.show()
     field.setFocus()

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from string import ascii_uppercase
 
 import numpy as np
 
@@ -16,8 +15,8 @@ MAX_QUERIES = 12  # Each has a label on the plot and a section in the worked sol
 
 
 def query_name(place: int) -> str:
-    """Points have numbers, so query points have letters."""
-    return ascii_uppercase[place]
+    """A plain number would be taken for a point, and a plain letter for a class."""
+    return f"Q{place + 1}"
 
 
 def query_features(scene: Scene) -> Floats:

@@ -44,7 +44,7 @@ def sections(scene, **options):
 
 
 def test_a_query_point_gets_its_terms_sum_class_and_distance():
-    text = sections(add_query(scene_of(*ISLR, kernel="linear", C=inf), (3, 2)))["Query point A"]
+    text = sections(add_query(scene_of(*ISLR, kernel="linear", C=inf), (3, 2)))["Query point Q1"]
     assert "= -24 - 18 + 40 + 1 = -1" in text
     assert r"= -2 \cdot 3 + 2 \cdot 2 + 1 = -1" in text
     assert "its class is −1" in text
@@ -53,12 +53,12 @@ def test_a_query_point_gets_its_terms_sum_class_and_distance():
 
 def test_a_query_point_on_the_boundary_has_no_class():
     scene = add_query(scene_of(*ISLR, kernel="linear", C=inf), (1.1, 0.6))
-    assert "neither class wins" in sections(scene)["Query point A"]
+    assert "neither class wins" in sections(scene)["Query point Q1"]
 
 
 def test_a_query_point_follows_the_threshold():
     scene = replace(add_query(scene_of(*ISLR, kernel="linear", C=inf), (3, 2)), threshold=-2.0)
-    assert "its class is +1" in sections(scene)["Query point A"]
+    assert "its class is +1" in sections(scene)["Query point Q1"]
 
 
 @pytest.mark.parametrize("standardize", [False, True])
@@ -68,7 +68,7 @@ def test_the_printed_terms_add_up_to_the_models_f(kind, kernel, standardize):
     scene = built("blobs", 30, type=kind, kernel=kernel, degree=2, coef0=1.0)
     scene = add_query(configure.standardized(scene, standardize), (0.75, -0.5))
     found, fit = sections(scene), fit_scene(scene)
-    line = next(line for line in found["Query point A"].splitlines() if r"\sum_i" in line)
+    line = next(line for line in found["Query point Q1"].splitlines() if r"\sum_i" in line)
     terms = line.split(r"\approx")[1].replace(r" \cdot 10^{", "e").replace("}", "")
     values = [float(term) for term in terms.replace("- ", "+ -").split(" + ")]
     f = fit.machine.function(scene.inputs_of(query_features(scene)))[0]
@@ -79,19 +79,19 @@ def test_the_printed_terms_add_up_to_the_models_f(kind, kernel, standardize):
 def test_many_classes_answer_together_and_by_pair():
     scene = built("three-classes")
     scene = add_query(scene, scene.xy[scene.places == 2].mean(axis=0))
-    assert "together answer class C" in sections(scene, every_pair=False)["Query point A"]
-    assert "votes for C" in sections(scene)["Query point A"]
+    assert "together answer class C" in sections(scene, every_pair=False)["Query point Q1"]
+    assert "votes for C" in sections(scene)["Query point Q1"]
 
 
 def test_a_model_without_alpha_answers_by_its_line():
-    text = sections(add_query(scene_of(*ISLR, type="logistic"), (4, 0)))["Query point A"]
+    text = sections(add_query(scene_of(*ISLR, type="logistic"), (4, 0)))["Query point Q1"]
     assert r"w \cdot x + b" in text and "its class is −1" in text and "distance" in text
 
 
 def test_a_query_point_that_lacks_a_feature_has_no_answer():
     scene = add_query(built("iris"), (5, 3, None, 1))
     assert query_answers(fit_scene(scene), query_features(scene)) == [None]
-    assert "lacks a value" in sections(scene)["Query point A"]
+    assert "lacks a value" in sections(scene)["Query point Q1"]
 
 
 @pytest.mark.parametrize("text", ["3,2", " (3, 2) ", "6/2, 2.0"])
@@ -108,7 +108,7 @@ def test_a_mistyped_query_point_is_refused(text):
 def test_explain_takes_points(capsys):
     assert run(["explain", "five-points", "--point", "3,2", "--point", "-1,4"]) == 0
     text = capsys.readouterr().out
-    assert "## Query point A" in text and "x = (-1, 4)" in text
+    assert "## Query point Q1" in text and "x = (-1, 4)" in text
 
 
 @pytest.mark.parametrize("kind", SVM_TYPES)

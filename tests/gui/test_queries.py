@@ -19,9 +19,9 @@ def test_q_places_a_query_point_that_is_dragged_deleted_and_restored(user):
     user.area.set_snap(True)
     user.hover((0.5, 0))
     user.key(Qt.Key.Key_Q)
-    assert tags(user) == ["A: class +1, f = 1.5"]
+    assert tags(user) == ["Q1: class +1, f = 1.5"]
     user.drag((0.5, 0), (0.5, 1), (0.5, 2))
-    assert tags(user) == ["A: class −1, f = −0.5"]
+    assert tags(user) == ["Q1: class −1, f = −0.5"]
     assert user.fit.model is model and len(user.scene.points) == 5
     user.hover((0.5, 2))
     user.key(Qt.Key.Key_Delete)
@@ -46,7 +46,7 @@ def test_a_typed_point_is_worked_out_and_brought_into_view(user):
     user.enter(tab.query.field, "30")
     assert "needs 2 values (x₁, x₂)" in tab.query.complaint.text() and not user.scene.queries
     user.enter(tab.query.field, "30, 2")
-    user.wait(lambda: "Query point A" in tab.view.toPlainText())
+    user.wait(lambda: "Query point Q1" in tab.view.toPlainText())
     assert user.canvas.rect().contains(user.pixel((30, 2)))
 
 
@@ -63,7 +63,7 @@ def test_a_hidden_answer_leaves_a_question_mark(user):
     user.load(add_query(built("five-points"), (0.5, 0)))
     answered = user.colour((0.5, 0))
     user.document.toggle_overlay("no-model")
-    assert tags(user) == ["A: ?"]
+    assert tags(user) == ["Q1: ?"]
     assert user.colour((0.5, 0)).name() == user.canvas.picture.look.paper != answered.name()
 
 

@@ -168,9 +168,10 @@ def typed_query(scene: Scene, text: str, options: Options) -> Floats:
     if text.startswith("(") and text.endswith(")"):
         text = text[1:-1]
     rows = typed_row(scene, text, options)
-    if rows.notes:
-        raise InputError(rows.notes[0].removeprefix("Line 1: "))
-    if not len(rows.features) or np.isnan(rows.features[0, list(scene.input_columns)]).any():
-        raise InputError(f"The point needs a value for each of {listed(_titles(scene))}.")
+    values = rows.features[:, list(scene.input_columns)]
+    if not len(values) or np.isnan(values).any() or not rows.readable.all():
+        raise InputError(f"“{text}” lacks a usable value for one of {listed(_titles(scene))}.")
+    if rows.notes:  # It has a word that the model has never seen.
+        raise InputError(rows.notes[0])
     row: Floats = rows.features[0]
     return row

@@ -281,6 +281,7 @@ def _kernel_sum(fit: Fit, numbers: Numbers) -> list[Block]:
         for k, coefficient in zip(places, numbers.coefficients(places), strict=True)
     ]
     terms = [_shortened(terms, len(machine.function.weights)), _written_intercept(numbers)]
+    terms = [term for term in terms if term != "0"]
     blocks: list[Block] = [
         heading(fit, "The answer", folded=False),
         Formula(f"f(x) {numbers.equals} {signed_sum(terms)}", highlighted=True),

@@ -43,7 +43,8 @@ def _tag(name: str, answer: "QueryAnswer") -> str:
     parts = ["on the boundary" if answer.on_boundary else answer.name]
     if answer.f is not None:
         parts.append(f"f = {show(answer.f, 3)}")
-    if answer.key is not None and not answer.on_boundary and not answer.name[:1].isalpha():
+    is_word = len(answer.name) > 1 and answer.name[0].isalpha()
+    if answer.key is not None and not answer.on_boundary and not is_word:
         parts[0] = f"class {answer.name}"
     return f"{name}: {', '.join(filter(None, parts))}"
 

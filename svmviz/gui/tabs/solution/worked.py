@@ -15,7 +15,7 @@ from svmviz.formats import disk
 from svmviz.formats.exports.typeset import as_latex, as_markdown
 from svmviz.gui.common.dialogs import ask_save_path
 from svmviz.gui.common.jobs import JobRunner, LatestJob
-from svmviz.gui.common.widgets import STRETCH, button, column, row
+from svmviz.gui.common.widgets import button, column, row
 from svmviz.gui.plot_area import PlotArea
 from svmviz.gui.query_controls import QueryField
 from svmviz.gui.tabs.tab import Tab
@@ -68,9 +68,9 @@ class WorkedTab(Tab):
         self.query.added.connect(self._expect_query)
         self._awaited_section: str | None = None
         self.view.typeset.connect(self._scroll_to_query)
-        buttons = row(self.fold, STRETCH, self.copy, self.save, margins=(0, 0, 12, 0))
-        asking = row(self.query, margins=(8, 4, 12, 2))
-        self.setLayout(column(buttons, asking, self.view, gap=0, margins=(8, 6, 0, 0)))
+        buttons = row(self.query, self.fold, self.copy, self.save, margins=(8, 0, 12, 4))
+        complaint = row(self.query.complaint, margins=(8, 0, 12, 0))
+        self.setLayout(column(buttons, complaint, self.view, gap=0, margins=(8, 6, 0, 0)))
 
     def take_focus(self) -> None:
         self.view.setFocus()
