@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QPushButton
 from svmviz.errors import InputError
 from svmviz.gui.export import animations, figure_files, figures
 from svmviz.gui.hidden_answer import SHOW
+from svmviz.scene.queries import add_query
 from svmviz.scene.scene import Saved
 from svmviz.scene.view_state import HIDE_ANSWER, OVERLAYS, TABS, VIEWS, ViewState
 from tests.support import built
@@ -49,6 +50,7 @@ def seen(user):
 @pytest.mark.parametrize("name", ["five-points", "wine"])
 def test_no_tab_view_or_overlay_depends_on_a_hidden_answer(user, name):
     scene = built(name, kernel="linear")
+    scene = add_query(scene, scene.points.features.mean(axis=0))
     views = [ViewState(view, overlays=EVERY_OVERLAY) for view in VIEWS]
     views += [ViewState(tab=tab, overlays=EVERY_OVERLAY) for tab in TABS]
     for view in views:
