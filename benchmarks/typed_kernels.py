@@ -13,7 +13,7 @@ FORMULAS = (
     "x1*z1 + 2*x2*z2 + dot^2",
     "exp(-gamma*dist^2)",
     "1 / (1 + dist^2)",
-    "exp(-abs(x1 - z1) - abs(x2 - z2))",
+    "cos(x1 - z1) * cos(x2 - z2)",
     "tanh(dot/10)",
 )
 

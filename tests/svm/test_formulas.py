@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from svmviz.analysis.fit import fit_scene
+from svmviz.analysis.picture.grid import on_grid
 from svmviz.cli.dispatch import run
 from svmviz.errors import FormulaError, InputError
 from svmviz.formats.exports.script import sklearn_script
@@ -206,6 +207,23 @@ def test_a_sample_does_not_prove_a_matrix_semidefinite(monkeypatch):
 def test_a_formula_without_a_usable_value_says_why(formula, words):
     with pytest.raises(InputError, match=words):
         train(typed(formula), 100 * XOR[0], XOR[1])
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "1 / (1 + dist^2)",
+        "exp(-900 dist^2)",
+        "exp(-dist)",
+        "tanh(dot - 9)",
+        "cos(9 x1 - 9 z1) + dot",
+    ],
+)
+def test_the_grid_misses_no_peak_or_corner_of_a_typed_kernel(formula):
+    function = fit_scene(built("moons", kernel="formula", formula=formula)).machine.function
+    xs, ys = np.linspace(-2, 6, 150), np.linspace(3, -2, 120)
+    expected = function(np.column_stack([np.tile(xs, len(ys)), np.repeat(ys, len(xs))]))
+    assert on_grid(function, xs, ys).ravel() == approx(expected, abs=5e-3, rel=5e-3)
 
 
 def test_one_feature_has_no_x2():

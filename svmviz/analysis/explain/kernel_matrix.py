@@ -32,13 +32,15 @@ class KernelMatrix:
     blocks: list[Block]
     # From the largest down. One that cannot be told from 0 is exactly 0.
     eigenvalues: Floats = field(default_factory=lambda: np.empty(0))
+    picture: Floats | None = None  # the matrix, if it is too large to be written in the blocks
 
 
 def _shown_rows(fit: "Fit", rows: Ints) -> Ints:
     """In a picture, sorting by class shows whether the kernel finds each class alike."""
     if len(rows) <= _MOST_WRITTEN or not fit.scene.settings.classifies:
         return at_most(rows, MOST_POINTS)
-    return at_most(rows[fit.scene.places[rows].argsort(kind="stable")], MOST_POINTS)
+    order = np.lexsort((fit.scene.x[rows, 0], fit.scene.places[rows]))
+    return at_most(rows[order], MOST_POINTS)
 
 
 def _about_the_points(fit: "Fit", shown: int, total: int) -> Paragraph:
@@ -48,7 +50,7 @@ def _about_the_points(fit: "Fit", shown: int, total: int) -> Paragraph:
     if fit.scene.scaling:
         points += ", standardized"
     is_sorted = shown > _MOST_WRITTEN and fit.scene.settings.classifies
-    order = ", in order of class" if is_sorted else ""
+    order = ", sorted by class and then by the first feature" if is_sorted else ""
     return Paragraph(f"$K$ holds the kernel's value for each pair of {points}{order}.")
 
 
@@ -105,16 +107,17 @@ def kernel_matrix(fit: "Fit") -> KernelMatrix:
     finding = _finding(eigenvalues)
     if eigenvalues[-1] >= 0:
         finding += " " + _beyond_the_matrix(fit)
-    shown: Block = MatrixImage("K", matrix)
-    if len(x) <= _MOST_WRITTEN:
-        write_entry, _ = common_writer(matrix.ravel(), rounding)
-        shown = Matrices((("K", [list(map(write_entry, row)) for row in matrix]),))
     write, _ = common_writer(eigenvalues, rounding)
     blocks: list[Block] = [
         Formula(f"K(x, z) = {kernel.latex}"),
         Paragraph(finding),
         Formula(rf"\lambda = {vector(eigenvalues, write)}"),
         _about_the_points(fit, len(x), len(training)),
-        shown,
     ]
+    if len(x) > _MOST_WRITTEN:
+        return KernelMatrix(
+            [*blocks, Paragraph(MatrixImage("K", matrix).caption)], eigenvalues, matrix
+        )
+    write_entry, _ = common_writer(matrix.ravel(), rounding)
+    blocks.insert(1, Matrices((("K", [list(map(write_entry, row)) for row in matrix]),)))
     return KernelMatrix(blocks, eigenvalues)

@@ -10,7 +10,7 @@ from svmviz.svm.kernels.typed.kernel import Typed
 from svmviz.svm.kernels.typed.tree import FUNCTIONS
 from svmviz.svm.settings import Settings
 
-_NAMES = "Use x1, x2, z1, z2, gamma, dot for x · z, and dist for ‖x − z‖."
+_NAMES = "Use x1, x2, z1, z2 and gamma.\ndot is x · z, and dist is ‖x − z‖."
 _TIP = f"{_NAMES} The signs are + − * / ^, and the functions are {', '.join(FUNCTIONS)}."
 
 

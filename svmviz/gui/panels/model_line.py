@@ -78,7 +78,7 @@ class ModelLine(QWidget):
         self._shown = state
         self.type.display(settings.type)
         self.kernel.display(settings.kernel)
-        self.kernel.setVisible(settings.is_svm)
+        self.kernel.setVisible(settings.is_svm and settings.kernel in KERNELS)  # not a map's
         self.typed.display(settings)
         for name, parameter in self.parameters.items():
             parameter.setVisible(name in settings.parameters)

@@ -188,7 +188,7 @@ def _grid(grid: Grid, style: Style) -> Box:
     return centred(stacked(tables, 2 * style.block_gap), style.width)
 
 
-def _heat_map(values: Floats, look: Look) -> QImage:
+def heat_map(values: Floats, look: Look) -> QImage:
     depth = (np.abs(values) / (np.abs(values).max() or 1.0))[..., None]
     hues = np.array([channels(STYLES[key].colour) for key in (0, 1)])[(values > 0).astype(int)]
     pixels = (depth * hues + (1 - depth) * channels(look.window)).astype(np.uint8).tobytes()
@@ -213,7 +213,7 @@ def block_box(block: Block, style: Style) -> Box:
             return stacked([centred(line, width) for line in lines], style.block_gap)
         case MatrixImage(_, values):
             side = min(_HEAT_MAP_SIDE * size, width)
-            picture = Box(side, 0, side, _heat_map(values, style.look))
+            picture = Box(side, 0, side, heat_map(values, style.look))
             caption = _paragraph(_words(block.caption, size), size, width)
             return stacked([centred(picture, width), centred(caption, width)], style.block_gap)
         case Grid():

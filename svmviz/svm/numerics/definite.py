@@ -14,12 +14,14 @@ def eigenvalue_rounding(matrix: Floats) -> float:
 
 
 def is_semidefinite(matrix: Floats) -> bool:
-    """A Cholesky factor exists only if no eigenvalue is negative, and costs far less than they."""
+    """A Cholesky factor exists only if no eigenvalue is negative, and costs far less than they.
+
+    Only the lower half need be filled in. It is overwritten, which spares a copy.
+    """
     rounding = eigenvalue_rounding(matrix)
-    shifted = matrix.copy()
-    shifted.flat[:: len(matrix) + 1] += rounding
+    matrix.flat[:: len(matrix) + 1] += rounding
     try:
-        np.linalg.cholesky(shifted)
+        np.linalg.cholesky(matrix)
     except np.linalg.LinAlgError:
         return rounding == 0  # A matrix of zeros has no factor, but is semidefinite.
     return True

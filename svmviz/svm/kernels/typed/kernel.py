@@ -6,12 +6,12 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from svmviz.arrays import Floats
+from svmviz.arrays import Floats, at_most
 from svmviz.errors import FormulaError, InputError
 from svmviz.svm.kernels import scaling
 from svmviz.svm.kernels.base import DEFAULT_FORMULA, Kernel, PolynomialForm
 from svmviz.svm.kernels.polynomial import Polynomial
-from svmviz.svm.kernels.typed import checks, rules
+from svmviz.svm.kernels.typed import checks, rules, smoothness
 from svmviz.svm.kernels.typed.expansion import explicit_features
 from svmviz.svm.kernels.typed.parser import parse_kernel
 from svmviz.svm.kernels.typed.tree import Lookup, Node, evaluate, names_in
@@ -22,6 +22,7 @@ from svmviz.svm.numerics.definite import is_semidefinite
 MOST_POINTS_TESTED = 2000
 _QUICK_SAMPLE = 48  # points. Most faults show on so few, at next to no cost.
 _TILE = 1 << 15  # values worked out at once, few enough for the processor's cache
+_STRIP = 64  # rows of half a matrix. Lower strips waste fewer values, but take more calls.
 _NARROW = 8  # coordinates, up to which a loop over them beats forming every difference at once
 
 # Symmetry is tried on these as soon as a formula is typed. They have every mix of signs.
@@ -38,10 +39,6 @@ def _squared_distances(x: Floats, z: Floats) -> Floats:
         difference *= difference
         total += difference
     return total
-
-
-def _evenly(x: Floats, most: int) -> Floats:
-    return x[:: math.ceil(len(x) / most)]
 
 
 @dataclass(frozen=True)
@@ -133,8 +130,10 @@ class Typed(Kernel):
     def why_not_convex(self, x: Floats) -> str:
         if self.convex or math.isfinite(self.feature_count(x.shape[1])):
             return ""
-        sample = _evenly(x, MOST_POINTS_TESTED)
-        if not is_semidefinite(self._usable_matrix(sample)):
+        sample = at_most(x, MOST_POINTS_TESTED)
+        # If a small part of the matrix fails, so does the whole.
+        trials = (at_most(x, _QUICK_SAMPLE), sample)
+        if not all(is_semidefinite(self._lower_half(each)) for each in trials):
             return (
                 "The kernel matrix of these points is not positive semidefinite, "
                 "so in general the problem is not convex."
@@ -150,11 +149,19 @@ class Typed(Kernel):
         where = f"x = {checks.point_text(x)}, z = {checks.point_text(z)}"
         return checks.failure(self.tree, self._lookup(x[None], z[None]), where)
 
-    def _usable_matrix(self, x: Floats) -> Floats:
-        matrix = self.matrix(x, x)
+    def _lower_half(self, x: Floats) -> Floats:
+        """K on and below its diagonal, which is all that the test of a symmetric matrix reads."""
+        matrix = np.zeros((len(x), len(x)))
+        for first in range(0, len(x), _STRIP):
+            stop = first + _STRIP
+            matrix[first:stop, :stop] = self._usable_matrix(x[:stop], x[first:stop])
+        return matrix
+
+    def _usable_matrix(self, x: Floats, z: Floats) -> Floats:
+        matrix = self.matrix(x, z)
         place = checks.first_unusable(matrix)
         if place:
-            raise self._failure(x[place[1]], x[place[0]])
+            raise self._failure(x[place[1]], z[place[0]])
         return matrix
 
     def check_points(self, x: Floats) -> None:
@@ -167,8 +174,13 @@ class Typed(Kernel):
         if self._standard:
             self._standard.check_points(x)
         if not self.convex:
-            sample = _evenly(x, _QUICK_SAMPLE)
-            checks.refuse_asymmetry(self._usable_matrix(sample), sample)
+            sample = at_most(x, _QUICK_SAMPLE)
+            checks.refuse_asymmetry(self._usable_matrix(sample, sample), sample)
+
+    def nodes_needed(self, length: float, coordinates: Floats, weights: Floats) -> float:
+        if smoothness.has_corners(self.tree):
+            return math.inf
+        return smoothness.nodes_needed(self, length, coordinates, weights)
 
     # As a polynomial
 
