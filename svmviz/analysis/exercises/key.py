@@ -19,8 +19,10 @@ from svmviz.analysis.explain.step_text import describe_step
 from svmviz.analysis.explain.stepping import SceneSteps
 from svmviz.analysis.explain.worked import worked_solution
 from svmviz.analysis.explain.worked.numbers import root_tex
+from svmviz.analysis.explain.worked.queries import query_title
 from svmviz.analysis.fit import Fit, fit_scene
 from svmviz.analysis.records import Cursor
+from svmviz.scene.queries import query_name
 from svmviz.svm import interrupts
 
 # The sections of the worked solution that each kind of problem needs, in the order of solving it.
@@ -28,7 +30,7 @@ from svmviz.svm import interrupts
 _EQUATIONS = "The equations for the multipliers"
 _TO_ALPHA = ("The kernel matrix", _EQUATIONS, "The multipliers")
 _TO_LINE = (*_TO_ALPHA, "The weight vector", "The intercept")
-_CHECK, _QUERY = "The KKT conditions", "Query point A"
+_CHECK, _QUERY = "The KKT conditions", query_title(0)
 _SECTIONS = {
     "hard": (*_TO_LINE, "The margin", _CHECK, _QUERY),
     "soft": (*_TO_LINE, _CHECK, "The primal objective", _QUERY),
@@ -49,7 +51,8 @@ def _named(rows: Sequence[int]) -> str:
 def _classified(exercise: Exercise) -> str:
     assert exercise.query
     f = exercise.decide(exercise.query)
-    return f"$f(A) = {fraction_tex(f)}$, so its class is ${'+1' if f > 0 else '-1'}$."
+    y = "+1" if f > 0 else "-1"
+    return f"At {query_name(0)}, $f = {fraction_tex(f)}$, so its class is ${y}$."
 
 
 def _answers(kind: str, exercise: Exercise) -> list[str]:

@@ -15,6 +15,7 @@ from svmviz.analysis.explain.prose import (
     fraction_tex,
     vector,
 )
+from svmviz.scene.queries import query_name
 
 _PRIMAL = r"\text{minimise} \quad \frac{1}{2} {\| w \|}^2"
 _DUAL = (
@@ -104,7 +105,7 @@ def _questions(kind: str, exercise: Exercise) -> list[str]:
             "Use the KKT conditions to decide whether a third step is needed.",
         ]
     assert exercise.query
-    classify = f"Classify the new point $A = {vector(exercise.query, str)}$."
+    classify = f"Classify the new point {query_name(0)}, at ${vector(exercise.query, str)}$."
     multipliers = r"Find every $\alpha_i$."
     match kind:
         case "hard":
