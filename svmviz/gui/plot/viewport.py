@@ -86,7 +86,7 @@ class Viewport:
     @property
     def centre(self) -> Floats:
         """In pixels."""
-        return np.array([self.frame.width, self.frame.height]) / 2
+        return np.array([self.frame.width / 2, self.frame.height / 2])
 
     def pixels(self, xy: Floats) -> Floats:
         out = np.empty(np.shape(xy))

@@ -143,6 +143,7 @@ def lagrangian(fit: Fit, numbers: Numbers) -> list[Block]:
     product = (
         r"x_i \cdot x_j" if settings.kernel_function.linear else r"\varphi(x_i) \cdot \varphi(x_j)"
     )
+    rescaling = r" From here on, $\alpha$, $w$ and $b$ are divided by the margin's height $\rho$."
     return [
         heading(fit, "The Lagrangian"),
         Paragraph(rf"Each constraint gets a multiplier: ${primal.multipliers} \ge 0$."),
@@ -153,6 +154,7 @@ def lagrangian(fit: Fit, numbers: Numbers) -> list[Block]:
             "Put this $w$ into $L$. By the other conditions, the terms in the other variables "
             f"cancel. The points then appear only in ${product} = K(x_i, x_j)$, "
             r"and what is left is the dual, a function of $\alpha$ alone."
+            + (rescaling if settings.kind.finds_margin else "")
         ),
     ]
 
