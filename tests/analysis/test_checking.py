@@ -9,6 +9,7 @@ from svmviz.analysis.checking.alpha import check_alpha
 from svmviz.analysis.checking.line import check_line
 from svmviz.analysis.checking.question import Question
 from svmviz.analysis.checking.typed import read_numbers
+from svmviz.analysis.exercises.generate import generate
 from svmviz.analysis.scoring.summary import linear_form
 from svmviz.errors import InputError
 from svmviz.scene.scene import Scene
@@ -139,3 +140,10 @@ def test_the_answer_is_the_optimum_even_if_the_scenes_solver_stops_early(five):
 def test_what_cannot_be_checked_says_why(scene, words):
     with pytest.raises(InputError, match=words):
         Question.of(scene())
+
+
+@pytest.mark.parametrize("kind", ["hard", "soft", "kernel", "smo"])
+def test_a_generated_exercises_key_passes(kind):
+    for exercise in generate(kind, 1, 2):
+        question = Question.of(exercise.scene("Problem"))
+        assert check_alpha(question, ", ".join(map(str, exercise.alphas))).headline == "Optimal."

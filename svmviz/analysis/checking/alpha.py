@@ -125,7 +125,7 @@ def _diagnosis(question: Question, kernel: Floats, alpha: Typed, b: Typed | None
     alpha, b = alpha.exactly(), b.exactly() if b else None
     found = _broken_constraint(question, alpha) or _broken_kkt(question, kernel, alpha, b)
     detail = f"{found.detail} " if found else ""
-    detail += "The miss is small, so check the last digits, or type more of them."
+    detail += "If you rounded, check the last digits, or type more of them."
     return replace(found or Feedback(False, _NOT_OPTIMAL), detail=detail)
 
 
