@@ -1,7 +1,7 @@
 """Lessons: TOML files of steps, each a caption and a state of the window. See docs/teaching.md."""
 
 import tomllib
-from dataclasses import replace
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -24,7 +24,7 @@ from svmviz.scene.settings import configure, panes
 from svmviz.scene.table import with_choice
 from svmviz.scene.view_state import ViewState
 from svmviz.svm.parameters import PARAMETERS
-from svmviz.svm.settings import SolverName
+from svmviz.svm.settings import Settings, SolverName, with_implied_kernel
 
 VERSION = 2
 HEADER = "# A lesson made in svmviz. Saving it there writes the file anew, without your comments."
@@ -32,9 +32,12 @@ _WINE_PAIR = (0, 6)  # alcohol and flavanoids
 _Number = Annotated[int, Field(ge=1)]  # of a point, as the Points table counts
 
 
+_SETTINGS_IN_WORDS = [
+    each.name for each in fields(Settings) if isinstance(each.default, str) and each.name != "type"
+]
 # The settings of a step or of a pane. None leaves one as it was.
 SETTINGS: dict[str, Any] = {
-    "kernel": (str | None, None),
+    **dict.fromkeys(_SETTINGS_IN_WORDS, (str | None, None)),
     "solver": (SolverName | None, None),
     **{name: ((int if each.whole else float) | None, None) for name, each in PARAMETERS.items()},
 }
@@ -160,7 +163,8 @@ def _resolved(step: _Step, scene: Scene) -> LessonStep:
     if step.pair and len(keys) != 2:
         raise InputError("pair must name two of the classes.")
     if step.compare:
-        changes = (each.model_dump(exclude_none=True) for each in step.compare)
+        given = (each.model_dump(exclude_none=True) for each in step.compare)
+        changes = (each if "kernel" in each else with_implied_kernel(each) for each in given)
         scene = panes.with_panes(scene, tuple(replace(scene.settings, **each) for each in changes))
         if len({each.kind.task for each in panes.all_settings(scene)}) > 1:
             raise InputError("The panes must all classify, all regress or all find outliers.")

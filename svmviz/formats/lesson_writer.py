@@ -68,7 +68,10 @@ def _sources(scene: Scene, earlier: tuple[LessonStep, ...]) -> Iterator[Keys]:
 
 
 def _changed_settings(start: Settings, target: Settings) -> Keys:
-    return {name: value for name, value in asdict(target).items() if value != getattr(start, name)}
+    keys = {name: value for name, value in asdict(target).items() if value != getattr(start, name)}
+    if "formula" in keys:  # Alone, it would also choose the typed kernel.
+        keys["kernel"] = target.kernel
+    return keys
 
 
 def _preparation(start: Scene, target: Scene) -> Keys:

@@ -256,18 +256,12 @@ def decode(data: bytes) -> Saved:
 
 def save(path: Path, saved: Saved) -> str:
     """Write the scene, and return the file's digest."""
-    data = encode(saved)
-    disk.write_bytes(path, data)
-    return disk.digest_of(data)
+    return disk.write(path, encode(saved))
 
 
 def save_if_unchanged(path: Path, saved: Saved) -> str:
     """Save, unless the file holds something other than what `saved.digest` describes."""
-    data = encode(saved)  # This comes first, as the file may change in the time that it takes.
-    if disk.has_changed(path, saved.digest):
-        raise disk.FileChangedError(f"{path.name} has changed on disk.")
-    disk.write_bytes(path, data)
-    return disk.digest_of(data)
+    return disk.write_if_unchanged(path, encode(saved), saved.digest)
 
 
 def load(path: Path) -> Saved:

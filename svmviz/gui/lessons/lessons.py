@@ -92,5 +92,9 @@ class Lessons(QObject):
 
     def _arrange(self) -> None:
         is_playing = self.bar.lesson is not None
-        self.editor.setVisible(self.made.is_open and not (self._presenting or is_playing))
+        is_editing = self.made.is_open and not (self._presenting or is_playing)
+        focused = self.editor.focusWidget()
+        if focused and not is_editing:  # Qt would move the focus on as Tab does, and draw its ring.
+            focused.clearFocus()
+        self.editor.setVisible(is_editing)
         self.rearranged.emit()

@@ -1,7 +1,7 @@
 r"""A caption is plain text, with LaTeX between dollar signs. `\$` is a dollar sign itself.
 
 As in Markdown, a formula has no space just inside its dollars and no digit just after them, so that
-"from $5 to $10" is text.
+"from $5 to $10" is text. It stays on one line.
 """
 
 import re
@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 _DOLLAR = r"\$"
 # The bound on the length keeps the search quick in a long text that is full of dollars.
-_FORMULA = r"(?P<fence>\$\$?)(?=\S)(?P<latex>(?:[^$\\]|\\.){1,400}?)(?<=\S)(?P=fence)(?!\d)"
+_FORMULA = r"(?P<fence>\$\$?)(?=\S)(?P<latex>(?:[^$\\\n]|\\.){1,400}?)(?<=\S)(?P=fence)(?!\d)"
 _MARKUP = re.compile(f"{re.escape(_DOLLAR)}|{_FORMULA}")
 
 
