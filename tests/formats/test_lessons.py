@@ -1,4 +1,7 @@
-"""Every number in a caption is either a setting of its step or checked here against the solver."""
+"""Every number in a caption is either a setting of its step or checked here against the solver.
+
+Formulas only define things, so their digits are no claims.
+"""
 
 import re
 from functools import cache
@@ -7,6 +10,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
+from svmviz.analysis.explain.kernel_matrix import kernel_matrix
 from svmviz.analysis.explain.stepping import SceneSteps
 from svmviz.analysis.fit import fit_scene
 from svmviz.analysis.picture import geometry, view3d
@@ -14,7 +18,10 @@ from svmviz.analysis.records import Cursor, Role
 from svmviz.analysis.scoring.summary import line_equation, linear_form, score
 from svmviz.errors import InputError
 from svmviz.formats import lesson_file
+from svmviz.formats.exports.typed_formulas import typed_outline
+from svmviz.scene.lessons.captions import parts_of
 from svmviz.scene.lessons.lesson import BUILT_IN
+from svmviz.scene.queries import query_features
 from svmviz.scene.settings import panes
 
 
@@ -38,6 +45,27 @@ def accuracy(f, test=False):
 def duels_won(f):
     wins = [m.pair[int(m.function(np.array([[5.0, 5]]))[0] > 0)] for m in f.model.machines]
     return np.bincount(wins).tolist()
+
+
+def half_norm(f):
+    return (linear_form(f)[0] ** 2).sum() / 2
+
+
+def clearance(f):
+    return np.abs(f.values).min() / np.linalg.norm(linear_form(f)[0])
+
+
+def degrees(f):
+    return np.degrees(np.arctan2(*linear_form(f)[0]))
+
+
+def held_out_malignant(f):
+    assert f.scene.classes[1].name == "malignant"
+    return f.scene.points.test & (f.scene.places == 1)
+
+
+def query_inputs(f):
+    return f.scene.inputs_of(query_features(f.scene))
 
 
 # The numbers in each caption, in order, as the solver gives them. Signs are left out.
@@ -80,13 +108,50 @@ CLAIMS = {
     (9, 2): lambda f: [accuracy(f)],
     (10, 1): lambda f: [len(f.scene.classes), len(f.model.machines)],
     (10, 3): lambda f: [5, 5, *set(duels_won(f))],
+    (11, 1): lambda f: [len(f.scene.points), (f.slacks < 1e-9).sum()],
+    (11, 2): lambda f: [f.scene.settings.C, half_norm(f), f.slacks.sum()],
+    (11, 3): lambda f: [f.slacks.sum(), f.wrong.sum()],
+    (11, 4): lambda f: [f.machine.dual_objective],
+    (12, 1): lambda f: [
+        min(accuracy(fit(12, 1, pane)) for pane in range(3)),
+        clearance(fit(12, 1, 2)),
+        clearance(f),
+    ],
+    (12, 2): lambda f: [len(f.scene.points), stars(fit(12, 1))],
+    (12, 3): lambda f: [
+        abs(degrees(f) - degrees(fit(12, 3, 1))),
+        accuracy(f, test=True),
+        accuracy(fit(12, 3, 1), test=True),
+    ],
+    (13, 1): lambda f: [accuracy(f)],
+    (13, 2): lambda f: [accuracy(f)],
+    (13, 3): lambda f: [(kernel_matrix(f).eigenvalues > 0).sum()],
+    (13, 4): lambda f: [(kernel_matrix(f).eigenvalues < 0).sum()],
+    (14, 1): lambda f: [len(f.scene.points), (f.roles == 0).sum(), stars(f)],
+    (14, 2): lambda f: [
+        value for each in (f, fit(14, 2, 1)) for value in (stars(each), each.scene.settings.epsilon)
+    ],
+    (14, 3): lambda f: [f.scene.settings.nu, len(f.scene.points), f.wrong.sum()],
+    (14, 4): lambda f: [f.scene.settings.nu, stars(f), f.wrong.sum()],
+    (15, 1): lambda f: [*f.scene.x.shape, f.scene.points.test.sum()],
+    (15, 2): lambda f: [accuracy(f)],
+    (15, 4): lambda f: [
+        f.scene.settings.C,
+        accuracy(f, test=True),
+        (f.wrong & held_out_malignant(f)).sum(),
+        held_out_malignant(f).sum(),
+    ],
+    (15, 5): lambda f: f.machine.function(query_inputs(f)),
 }
 
 
 @pytest.mark.parametrize("lesson", range(1, len(BUILT_IN) + 1))
 def test_each_captions_numbers_are_the_solvers(lesson):
     for number, each in enumerate(lesson_file.load(BUILT_IN[lesson - 1]).steps, 1):
-        written = re.findall(r"[0-9]+(?:\.[0-9]+)?", each.caption)
+        parts = parts_of(each.caption)
+        assert all(isinstance(part, str) or typed_outline(part.latex) for part in parts)
+        words = " ".join(part for part in parts if isinstance(part, str))
+        written = re.findall(r"[0-9]+(?:\.[0-9]+)?", words)
         computed = CLAIMS.get((lesson, number), lambda _: [])(fit(lesson, number))
         assert len(written) == len(computed), each.caption
         assert written == [
@@ -107,6 +172,14 @@ def test_the_claims_made_in_words():
     assert low < middle > high
     assert step(10, 3).scene.classes[fit(10, 3).model.predict(np.array([[5.0, 5]]))[0]].name == "D"
     assert SceneSteps(step(6, 3).scene).at(Cursor(), 5)[1].length > step(6, 3).view.solver_step
+    assert fit(11, 3).slacks[fit(11, 3).wrong].min() >= 1
+    assert kernel_matrix(fit(13, 3)).eigenvalues.min() == 0
+    for f in (fit(14, 3), fit(14, 4)):
+        assert f.wrong.sum() <= f.scene.settings.nu * len(f.scene.points) <= stars(f)
+    table = fit(15, 5)
+    is_the_query = (table.scene.points.features == query_features(table.scene)).all(axis=1)
+    assert (is_the_query & held_out_malignant(table)).any() and table.scene.scaling
+    assert table.classify(query_inputs(table)).tolist() == [1]
 
 
 @pytest.mark.parametrize(
