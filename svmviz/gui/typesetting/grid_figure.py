@@ -50,7 +50,7 @@ def _untinted_result(figure: Figure, port: Viewport) -> Result | None:
 
 
 def figure_box(figure: Figure, width: float) -> Box:
-    scene = figure.scene
+    scene = replace(figure.scene, queries=())  # Their tags would cover points in so small a plot.
     layout = axes.lay_out(QRect(0, 0, _SIDE, _SIDE), figure.region, scene, LIGHT)
     result = _untinted_result(figure, layout.port)
     picture = Picture(scene, _ON_GRID, result, frozenset({"numbers"}))
