@@ -9,6 +9,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from pytest import approx
 
+from svmviz import SVC
 from svmviz.analysis.fit import fit_scene
 from svmviz.analysis.picture.grid import on_grid
 from svmviz.cli.dispatch import run
@@ -224,6 +225,12 @@ def test_the_grid_misses_no_peak_or_corner_of_a_typed_kernel(formula):
     xs, ys = np.linspace(-2, 6, 150), np.linspace(3, -2, 120)
     expected = function(np.column_stack([np.tile(xs, len(ys)), np.repeat(ys, len(xs))]))
     assert on_grid(function, xs, ys).ravel() == approx(expected, abs=5e-3, rel=5e-3)
+
+
+def test_an_estimator_takes_a_formula():
+    y = np.arange(12) % 2
+    ours = SVC(kernel="formula", formula="exp(-gamma dist^2)").fit(POINTS, y)
+    assert ours.decision_function(POINTS) == approx(SVC().fit(POINTS, y).decision_function(POINTS))
 
 
 def test_one_feature_has_no_x2():

@@ -83,7 +83,7 @@ class BaseSVM(BaseEstimator):  # type: ignore[misc]
         return tags
 
     def _uses_gamma(self) -> bool:
-        return "gamma" in Settings(kernel=self.kernel).parameters
+        return "gamma" in Settings(kernel=self.kernel, formula=self.formula).parameters
 
     def _settings(self, x: Floats) -> Settings:
         if max(x.max(), -x.min()) > 1e100:
@@ -96,7 +96,7 @@ class BaseSVM(BaseEstimator):  # type: ignore[misc]
             gamma = 1 / x.shape[1]
         elif isinstance(gamma, str):
             raise InputError(f"gamma must be 'scale', 'auto' or a number, not {gamma!r}.")
-        names = ("kernel", "C", "nu", "epsilon", "degree", "coef0", "solver", "tol")
+        names = ("kernel", "formula", "C", "nu", "epsilon", "degree", "coef0", "solver", "tol")
         given = {name: vars(self)[name] for name in names if name in vars(self)}
         limit = None if self.max_iter == -1 else self.max_iter
         return Settings(type=self._type, gamma=gamma, max_iter=limit, **given)

@@ -13,6 +13,7 @@ from sklearn.base import OutlierMixin
 
 from svmviz.arrays import Floats, Ints
 from svmviz.svm.estimators.base import BaseClassifier, BaseRegressor, BaseSVM, Watcher, dense_of
+from svmviz.svm.kernels.base import DEFAULT_FORMULA
 
 
 class SVC(BaseClassifier):
@@ -39,6 +40,7 @@ class SVC(BaseClassifier):
         random_state: object = None,
         solver: str = "auto",
         warm_start: bool = False,
+        formula: str = DEFAULT_FORMULA,
     ) -> None:
         self._keep(locals())
 
@@ -67,6 +69,7 @@ class NuSVC(BaseClassifier):
         random_state: object = None,
         solver: str = "auto",
         warm_start: bool = False,
+        formula: str = DEFAULT_FORMULA,
     ) -> None:
         self._keep(locals())
 
@@ -92,6 +95,7 @@ class SVR(BaseRegressor):
         max_iter: int = -1,
         solver: str = "auto",
         warm_start: bool = False,
+        formula: str = DEFAULT_FORMULA,
     ) -> None:
         self._keep(locals())
 
@@ -117,6 +121,7 @@ class NuSVR(BaseRegressor):
         max_iter: int = -1,
         solver: str = "auto",
         warm_start: bool = False,
+        formula: str = DEFAULT_FORMULA,
     ) -> None:
         self._keep(locals())
 
@@ -141,6 +146,7 @@ class OneClassSVM(OutlierMixin, BaseSVM):  # type: ignore[misc]
         max_iter: int = -1,
         solver: str = "auto",
         warm_start: bool = False,
+        formula: str = DEFAULT_FORMULA,
     ) -> None:
         self._keep(locals())
 
