@@ -128,4 +128,6 @@ def point_losses(fit: "Fit") -> PointLosses | None:
         measured_on = counted(len(rows), "training point")
     else:
         measured_on = f"the training points of all {len(fit.shown):,} machines"
+    if settings.regresses and scene.scaling:
+        measured_on += ", in the target's own units"
     return PointLosses(curves, rows, across, tuple(totals), measured_on, _objective(fit))

@@ -291,7 +291,11 @@ class Picture:
         if slacks is None:
             return []
         labels = labels or self._room_taken(viewport, crowding, np.arange(len(self.placed.xy)))
-        return slack_labels.place(slacks, viewport, *labels.circles, self.look)
+        middles, radii = labels.circles
+        if self.line is not None and "line" in self.overlays:
+            middles = np.vstack([middles, viewport.pixels(self.line)])
+            radii = np.append(radii, [overlays.HANDLE_RADIUS * self.look.scale] * 2)
+        return slack_labels.place(slacks, viewport, middles, radii, self.look)
 
     def _room_taken(self, viewport: Viewport, crowding: markers.Crowding, rows: Ints) -> Labels:
         """The room that those rows' marks take."""

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from svmviz.analysis.fit import Fit
 
 LINE_COLOUR = "#9b3fd1"
+HANDLE_RADIUS = 7  # pixels at a scale of 1
 
 
 def needs(
@@ -161,7 +162,7 @@ def paint_your_line(
     painter.drawLine(QLineF(point(start - far), point(start + far)))
     painter.setBrush(QColor(look.card))
     for handle in (start, end):
-        painter.drawEllipse(point(handle), 7 * look.scale, 7 * look.scale)
+        painter.drawEllipse(point(handle), HANDLE_RADIUS * look.scale, HANDLE_RADIUS * look.scale)
 
 
 def paint_grid(painter: QPainter, viewport: Viewport, look: Look) -> None:

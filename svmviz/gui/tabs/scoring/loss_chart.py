@@ -122,7 +122,6 @@ class LossChart(QWidget):
             _, y = self._pixels(np.zeros(1), np.array([value]))[0]
             write(box.left() - 5, y, text, align.AlignRight | align.AlignVCenter)
         write(box.center().x(), box.bottom() + 2.3 * line, curves.across, align.AlignCenter)
-        write(box.left() - 5, line / 2, "Loss", align.AlignRight | align.AlignVCenter)
 
     def _paint_curves(self, painter: QPainter, curves: LossCurves, look: Look) -> None:
         corners = np.array(curves.corners)
@@ -141,7 +140,9 @@ class LossChart(QWidget):
     def _paint_key(self, painter: QPainter, curves: LossCurves, look: Look) -> None:
         metrics = QFontMetricsF(painter.font())
         sample, gap = 20 * look.scale, 5 * look.scale
-        at = QPointF(self._box().left() + 2 * gap, metrics.height() / 2)
+        names = sum(metrics.horizontalAdvance(loss.name) for loss in curves.losses)
+        width = names + len(curves.losses) * (sample + 4 * gap) - 3 * gap
+        at = QPointF(max(0.0, (self.width() - width) / 2), metrics.height() / 2)
         for loss, pen in zip(curves.losses, _pens(look), strict=False):
             painter.setPen(pen)
             painter.drawLine(QLineF(at, at + QPointF(sample, 0)))
