@@ -91,6 +91,7 @@ class Window(QMainWindow):
         self.setCentralWidget(holder(whole))
         self.setStatusBar(self.status)
 
+        self.files.lesson_chosen.connect(self.lessons.open)
         self.document.settled.connect(self._retitle)
         self.document.messages.posted.connect(self.message_bar.display)
         self.document.changed.connect(self.message_bar.drop_refusal)

@@ -172,3 +172,17 @@ def test_a_caption_typesets_its_formulas_and_leaves_a_broken_one_as_text(user):
     user.wait(lambda: not bar.caption.job.running)
     user.window.grab()
     assert bar.caption.formulas == 1 and bar.caption.text() == text.replace(r"\$", "$")
+
+
+def test_a_lesson_that_is_opened_like_any_other_file_plays(user):
+    user.window.files.open(BUILT_IN[0])
+    user.wait(lambda: user.window.lessons.lesson)
+    choose(user, "Edit this lesson")
+    assert user.window.teaching.editor.steps.count() == 3 and user.window.lessons.lesson is None
+
+
+def test_the_editor_does_not_widen_a_laptops_window(user, made):
+    for tab in ("worked", None):
+        user.window.tab_pane.open(tab)
+        user.qtbot.wait(20)
+        assert user.window.size().toTuple() == (1280, 720)

@@ -327,7 +327,7 @@ TASKS = {
         switch_scaling,
         click_the_best_cell,
         lower_the_threshold,
-        lambda user, _: reads(user, tab(user).view, "Query point A"),
+        lambda user, _: reads(user, tab(user).view, "Query point Q1"),
     ],
 }
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from svmviz.errors import InputError
@@ -19,6 +19,7 @@ from svmviz.gui.plot_area import PlotArea
 from svmviz.numerals import counted
 from svmviz.scene.datasets import catalog
 from svmviz.scene.drafts import Draft
+from svmviz.scene.lessons.lesson import LESSON_SUFFIX
 from svmviz.scene.scene import Saved, Scene
 from svmviz.scene.work import Work
 
@@ -74,6 +75,8 @@ def add_recent(path: Path) -> None:
 
 
 class Files(QObject):
+    lesson_chosen = Signal(Path)  # opened or dropped like any other file
+
     def __init__(self, window: QWidget, area: PlotArea, runner: JobRunner) -> None:
         super().__init__(window)
         self._window, self._area, self._document = window, area, area.document
@@ -100,7 +103,10 @@ class Files(QObject):
             self.open(path)
 
     def open(self, path: Path) -> None:
-        self._read(partial(source.open_file, path, Options()), path.name, path)
+        if path.suffix.lower() == LESSON_SUFFIX:
+            self.lesson_chosen.emit(path)
+        else:
+            self._read(partial(source.open_file, path, Options()), path.name, path)
 
     def open_text(self, text: str) -> None:
         self._read(partial(source.open_table, text, "Pasted points", Options()), "The pasted text")

@@ -13,7 +13,7 @@ from svmviz.formats.disk import FileChangedError
 from svmviz.gui.common import dialogs
 from svmviz.gui.common.jobs import JobRunner, LatestJob
 from svmviz.gui.document import Document
-from svmviz.scene.lessons.lesson import FiledLesson, Lesson
+from svmviz.scene.lessons.lesson import LESSON_SUFFIX, FiledLesson, Lesson
 
 _NEW = FiledLesson(Lesson("My lesson"))
 
@@ -110,7 +110,7 @@ class LessonDocument(QObject):
             return
         path = self.filed.path
         if ask or path is None:
-            kinds = {"Lesson": ".toml"}
+            kinds = {"Lesson": LESSON_SUFFIX}
             path = dialogs.ask_save_path(self._window, "Save the lesson", self.lesson.title, kinds)
         if path:
             # About any other file that exists, the dialog that named it has asked already.

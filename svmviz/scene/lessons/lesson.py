@@ -7,7 +7,8 @@ from svmviz.errors import InputError
 from svmviz.scene.scene import Scene
 from svmviz.scene.view_state import ViewState
 
-BUILT_IN = sorted(Path(__file__).parent.glob("*.toml"))
+LESSON_SUFFIX = ".toml"
+BUILT_IN = sorted(Path(__file__).parent.glob(f"*{LESSON_SUFFIX}"))
 MAX_STEPS = 200
 
 
