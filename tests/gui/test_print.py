@@ -66,7 +66,7 @@ def test_a_label_has_its_font_size_in_points(render, points):
 
 def test_limits_may_be_negative_and_are_the_ends_of_the_axes(render):
     texts = Drawing(render("f.svg", "--xlim", "-30,-20", "--ylim", "-70,-60").read_bytes()).texts
-    ticks = [float(text.replace("−", "-")) for text in texts if text[1:].isdigit()]
+    ticks = [float(text.replace("−", "-")) for text in texts if text[1:].isdecimal()]
     ticks = [tick for tick in ticks if abs(tick) > 1]  # The classes are −1 and +1.
     assert {-30, -70} <= set(ticks)
     assert all(-30 <= tick <= -20 or -70 <= tick <= -60 for tick in ticks)

@@ -40,7 +40,7 @@ def test_a_table_opens_with_select_and_a_drawing_with_add(user, tab):
     assert user.area.tool == "Select"
     user.load(built("moons"))
     assert user.area.tool == "Add" and not tab.row_filter.isVisible()
-    assert titles(tab) == ["Point", "x", "y", "Class", "α", "f(x)", "Slack"]
+    assert titles(tab) == ["Point", "x₁", "x₂", "Class", "α", "f(x)", "Slack"]
 
 
 def test_the_tab_shows_the_files_columns_as_they_are(tab):

@@ -195,7 +195,7 @@ def _paint_pane(sheet: _Sheet, content: FigureContent, pane: int, samples_per_un
     painter.setClipRect(layout.port.rect)
     picture.paint(painter, layout.port, exact=True)
     painter.restore()
-    axes.paint_axes(painter, layout, scene, look, _labels(content.options, scene.axis_titles))
+    axes.paint_axes(painter, layout, scene, look, _labels(content.options, scene.axes))
 
 
 def _paint_planes(sheet: _Sheet, content: FigureContent, samples_per_unit: float) -> None:

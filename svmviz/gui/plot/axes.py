@@ -6,7 +6,7 @@ Sizes are in pixels at a `Look.scale` of 1.
 import math
 from typing import NamedTuple
 
-from PySide6.QtCore import QMargins, QPoint, QPointF, QRect, QRectF, Qt
+from PySide6.QtCore import QMargins, QPoint, QPointF, QRect, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
 from svmviz.analysis.records import Frame
@@ -42,7 +42,7 @@ def lay_out(
     area: QRect, region: Region, scene: Scene, look: Look, equal_axes: bool = True
 ) -> Layout:
     """Divide an area between the axes and the picture inside them."""
-    x_title, y_title = scene.axis_titles
+    x_title, y_title = scene.axes
     bottom = round((_TICK_ROW + (_TITLE_ROW if x_title else 0)) * look.scale)
     beside_labels = (2 * _GAP + (_TITLE_ROW if y_title else 0)) * look.scale
     width_of = QFontMetricsF(look.font(_TICK_FONT)).horizontalAdvance
@@ -67,8 +67,23 @@ def _write(painter: QPainter, at: QPointF, text: str, align: Qt.AlignmentFlag = 
     painter.drawText(QRectF(at, at), align | Qt.TextFlag.TextDontClip, text)
 
 
-def _paint_labels(painter: QPainter, port: Viewport, scene: Scene, look: Look) -> None:
-    """Leave out those that would reach past the plot's top or right edge."""
+def _paint_symbols(painter: QPainter, port: Viewport, scene: Scene, look: Look) -> QSizeF:
+    """x₁ and x₂ at the ends of the rows of labels, where they cost the plot no room.
+
+    The result is how much of those rows they take.
+    """
+    across, up = scene.coordinates
+    painter.setFont(look.font(_TITLE_FONT, bold=True))
+    metrics, frame, gap = QFontMetricsF(painter.font()), port.frame, _GAP * look.scale
+    _write(painter, QPointF(frame.width, frame.height + _TICK_ROW / 2 * look.scale), across, _RIGHT)
+    _write(painter, QPointF(-gap, metrics.height() / 2), up, _RIGHT)
+    return QSizeF(metrics.horizontalAdvance(across) + gap, metrics.height())
+
+
+def _paint_labels(
+    painter: QPainter, port: Viewport, scene: Scene, look: Look, taken: QSizeF
+) -> None:
+    """Leave out those that would reach past the top or right edge, or into what is taken there."""
     frame = port.frame
     painter.setFont(look.font(_TICK_FONT))
     metrics = QFontMetricsF(painter.font())
@@ -76,11 +91,11 @@ def _paint_labels(painter: QPainter, port: Viewport, scene: Scene, look: Look) -
         scene.axis_columns[0], frame.left, frame.right, frame.width / look.scale
     ):
         x = (value - frame.left) * port.zoom[0]
-        if x + metrics.horizontalAdvance(text) / 2 <= frame.width:
+        if x + metrics.horizontalAdvance(text) / 2 <= frame.width - taken.width():
             _write(painter, QPointF(x, frame.height + _TICK_ROW / 2 * look.scale), text)
     for value, text in _y_ticks(frame, scene, look):
         y = (value - frame.top) * port.zoom[1]
-        if y >= metrics.height() / 2:
+        if y >= metrics.height() / 2 + taken.height():
             _write(painter, QPointF(-_GAP * look.scale, y), text, _RIGHT)
 
 
@@ -110,6 +125,8 @@ def paint_axes(
     painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.drawRect(layout.port.rect.adjusted(-1, -1, 0, 0))
     painter.setPen(QColor(look.muted))
-    _paint_labels(painter, layout.port, scene, look)
-    _paint_titles(painter, layout, titles or scene.axis_titles, look)
+    titles = titles or scene.axes
+    taken = QSizeF(0, 0) if any(titles) else _paint_symbols(painter, layout.port, scene, look)
+    _paint_labels(painter, layout.port, scene, look, taken)
+    _paint_titles(painter, layout, titles, look)
     painter.restore()
