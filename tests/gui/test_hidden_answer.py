@@ -12,10 +12,12 @@ from svmviz.gui.hidden_answer import SHOW
 from svmviz.scene.queries import add_query
 from svmviz.scene.scene import Saved
 from svmviz.scene.view_state import HIDE_ANSWER, OVERLAYS, TABS, VIEWS, ViewState
+from svmviz.svm.train import problems, train
 from tests.support import built
 
 HIDDEN = frozenset({HIDE_ANSWER})
 EVERY_OVERLAY = frozenset(OVERLAYS) - {"no-legend", "no-stars"}
+COSTS = (0.01, 100.0)  # They give very different answers.
 
 
 def show_buttons(widget):
@@ -24,7 +26,7 @@ def show_buttons(widget):
 
 
 def seen(user):
-    """All that is on screen but the settings, the hover card's text, and the exported figure."""
+    """The hover card's text, the parts of the window, and the exported figure."""
     window, area = user.window, user.area
     area.view3d.canvas.lift_to(1.0)
     area.view3d._rising.stop()
@@ -32,7 +34,7 @@ def seen(user):
     tab = window.tab_pane.tabs.get(window.tab_pane.name)
     if tab:
         user.wait(lambda: tab._displayed is tab.result)
-    parts = [pane.canvas for pane in area.panes] + [area.view3d, area.footer, window.status]
+    parts = [*area.panes, area.view3d, area.footer, window.status]
     parts.append(window.tab_pane if tab else window.result)
     user.canvas.pointer = user.canvas.port.pixels(user.canvas.picture.placed.xy[0])
     user.canvas.inspect()
@@ -48,22 +50,33 @@ def seen(user):
 
 
 @pytest.mark.parametrize("name", ["five-points", "wine"])
-def test_no_tab_view_or_overlay_depends_on_a_hidden_answer(user, name):
-    scene = built(name, kernel="linear")
+def test_no_tab_view_or_overlay_depends_on_a_hidden_answer(user, monkeypatch, name):
+    scene = built(name, kernel="linear", C=1.0)
     scene = add_query(scene, scene.points.features.mean(axis=0))
+
+    def seen_if_trained_with(c, view):
+        """The scene keeps its own C, on which the score of Your line rightly depends."""
+
+        def with_other_c(function):
+            return lambda settings, *data, **more: function(replace(settings, C=c), *data, **more)
+
+        monkeypatch.setattr("svmviz.analysis.fit.train", with_other_c(train))
+        monkeypatch.setattr("svmviz.analysis.explain.stepping.problems", with_other_c(problems))
+        user.document.load(Saved(replace(scene, numbering=object()), view))
+        model = user.fit.model
+        assert model is None or c == model.settings.C  # Steps refuses three classes.
+        user.window.setFocus()
+        return seen(user)
+
     views = [ViewState(view, overlays=EVERY_OVERLAY) for view in VIEWS]
     views += [ViewState(tab=tab, overlays=EVERY_OVERLAY) for tab in TABS]
     for view in views:
-        looks = []
-        for c in (0.01, 100.0):
-            other = replace(scene, settings=replace(scene.settings, C=c))
-            user.document.load(Saved(other, view))
-            user.settle()
-            user.window.setFocus()
-            looks.append(seen(user))
-        assert looks[0] == looks[1], (view.view, view.tab)
+        first, second = (seen_if_trained_with(c, view) for c in COSTS)
+        assert first == second, (view.view, view.tab)
         assert "widest" not in user.area.footer.accessibleDescription()
         assert show_buttons(user.window.tab_pane) and show_buttons(user.window.status)
+    first, second = (seen_if_trained_with(c, ViewState()) for c in COSTS)
+    assert first != second
 
 
 def test_one_click_on_a_covered_tab_shows_it(user):
