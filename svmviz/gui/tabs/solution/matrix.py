@@ -29,6 +29,7 @@ class MatrixTab(Tab):
         self.chart = Chart("Eigenvalues λ, largest first")
         self.picture = described(label(), "Picture of K", "The kernel matrix K, as colours")
         self.picture.setScaledContents(True)
+        self.chart.hide()  # until it has something to show
         self._runner = JobRunner(self)
         self._working_out = LatestJob(self._runner)
         chart_row = row(self.picture, self.chart, gap=12, margins=(4, 0, 12, 6), grow=1)
