@@ -8,11 +8,12 @@ from svmviz.errors import InputError
 from svmviz.formats.options import Options
 from svmviz.numerals import parse
 from svmviz.svm.kernels.catalog import KERNELS
+from svmviz.svm.multiclass import SCHEMES
 from svmviz.svm.parameters import PARAMETERS
 from svmviz.svm.settings import SOLVERS
 from svmviz.svm.types.catalog import TYPES
 
-_SETTINGS = ("kernel", "formula", *PARAMETERS, "solver", "tol", "max_iter")
+_SETTINGS = ("kernel", "formula", *PARAMETERS, "multiclass", "solver", "tol", "max_iter")
 _MORE_HELP = {"C": "inf is the hard margin", "gamma": "auto is the default for a file"}
 _DECIMAL_MARKS = {"point": ".", "comma": ","}
 
@@ -103,6 +104,9 @@ def _add_model(parser: argparse.ArgumentParser) -> None:
         "--standardize",
         action=argparse.BooleanOptionalAction,
         help="default: for regression, and for a file whose spreads differ tenfold",
+    )
+    model.add_argument(
+        "--multiclass", choices=SCHEMES, help="one-vs-one, the default, or one-vs-rest"
     )
     model.add_argument("--solver", choices=SOLVERS, help="default: auto")
     model.add_argument(

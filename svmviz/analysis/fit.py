@@ -17,9 +17,11 @@ from svmviz.svm.calibration import Calibration
 from svmviz.svm.dual.machine import Machine
 from svmviz.svm.exact.machine import with_exact_solutions
 from svmviz.svm.model import Model
+from svmviz.svm.multiclass import REST
 from svmviz.svm.predictor import Predictor
 from svmviz.svm.train import Progress, WarmStarts, train, warm_starts_of
 
+REST_NAME = "the rest"
 NO_ALPHA = "This model has no α and no support vectors. Choose an SVM to see them."
 
 
@@ -67,7 +69,7 @@ class Fit:
     scene: Scene
     model: Model | None
     refusal: Notice | None = None  # why there is no model
-    pair: tuple[int, int] | None = None  # the keys of the two classes in focus
+    pair: tuple[int, int] | None = None  # the machine in focus, as `keys_of` gives it
     calibration: Calibration | None = None  # of this very model, if probabilities are to be shown
     calibration_refusal: str = ""  # why there is none, although they were asked for
 
@@ -105,8 +107,33 @@ class Fit:
         return self if pair == self.pair else replace(self, pair=pair)
 
     def keys_of(self, predictor: Predictor) -> tuple[int, int]:
-        negative, positive = predictor.pair
-        return self.scene.classes[negative].key, self.scene.classes[positive].key
+        """Of its negative and its positive class. The first may be `REST`."""
+        negative, positive = (
+            place if place == REST else self.scene.classes[place].key for place in predictor.pair
+        )
+        return negative, positive
+
+    def names_of(self, predictor: Predictor) -> tuple[str, str]:
+        """What the user calls its negative and its positive side."""
+        negative, positive = (
+            REST_NAME if place == REST else class_label(self.scene.classes[place].name)
+            for place in predictor.pair
+        )
+        return negative, positive
+
+    def title_of(self, predictor: Predictor) -> str:
+        """Such as "A vs B", or "A vs the rest"."""
+        first, second = self.names_of(predictor)
+        return f"{second} vs {first}" if REST in predictor.pair else f"{first} vs {second}"
+
+    def answer_at(self, f: float) -> str:
+        """In words, what the one predictor shown says where it has that value."""
+        assert self.predictor
+        is_positive = int(f > self.threshold)
+        negative, positive = self.names_of(self.predictor)
+        if REST in self.predictor.pair:  # The class that is predicted depends on the others too.
+            return f"on the side of {(negative, positive)[is_positive]}"
+        return f"predicted class {(negative, positive)[is_positive]}"
 
     def rows_of(self, predictor: Predictor) -> Ints:
         return self.scene.training_rows[predictor.rows]
@@ -189,7 +216,7 @@ class Fit:
         if self.threshold:
             return self._side_of(self.values)
         scene, predictors = self.scene, self.model.predictors
-        # A point that is on its own side in each of its pairs has won the vote already.
+        # A point that is on its own side in each of its machines has won already.
         unsure = scene.points.test.copy()
         for predictor in predictors:
             unsure[scene.training_rows[predictor.rows[predictor.errors]]] = True

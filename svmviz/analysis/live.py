@@ -269,8 +269,11 @@ class Live:
 
     def _step(self, request: Request) -> None:
         assert request.cursor
-        if self._stepping is None or self._stepping.scene is not request.scene:
-            self._stepping = SceneSteps(request.scene)
+        earlier = self._stepping
+        if earlier and earlier.scene is request.scene and earlier.focus == request.pair:
+            self._stepping = earlier
+        else:
+            self._stepping = SceneSteps(request.scene, request.pair)
         seconds = _FIRST_LOOK_AHEAD
         while True:
             fit, report = self._stepping.at(request.cursor, seconds)

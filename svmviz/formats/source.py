@@ -74,6 +74,8 @@ def configured(scene: Scene, options: Options) -> Scene:
         scene = configure.standardized(scene, bool(options.standardize))
     if options.auto_gamma:
         scene = configure.with_auto_gamma(scene)
+    if "multiclass" in options.settings and not scene.settings.classifies:
+        raise InputError("--multiclass applies only to a classifier.")
     unknown = options.settings.keys() - set(scene.settings.parameters)
     if unknown and not scene.settings.is_svm:
         raise InputError(f"{scene.settings.kind.title} has no {min(unknown)} to set.")

@@ -13,6 +13,7 @@ from svmviz.gui.panels.result_panel import ResultPanel
 from svmviz.gui.plot.tools import TOOLS
 from svmviz.numerals import class_label
 from svmviz.scene.view_state import OVERLAYS
+from svmviz.svm.multiclass import SCHEMES
 
 _LONGEST_TITLE = 130  # pixels
 
@@ -95,6 +96,11 @@ class LineMenus:
                 _add_tick(menu, box.text(), box.isChecked(), box.click)
         if "gamma" in self._document.shown.settings.parameters:
             menu.addAction("Auto γ", self._model.auto.click)
+        if not self._model.scheme_row.isHidden():
+            menu.addSection("Many classes")
+            for name, scheme in SCHEMES.items():
+                ticked = name == self._document.shown.settings.multiclass
+                _add_tick(menu, scheme.title, ticked, partial(self._model.choose_scheme, name))
         if self._result.pairs:
             menu.addSection("Show")
         for pair, text in self._result.pairs.items():

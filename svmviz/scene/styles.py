@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from svmviz.svm.multiclass import REST
+
 
 class Style(NamedTuple):
     colour: str
@@ -23,6 +25,12 @@ STYLES = (
     Style("#0e7f8c", "bar"),
 )
 MAX_CLASSES = len(STYLES)
+_REST_COLOUR = "#8a8a8a"  # It has no hue, as it stands for several classes.
+
+
+def colour_of(key: int) -> str:
+    """Of a class, or of the rest that one class is set against."""
+    return _REST_COLOUR if key == REST else STYLES[key].colour
 
 
 def channels(colour: str) -> tuple[int, int, int]:

@@ -1,4 +1,4 @@
-"""From f to probabilities: a sigmoid for each pair of classes, and the coupling of the pairs."""
+"""From f to probabilities: a sigmoid for each machine, and from those one for each class."""
 
 from dataclasses import dataclass
 from itertools import combinations
@@ -93,6 +93,9 @@ class Calibration:
         chances = np.array([sigmoid(f) for sigmoid, f in zip(self.sigmoids, values, strict=True)])
         if len(chances) == 1:
             return np.column_stack([1 - chances[0], chances[0]])
+        if self.model.scheme.one_f_for_each_class:  # They need only be made to add up to 1.
+            chances = np.maximum(chances, _LEAST_CHANCE)
+            return np.asarray((chances / chances.sum(axis=0)).T)
         result = np.empty((values.shape[1], len(self.classes)))
         for start in range(0, len(result), _ROWS_AT_ONCE):
             interrupts.check()

@@ -1,4 +1,4 @@
-"""A trained model: one predictor, or one for each pair of classes."""
+"""A trained model: one predictor, or several that together tell many classes apart."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -8,10 +8,10 @@ import numpy as np
 
 from svmviz.arrays import Floats, Ints
 from svmviz.svm.dual.machine import Machine
+from svmviz.svm.multiclass import REST, Scheme
 from svmviz.svm.predictor import Outcome, Predictor, Status
 from svmviz.svm.settings import Settings
 from svmviz.svm.shared_sums import SharedSums, shared_sums
-from svmviz.svm.voting import elect
 
 _MOST_VALUES = 2_000_000  # of f, 16 MB, held at once while the pairs vote
 _WORTH_SHARING = 1000  # rows, from which gathering all the support vectors repays its cost
@@ -62,7 +62,12 @@ class Model:
     @cached_property
     def classes(self) -> Ints:
         """The classes that have points."""
-        return np.array(sorted({place for each in self.predictors for place in each.pair}))
+        places = {place for each in self.predictors for place in each.pair}
+        return np.array(sorted(places - {REST}))
+
+    @property
+    def scheme(self) -> Scheme:
+        return self.settings.scheme(len(self.classes))
 
     @cached_property
     def _shared_sums(self) -> SharedSums | None:
@@ -75,8 +80,8 @@ class Model:
         return np.array([predictor.function(x) for predictor in self.predictors])
 
     def winners(self, values: Floats) -> Ints:
-        """The class that the pairs vote for, given their `values`."""
-        places, _ = elect(values, len(self.classes))
+        """The class that the predictors choose, given their `values`."""
+        places, _ = self.scheme.elect(values, len(self.classes))
         return self.classes[places]
 
     def predict(self, x: Floats) -> Ints:

@@ -43,7 +43,7 @@ class Predictor(ABC):
 
     verdict: Outcome
     rows: Ints
-    pair: tuple[int, int]  # the negative and the positive class
+    pair: tuple[int, int]  # the negative class, or `multiclass.REST`, and the positive class
 
     @property
     @abstractmethod

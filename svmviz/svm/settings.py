@@ -11,6 +11,7 @@ from svmviz.svm.kernels.base import DEFAULT_FORMULA, Kernel, KernelName
 from svmviz.svm.kernels.catalog import KERNELS
 from svmviz.svm.kernels.feature_maps import MAP_KERNELS
 from svmviz.svm.kernels.typed.kernel import Typed
+from svmviz.svm.multiclass import ONE_VS_ONE, SCHEMES, Scheme, SchemeName
 from svmviz.svm.parameters import PARAMETERS, STEP_LIMIT, TOLERANCE
 from svmviz.svm.types.base import ModelType, SvmType
 from svmviz.svm.types.catalog import TYPES
@@ -42,6 +43,7 @@ class Settings:
     solver: SolverName = "auto"
     tol: float | None = None  # None: solve until certified
     max_iter: int | None = None  # None: the solver's own limit
+    multiclass: SchemeName = "ovo"
     formula: str = DEFAULT_FORMULA  # K(x, z), if the kernel is "formula"
 
     def __post_init__(self) -> None:
@@ -50,6 +52,8 @@ class Settings:
             is_a_map = name == "kernel" and value in tuple(MAP_KERNELS)
             if value not in tuple(choices) and not is_a_map:
                 raise InputError(f"The {name} must be one of {', '.join(choices)}, not {value!r}.")
+        if self.multiclass not in tuple(SCHEMES):
+            raise InputError(f"multiclass must be {' or '.join(SCHEMES)}, not {self.multiclass!r}.")
         for name, parameter in PARAMETERS.items():
             parameter.limit.check(getattr(self, name))
         if self.tol is not None:
@@ -111,6 +115,10 @@ class Settings:
     @property
     def type_parameters(self) -> dict[str, float]:
         return {name: getattr(self, name) for name in self.kind.parameters}
+
+    def scheme(self, classes: int) -> Scheme:
+        """Two classes need only one machine. A model that is no SVM scores each class itself."""
+        return SCHEMES[self.multiclass] if self.is_svm and classes > 2 else ONE_VS_ONE
 
     def check_combination(self) -> None:
         if "C" in self.parameters and math.isinf(self.C) and not self.hard:

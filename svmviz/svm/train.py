@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from itertools import combinations
 from typing import TypeAlias
 
 import numpy as np
@@ -16,6 +15,7 @@ from svmviz.svm.dual.state import State
 from svmviz.svm.dual.verdict import STOPPED, STOPPED_AT_THE_START, unstarted
 from svmviz.svm.function import LinearFunction
 from svmviz.svm.model import Model
+from svmviz.svm.multiclass import sides
 from svmviz.svm.numerics.threads import exhaust_together
 from svmviz.svm.predictor import Outcome, PlainPredictor
 from svmviz.svm.settings import Settings
@@ -64,11 +64,8 @@ def _class_pairs(settings: Settings, y: Floats | Ints) -> list[tuple[tuple[int, 
     classes = _classes_in(y) if settings.classifies else [0, 1]
     if len(classes) == 2:
         return [((classes[0], classes[1]), np.arange(len(y)))]
-    members = _members(y)
-    return [
-        ((a, b), np.sort(np.concatenate([members[a], members[b]])))
-        for a, b in combinations(classes, 2)
-    ]
+    pairs = settings.scheme(len(classes)).pairs(classes)
+    return [(pair, np.flatnonzero(sides(pair, y))) for pair in pairs]
 
 
 def _targets(settings: Settings, y: Floats | Ints, positive: int) -> Floats:

@@ -14,11 +14,14 @@ from svmviz.svm.dual.certificate import certify
 from svmviz.svm.dual.machine import Machine
 from svmviz.svm.dual.state import Iteration, State
 from svmviz.svm.dual.table import group_offset
-from svmviz.svm.dual.verdict import judge
+from svmviz.svm.dual.verdict import judge, unstarted
 from svmviz.svm.model import Model
+from svmviz.svm.multiclass import Pair
 from svmviz.svm.solvers import simplified, smo
 from svmviz.svm.solvers.stepper import Stepper, Variant
 from svmviz.svm.train import problems
+
+_CHOOSE_A_MACHINE = "Stepping follows one machine. Choose one under Show, in the More menu."
 
 
 @dataclass(frozen=True)
@@ -128,16 +131,16 @@ def _update(before: State, after: Machine, pair: tuple[int, int], fit: Fit, chos
 def _refusal(scene: Scene) -> Notice | None:
     if not scene.settings.is_svm:
         return Notice(NO_ALPHA)
-    if scene.settings.classifies and len(np.unique(scene.places[scene.training_rows])) > 2:
-        return Notice("Stepping follows one machine, so it needs a scene with two classes.")
     return missing(scene)
 
 
 class SceneSteps:
     """Both variants' runs on one scene."""
 
-    def __init__(self, scene: Scene) -> None:
-        self.scene = scene
+    def __init__(self, scene: Scene, focus: Pair | None = None) -> None:
+        """Of many classes it follows the machine in `focus`, as `Fit.pair` names it."""
+        self.scene, self.focus = scene, focus
+        self._others: tuple[Machine, ...] = ()
         self._steppers: dict[Variant, Stepper] = {}
         self.refusal = _refusal(scene)
         if self.refusal:
@@ -149,10 +152,29 @@ class SceneSteps:
         except InputError as error:
             self.refusal = Notice(str(error), error.remedy)
             return
-        self._pair, self._rows, self._problem = found[0]
+        if len(found) == 1:
+            self._pair, self._rows, self._problem = found[0]
+            return
+        # The other machines stay untrained. They are there so that Show can offer them.
+        for pair, rows, problem in found:
+            state = State.zero(problem)
+            self._others += (Machine(state, unstarted(certify(state)), rows, pair),)
+        chosen = self._fit_with(None).machine
+        if chosen is None:
+            self.refusal = Notice(_CHOOSE_A_MACHINE)
+            return
+        self._pair, self._rows, self._problem = found[self._others.index(chosen)]
+
+    def _fit_with(self, machine: Machine | None) -> Fit:
+        machines = tuple(
+            machine if machine and each.pair == machine.pair else each for each in self._others
+        )
+        machines = machines or ((machine,) if machine else ())
+        model = Model(machines, len(self.scene.training_rows)) if machines else None
+        return Fit(self.scene, model, self.refusal, self.focus)
 
     def _variables(self, ids: tuple[int, int]) -> tuple[int, int]:
-        owners = self.scene.points.ids[self.scene.training_rows][self._problem.owner]
+        owners = self.scene.points.ids[self.scene.training_rows[self._rows]][self._problem.owner]
         found = [(owners == each).nonzero()[0] for each in ids]
         if any(len(each) != 1 for each in found):
             raise InputError(
@@ -175,7 +197,7 @@ class SceneSteps:
         """The fit at the cursor, or as near to it as `seconds` of running ahead can get."""
         try:
             if self.refusal:
-                return Fit(self.scene, None, self.refusal), None
+                return self._fit_with(None), None
             if cursor.variant == "simplified":
                 simplified.check_size(len(self._rows))
             stepper = self._stepper(
@@ -197,7 +219,7 @@ class SceneSteps:
         before, after = stepper.at(step)
         verdict = judge(after.state, certify(after.state), finished=False, tol=None)
         machine = Machine(after.state, verdict, self._rows, self._pair)
-        fit = Fit(self.scene, Model((machine,), len(self._rows)))
+        fit = self._fit_with(machine)
         rows = fit.rows_of(machine)
         update = (
             _update(before.state, machine, after.pair, fit, step - 1 in stepper.chosen)

@@ -10,18 +10,20 @@ import numpy as np
 
 from svmviz.analysis.picture.contours import thinned
 from svmviz.arrays import Bools, Floats, Ints
-from svmviz.svm.voting import elect
+from svmviz.svm.multiclass import Scheme
 
 _HALVINGS = 6  # They place a vertex to within a hundredth of a cell.
 
 
-def borders(xs: Floats, ys: Floats, values: Floats, winners: Ints, classes: int) -> list[Floats]:
+def borders(
+    xs: Floats, ys: Floats, values: Floats, winners: Ints, classes: int, scheme: Scheme
+) -> list[Floats]:
     """`values` has a flattened grid of f for each pair. The lines are in the data's units."""
     # Each border is on the outline of the earlier of its two classes.
     outlines = [line for place in range(classes - 1) for line in _outlines(winners == place)]
     if not outlines:
         return []
-    vertices = _slid(np.concatenate(outlines), values, winners, classes)
+    vertices = _slid(np.concatenate(outlines), values, winners, classes, scheme)
     starts = np.cumsum([len(line) for line in outlines[:-1]], dtype=int)
     corner = np.array([xs[0], ys[0]])
     cell = np.array([xs[1] - xs[0], ys[1] - ys[0]])
@@ -40,7 +42,7 @@ def _outlines(won: Bools) -> list[Floats]:
     return [np.asarray(line) + np.array([left, top]) for line in lines]
 
 
-def _slid(vertices: Floats, values: Floats, winners: Ints, classes: int) -> Floats:
+def _slid(vertices: Floats, values: Floats, winners: Ints, classes: int, scheme: Scheme) -> Floats:
     """Each vertex moved to where the winner changes between its two nodes, by bisection."""
     halves = np.rint(2 * vertices).astype(np.int64)
     first, second = halves // 2, (halves + 1) // 2
@@ -50,7 +52,7 @@ def _slid(vertices: Floats, values: Floats, winners: Ints, classes: int) -> Floa
     first_winner = winners.take(first @ strides)
     share = np.full(len(vertices), 0.5)
     for halving in range(_HALVINGS):
-        winner, _ = elect(start + share * change, classes)
+        winner, _ = scheme.elect(start + share * change, classes)
         step = 0.25 / 2**halving
         share += np.where(winner == first_winner, step, -step)
     return np.asarray(first + share[:, None] * (second - first))

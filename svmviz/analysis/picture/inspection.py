@@ -11,6 +11,7 @@ from svmviz.arrays import Floats
 from svmviz.numerals import class_label, show
 from svmviz.scene.naming import point_title
 from svmviz.scene.scene import Scene
+from svmviz.svm.multiclass import sides
 
 if TYPE_CHECKING:
     from svmviz.analysis.fit import Fit
@@ -66,9 +67,9 @@ def _about_the_vote(fit: "Fit", row: int) -> list[str]:
     lines = [f"Predicted class {class_label(fit.scene.classes[fit.predicted[row]].name)}"]
     count = sum(m.coefficients[fit.rows_of(m) == row].any() for m in fit.shown_machines)
     if count:
-        lines.append(f"A support vector in {count} of the pairs' machines.")
+        lines.append(f"A support vector in {count} of the machines.")
     elif fit.shown_machines:
-        lines.append("No support vector in any pair's machine.")
+        lines.append("No support vector in any of the machines.")
     return lines
 
 
@@ -90,8 +91,8 @@ def _about_point(fit: "Fit", row: int) -> list[str]:
         return lines + _about_the_vote(fit, row)
     f = 0.0 if abs(fit.values[row]) < _ZERO else fit.values[row]
     numbers = [f"f(x) = {show(f, 3)}"]
-    if scene.settings.classifies and scene.places[row] in fit.predictor.pair:
-        sign = 1 if scene.places[row] == fit.predictor.pair[1] else -1
+    sign = float(sides(fit.predictor.pair, scene.places[row]))
+    if scene.settings.classifies and sign:
         numbers.append(f"y·f(x) = {show(sign * f, 3)}")
     if fit.machine is None:
         return [*lines, "This model has no α.", "    ".join(numbers)]
@@ -122,6 +123,5 @@ def _about_place(fit: "Fit", xy: Floats) -> str:
         return f"{text}   prediction f = {show(f, 3)}"
     verdict = "inside" if f >= 0 else "outside"
     if scene.settings.classifies:
-        place = fit.predictor.pair[f > fit.threshold]
-        verdict = f"predicted class {class_label(scene.classes[place].name)}"
+        verdict = fit.answer_at(f)
     return f"{text}   decision value f = {show(f, 3)}, {verdict}"

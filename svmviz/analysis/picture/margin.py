@@ -13,6 +13,7 @@ from svmviz.scene.inputs.columns import Column
 from svmviz.scene.points import NO_POINTS, Points
 from svmviz.scene.scene import Scene
 from svmviz.scene.view_state import Region
+from svmviz.svm.multiclass import sides
 
 if TYPE_CHECKING:
     from svmviz.analysis.fit import Fit
@@ -52,7 +53,10 @@ class MarginView:
         levels, scene = self.fit.shown[0].margins, self.fit.scene
         if scene.settings.regresses:
             return tuple(level * float(scene.spread[1]) for level in levels)
-        return tuple(level for level in levels if level > 0 or not self.has_lanes)
+        if not self.has_lanes:
+            return levels
+        # A lead that is the difference of two machines' f has no margin.
+        return () if _compares_machines(self.fit) else tuple(each for each in levels if each > 0)
 
     def placed(self, scene: Scene) -> Scene:
         """That scene, which may be newer than the fit, with these places as its two features."""
@@ -103,13 +107,13 @@ def flat_scene(
 
 
 def class_leads(fit: "Fit") -> Floats:
-    """For each point, the least f by which its class beats a shown rival, or else infinity."""
+    """For each point, its lowest y·f in the shown machines, or infinity if it is in none."""
     scene = fit.scene
     leads = np.full(len(scene.points), np.inf)
     held_out = np.flatnonzero(scene.points.test)
     for predictor in fit.shown:
         rows, values = fit.rows_of(predictor), predictor.values
-        tested = held_out[np.isin(scene.places[held_out], predictor.pair)]
+        tested = held_out[sides(predictor.pair, scene.places[held_out]) != 0]
         if len(tested):
             rows = np.concatenate([rows, tested])
             values = np.concatenate([values, predictor.function(scene.x[tested])])
@@ -118,11 +122,24 @@ def class_leads(fit: "Fit") -> Floats:
     return leads
 
 
+def _compares_machines(fit: "Fit") -> bool:
+    return fit.model is not None and fit.model.scheme.one_f_for_each_class
+
+
+def _leads_over_other_machines(fit: "Fit") -> Floats:
+    """For each point, its own class's f less the largest other. It is −∞ for an unknown class."""
+    assert fit.model
+    values = np.array([fit.focused(fit.keys_of(each)).values for each in fit.shown])
+    is_own = fit.model.classes[:, None] == fit.scene.places
+    own = np.where(is_own, values, -np.inf).max(axis=0)
+    return np.asarray(own - np.where(is_own, -np.inf, values).max(axis=0))
+
+
 def _across(fit: "Fit") -> Floats:
     """Each point's place across. It is not finite for a point that the view leaves out."""
     scene = fit.scene
     if fit.predictor is None:
-        return class_leads(fit)
+        return _leads_over_other_machines(fit) if _compares_machines(fit) else class_leads(fit)
     if not scene.settings.classifies or len(scene.classes) == 2:
         return fit.values
     return np.where(scene.places == fit.predictor.pair[1], 1.0, -1.0) * class_leads(fit)

@@ -12,7 +12,7 @@ from svmviz.analysis.picture import probability_text, tints
 from svmviz.analysis.picture.margin import MarginView
 from svmviz.analysis.records import Contour, Frame, Surface
 from svmviz.arrays import Floats, at_most
-from svmviz.numerals import class_label, show
+from svmviz.numerals import show
 
 if TYPE_CHECKING:
     from svmviz.analysis.fit import Fit
@@ -114,7 +114,6 @@ def about_place(view: MarginView, xy: Floats) -> str:
     is_positive = across > view.boundary
     verdict = "inside" if is_positive else "outside"
     if scene.settings.classifies:
-        name = scene.classes[fit.predictor.pair[is_positive]].name
-        verdict = f"predicted class {class_label(name)}"
+        verdict = fit.answer_at(across)
     text = f"decision value f = {show(across, 3)}, {verdict}"
     return "   ".join([text, *probability_text.about_value(fit, across)])

@@ -30,10 +30,10 @@ def _name(fit: "Fit", place: int) -> str:
 def _subject(fit: "Fit") -> str:
     """Whose probability the one predictor on show gives."""
     assert fit.model and fit.predictor
-    negative, positive = fit.predictor.pair
+    negative, positive = fit.names_of(fit.predictor)
     if len(fit.model.predictors) == 1:
-        return _name(fit, positive)
-    return f"{_name(fit, positive)} against {_name(fit, negative)}"
+        return positive
+    return f"{positive} against {negative}"
 
 
 def about_tint(fit: "Fit") -> str:

@@ -16,7 +16,6 @@ from svmviz.arrays import Bools, Floats
 from svmviz.svm.dual.machine import KernelSum
 from svmviz.svm.function import DecisionFunction
 from svmviz.svm.predictor import Predictor
-from svmviz.svm.voting import elect
 
 MOVING_GRID = 300
 _MAX_GRID = 1100
@@ -161,14 +160,14 @@ def _regions(fit: Fit, frame: Frame, xs: Floats, ys: Floats, background: str) ->
     values = np.empty((len(fit.shown), len(ys) * len(xs)))
     for row, predictor in zip(values, fit.shown, strict=True):
         row[:] = values_on(fit, predictor.function, xs, ys).ravel()
-    winners, leads = elect(values, len(fit.model.classes))
+    winners, leads = fit.model.scheme.elect(values, len(fit.model.classes))
     winners, leads = winners.reshape(len(ys), len(xs)), leads.reshape(len(ys), len(xs))
     keys = [fit.scene.classes[place].key for place in fit.model.classes]
     if fit.calibration:
         tint = tints.of_probabilities(fit, values.reshape(-1, len(ys), len(xs)), background)
     else:
         tint = tints.of_winners(winners, leads, keys, background)
-    lines = borders(xs, ys, values, winners, len(keys))
+    lines = borders(xs, ys, values, winners, len(keys), fit.model.scheme)
     return Surface(frame, tint, (Contour("boundary", None, lines),))
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from svmviz.arrays import Floats, Ints
-from svmviz.scene.styles import STYLES, channels
+from svmviz.scene.styles import channels, colour_of
 from svmviz.svm.predictor import Predictor
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ def _shades(key: int, background: str) -> NDArray[np.uint32]:
     # It rises slowly inside the margin, and has nearly all of its strength at f = 2.
     rise = np.tanh(1.2 * np.linspace(0, _DEEPEST, _SHADES)) ** 1.4
     depth = _FAINTEST + (_STRONGEST - _FAINTEST) * rise[:, None]
-    return _opaque((1 - depth) * channels(background) + depth * channels(STYLES[key].colour))
+    return _opaque((1 - depth) * channels(background) + depth * channels(colour_of(key)))
 
 
 def _opaque(colours: Floats) -> NDArray[np.uint32]:
@@ -85,7 +85,7 @@ def _probability_shades(keys: tuple[int, ...], background: str) -> NDArray[np.ui
     """A row for each class, from a tie to certainty."""
     depth = np.linspace(0, PROBABILITY_DEPTH, _SHADES)[:, None]
     paper = (1 - depth) * channels(background)
-    return np.array([_opaque(paper + depth * channels(STYLES[key].colour)) for key in keys])
+    return np.array([_opaque(paper + depth * channels(colour_of(key))) for key in keys])
 
 
 def _of_likeliest(

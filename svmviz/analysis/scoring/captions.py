@@ -4,6 +4,7 @@ from svmviz.analysis.records import Summary
 from svmviz.numerals import show
 from svmviz.scene.scene import Scene
 from svmviz.scene.settings.threshold import threshold_of
+from svmviz.svm.multiclass import ONE_VS_ONE
 from svmviz.svm.parameters import PARAMETERS
 
 _SHORT_LABELS = {"training accuracy": "training", "test accuracy": "test", "support vectors": "SVs"}
@@ -18,6 +19,9 @@ def describe_settings(scene: Scene, with_scaling: bool = True) -> str:
         else:
             symbol = "degree" if name == "degree" else PARAMETERS[name].symbol
             parts.append(f"{symbol} = {show(getattr(settings, name))}")
+    scheme = settings.scheme(len(scene.classes))
+    if settings.classifies and scheme is not ONE_VS_ONE:
+        parts.append(scheme.title.lower())
     if threshold_of(scene):
         parts.append(f"threshold {show(scene.threshold)}")
     if with_scaling and scene.scaling:

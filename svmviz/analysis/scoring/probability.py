@@ -16,6 +16,7 @@ from svmviz.numerals import class_label
 from svmviz.scene.scene import Scene
 from svmviz.svm import interrupts
 from svmviz.svm.calibration import Calibration, fit_sigmoid
+from svmviz.svm.multiclass import sides
 from svmviz.svm.settings import LIBSVM_TOL
 
 __all__ = ["Calibration", "calibrate", "calibrated"]
@@ -67,8 +68,8 @@ def calibrate(fit: Fit) -> Calibration:
     values, places = _held_out_values(fit.scene, fit.model.classes)
     sigmoids = []
     for predictor, f in zip(fit.model.predictors, values, strict=True):
-        in_pair = np.isin(places, predictor.pair)
-        sigmoids.append(fit_sigmoid(f[in_pair], places[in_pair] == predictor.pair[1]))
+        y = sides(predictor.pair, places)
+        sigmoids.append(fit_sigmoid(f[y != 0], y[y != 0] > 0))
     return Calibration(fit.model, tuple(sigmoids))
 
 

@@ -16,6 +16,7 @@ from svmviz.analysis.scoring.summary import capitalized, score
 from svmviz.arrays import Bools, Floats, Ints, at_most
 from svmviz.numerals import class_label, percent
 from svmviz.scene.scene import Scene
+from svmviz.svm.multiclass import sides
 
 Curve = tuple[Floats, Floats]
 
@@ -108,10 +109,12 @@ def _part_of_points(fit: Fit, among: Bools) -> Part:
     if scene.settings.regresses or answers.values is not None or fit.predictor is None:
         return part
 
-    # Of many classes, the pair in focus has curves.
-    pair = np.array(fit.predictor.pair)
-    among = among & np.isin(scene.places, pair)
-    in_pair = Answers(scene.places[among], fit.predicted[among], fit.values[among], pair)
+    # Of many classes, the machine in focus has curves. Its sides are numbered 0 and 1.
+    y = sides(fit.predictor.pair, scene.places)
+    among = among & (y != 0)
+    values = fit.values[among]
+    truth, answered = (y[among] > 0).astype(np.int64), (values > 0).astype(np.int64)
+    in_pair = Answers(truth, answered, values, np.arange(2))
     return _with_curves(part, in_pair, _shown(in_pair, metrics.AUC))
 
 
@@ -126,8 +129,8 @@ def _note(fit: Fit, names: tuple[str, ...]) -> str:
         return f"Precision, recall and F1 are those of class “{names[fit.model.classes[-1]]}”."
     note = "Precision, recall and F1 are means over the classes."
     if fit.predictor:
-        negative, positive = fit.predictor.pair
-        note += f" The curves are for “{names[positive]}” against “{names[negative]}”."
+        negative, positive = fit.names_of(fit.predictor)
+        note += f" The curves are for “{positive}” against “{negative}”."
     return note
 
 

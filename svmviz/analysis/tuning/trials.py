@@ -14,10 +14,10 @@ from svmviz.errors import InputError
 from svmviz.scene.scene import Scene
 from svmviz.scene.settings.threshold import threshold_of
 from svmviz.svm import interrupts
+from svmviz.svm.multiclass import ONE_VS_ONE, Scheme
 from svmviz.svm.settings import LIBSVM_TOL, Settings
 from svmviz.svm.solvers import cost_path
 from svmviz.svm.train import problems, train, warm_starts_of
-from svmviz.svm.voting import elect
 
 
 class Trial(NamedTuple):
@@ -53,6 +53,7 @@ class Fold:
     classes: Ints | None  # None in regression
     target_scaling: tuple[float, float]  # the mean and spread that give f the data's own units
     threshold: float = 0.0
+    scheme: Scheme = ONE_VS_ONE
 
     @staticmethod
     def of(scene: Scene) -> "Fold":
@@ -63,16 +64,17 @@ class Fold:
         if scene.settings.classifies:
             classes = np.unique(y).astype(np.int64)
             truth, threshold = scene.places[scored_rows], threshold_of(scene)
-            return Fold(x, y, weights, scored_x, truth, classes, (0.0, 1.0), threshold)
+            scheme = scene.settings.scheme(len(classes))
+            return Fold(x, y, weights, scored_x, truth, classes, (0.0, 1.0), threshold, scheme)
         scaling = (scene.scaling.mean[-1], scene.scaling.spread[-1]) if scene.scaling else (0, 1)
         return Fold(x, y, weights, scored_x, scene.variables[scored_rows, -1], None, scaling)
 
     def score(self, values: Floats, metric: Metric) -> float:
-        """`values` holds f at the scored rows, with a row for each pair of classes."""
+        """`values` holds f at the scored rows, with a row for each machine."""
         if self.classes is None:
             mean, spread = self.target_scaling
             return metric.score(self.truth, values[0] * spread + mean)
-        winners, _ = elect(values - self.threshold, len(self.classes))
+        winners, _ = self.scheme.elect(values - self.threshold, len(self.classes))
         return metric.score(self.truth, self.classes[winners], values[0], self.classes)
 
     def trials(self, series: list[Settings], metric: Metric) -> list[Trial]:

@@ -14,6 +14,7 @@ from svmviz.numerals import exact
 from svmviz.scene.points import NO_LABEL, Points
 from svmviz.scene.rows import LABEL, field_name, file_fields, is_plain, rows_with
 from svmviz.scene.scene import Scene
+from svmviz.svm.multiclass import REST
 
 if TYPE_CHECKING:
     from svmviz.analysis.fit import Fit
@@ -68,7 +69,11 @@ def _results(fit: "Fit") -> list[_Result]:
         names = tuple(each.name for each in scene.classes)
         for predictor in model.predictors:
             one = fit.focused(fit.keys_of(predictor))
-            first, second = (names[place] for place in predictor.pair)
+            negative, positive = predictor.pair
+            if negative == REST:
+                first, second = names[positive], "rest"
+            else:
+                first, second = names[negative], names[positive]
             pair = f" ({first} vs {second})" if len(model.predictors) > 1 else ""
             named = {"f": one.values}
             if one.machine:

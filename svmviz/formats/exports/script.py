@@ -19,6 +19,7 @@ from svmviz.formats.exports import script_text as text
 from svmviz.formats.exports.script_data import DataPart, data_part
 from svmviz.numerals import exact
 from svmviz.svm.kernels.base import Kernel
+from svmviz.svm.multiclass import REST
 from svmviz.svm.types.base import LearnerType
 
 if TYPE_CHECKING:
@@ -73,7 +74,9 @@ def _machine_text(machine: "Machine", with_w: bool, order: list[int]) -> str:
     rows = machine.rows[machine.coefficients != 0].tolist()
     support = zip(rows, function.weights.tolist(), strict=True)
     entries = {}
-    if machine.settings.classifies:
+    if REST in machine.pair:
+        entries["class"] = repr(int(machine.pair[1]))
+    elif machine.settings.classifies:
         entries["classes"] = repr(tuple(map(int, machine.pair)))
     entries["b"] = repr(float(function.intercept))
     entries["support"] = _listing([f"{row}: {weight!r}" for row, weight in support], "{}")
@@ -149,7 +152,7 @@ def _parameters(fit: "Fit", model: "Model") -> dict[str, object]:
     if settings.hard:
         largest_alpha = max(np.abs(machine.coefficients).max() for machine in model.machines)
         parameters["C"] = 10.0 ** math.ceil(math.log10(10 * largest_alpha))
-    elif settings.kind.takes_weights:
+    elif settings.kind.takes_weights and not model.scheme.one_f_for_each_class:
         weights = class_weights(scene, scene.places[scene.training_rows])
         if (weights != 1).any():
             parameters["class_weight"] = {int(k): float(weights[k]) for k in model.classes}
@@ -157,9 +160,22 @@ def _parameters(fit: "Fit", model: "Model") -> dict[str, object]:
     tol = max(_TOL * min(1.0, *units), _LEAST_TOL)
     parameters["tol"] = float(f"{tol:.0e}")
     parameters["max_iter"] = max(_LEAST_STEPS, _STEPS_PER_POINT * model.size)
-    if len(model.machines) > 1:
+    if len(model.machines) > 1 and not model.scheme.one_f_for_each_class:
         parameters["break_ties"] = True
     return parameters
+
+
+def _task(fit: "Fit", model: "Model") -> text.Task:
+    from svmviz.analysis.fit import class_weights
+
+    if len(model.machines) == 1:
+        return _TASKS[model.settings.kind.task]
+    if not model.scheme.one_f_for_each_class:
+        return text.MANY_CLASSES
+    weights = class_weights(fit.scene, fit.scene.places[fit.scene.training_rows])
+    if model.settings.hard or not model.settings.kind.takes_weights or (weights == 1).all():
+        return text.ONE_VS_REST
+    return text.weighted_one_vs_rest(weights.tolist())
 
 
 def _learner_keywords(fit: "Fit", kind: LearnerType) -> str:
@@ -220,7 +236,8 @@ def sklearn_script(fit: "Fit") -> bytes:
             pipeline=pipeline,
             functions=Template(functions).substitute(threshold=threshold),
         ).encode()
-    task = text.MANY_CLASSES if len(model.machines) > 1 else _TASKS[kind.task]
+    task = _task(fit, model)
+    imports |= {*task.imports}
     keywords = [f"{name}={value!r}" for name, value in _parameters(fit, model).items()]
     if not scene.settings.kernel_function.in_libsvm:
         keywords.insert(0, "kernel=kernel_matrix")
@@ -239,6 +256,9 @@ def sklearn_script(fit: "Fit") -> bytes:
         parameters=", ".join(keywords),
         pipeline=textwrap.indent(pipeline, " " * 8),
         libsvm_f=task.libsvm_f,
+        fit=task.fit,
+        libsvm_support=task.libsvm_support,
+        libsvm_stopped=task.libsvm_stopped,
         allowed=f"{allowed:.1g}",
         reason=text.REASONS.get(model.verdict.status, text.UNFINISHED),
     ).encode()

@@ -1,6 +1,6 @@
 """The text of the scikit-learn script, which `script.py` fills in."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from string import Template
 
 SCRIPT = Template('''\
@@ -29,21 +29,22 @@ model = $estimator($parameters)
 try:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)  # It is reported below.
-        model.fit(X, y)$pipeline
+$fit$pipeline
 except ValueError as error:
     print("LIBSVM did not reach svmviz's model. It failed:", error)
 else:
     svmviz_f = np.array([f(machine, X) for machine in MACHINES])
 $libsvm_f
+    libsvm_support = $libsvm_support
     difference = np.abs(libsvm_f - svmviz_f).max()
     if difference <= $allowed:
         print("LIBSVM reached the same f as svmviz.")
-        if set(model.support_) != support:
-            print(f"It uses another set of support vectors, {len(model.support_)} in all.")
+        if libsvm_support != support:
+            print(f"It uses another set of support vectors, {len(libsvm_support)} in all.")
     else:
         print(f"LIBSVM did not reach svmviz's model: f differs by up to {difference:.2g}.")
-        print(f"It has {len(model.support_)} support vectors.")
-        if model.fit_status_ != 0:
+        print(f"It has {len(libsvm_support)} support vectors.")
+        if $libsvm_stopped:
             print("It stopped at max_iter.")
         print("$reason")
         print("The functions in this script still give svmviz's answers.")
@@ -170,6 +171,10 @@ class Task:
     functions: str
     score: str
     libsvm_f: str  # sets libsvm_f, with a row for each machine if there are several
+    imports: tuple[str, ...] = ()
+    fit: str = "        model.fit(X, y)"
+    libsvm_support: str = "set(model.support_)"
+    libsvm_stopped: str = "model.fit_status_ != 0"
 
 
 _DECISION_FUNCTION = """\
@@ -191,6 +196,11 @@ def predict(rows):
     libsvm_f="    libsvm_f = model.decision_function(X)",
 )
 
+_HIGHEST_WINS = """\
+def predict(rows):
+    winners = np.unique(y)[decision_function(rows).argmax(axis=1)]
+    return [CLASSES[place] for place in winners]"""
+
 MANY_CLASSES = Task(
     functions='''\
 def decision_function(rows):
@@ -209,15 +219,44 @@ def decision_function(rows):
     return scores[:, np.unique(y)]
 
 
-def predict(rows):
-    winners = np.unique(y)[decision_function(rows).argmax(axis=1)]
-    return [CLASSES[place] for place in winners]''',
+'''
+    + _HIGHEST_WINS,
     score=_ACCURACY,
     libsvm_f="""\
     # "ovo" gives f for each pair of classes, with the first of the two as the positive one.
     libsvm_f = -model.set_params(decision_function_shape="ovo").decision_function(X).T
     model.set_params(decision_function_shape="ovr")""",
 )
+
+ONE_VS_REST = Task(
+    functions='''\
+def decision_function(rows):
+    """A column for each class that has points: f of its machine against the rest."""
+    x = inputs(rows)
+    return np.column_stack([f(machine, x) for machine in MACHINES])
+
+
+'''
+    + _HIGHEST_WINS,
+    score=_ACCURACY,
+    libsvm_f="    libsvm_f = model.decision_function(X).T",
+    imports=("from sklearn.multiclass import OneVsRestClassifier",),
+    fit="        model = OneVsRestClassifier(model).fit(X, y)",
+    libsvm_support="{row for each in model.estimators_ for row in each.support_}",
+    libsvm_stopped="any(each.fit_status_ != 0 for each in model.estimators_)",
+)
+
+
+def weighted_one_vs_rest(class_weights: list[float]) -> Task:
+    fit = f"""\
+        # Each point keeps the weight of its own class in every machine.
+        weights = np.array({class_weights!r})[y]
+        with config_context(enable_metadata_routing=True):
+            model = OneVsRestClassifier(model.set_fit_request(sample_weight=True))
+            model.fit(X, y, sample_weight=weights)"""
+    imports = (*ONE_VS_REST.imports, "from sklearn import config_context")
+    return replace(ONE_VS_REST, fit=fit, imports=imports)
+
 
 ONE_CLASS = Task(
     functions=_DECISION_FUNCTION

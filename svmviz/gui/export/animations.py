@@ -73,7 +73,7 @@ def at_saved_step(content: FigureContent) -> FigureContent:
     if view.tab != "steps" or scene.settings.solver == "qp":
         return content
     cursor = replace(_cursor(content), step=view.solver_step)
-    fit, report = SceneSteps(scene).at(cursor, seconds=_LONGEST_RUN)
+    fit, report = SceneSteps(scene, view.pair).at(cursor, seconds=_LONGEST_RUN)
     if report is None:  # This model has no steps.
         return content
     return replace(content, fits=content.fits | {0: fit}, steps=report)
@@ -85,7 +85,7 @@ def convergence(
     """The first steps one by one, then ever longer strides."""
     _check_answer_is_shown(content)
     cursor = _cursor(content)
-    stepping = SceneSteps(panes.shown_in(content.scene, content.view, 0))
+    stepping = SceneSteps(panes.shown_in(content.scene, content.view, 0), content.view.pair)
     report(0.0)
     fit, run = stepping.at(cursor, seconds=_LONGEST_RUN)
     if run is None:

@@ -1,7 +1,6 @@
 """The statistics of the model on screen."""
 
 import html
-from itertools import combinations
 
 from PySide6.QtCore import QEvent, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QHelpEvent, QPainter, QPaintEvent
@@ -12,7 +11,6 @@ from svmviz.gui.common.theme import faded
 from svmviz.gui.common.widgets import STRETCH, Choice, column, holder, label, row
 from svmviz.gui.hidden_answer import hidden_line
 from svmviz.gui.plot_area import PlotArea
-from svmviz.numerals import class_label
 
 _HEAD, _LINE = 58, 23  # pixels
 _VALUE, _SECOND_LINE = 30, 12  # pixels for a headline's figure, and more for a label of two lines
@@ -109,7 +107,7 @@ class ResultPanel(QWidget):
         self.area, self.statistics = area, Statistics(area)
         self.pair = Choice(
             "Machine shown",
-            "All the classes' regions, or one pair's machine with its margins",
+            "All the classes' regions, or one machine with its margins",
             role="small",
         )
         self.pairs: dict[tuple[int, int] | None, str] = {}  # what Show offers
@@ -139,14 +137,12 @@ class ResultPanel(QWidget):
         summary = self.area.validator.summary(self.area.active)
         self._hidden.setVisible(self.area.document.view.hides_answer)
         self.statistics.display(summary or Summary(), picture.stale)
-        model, classes = result.fit.model, result.fit.scene.classes
+        fit, model = result.fit, result.fit.model
         several = model is not None and len(model.predictors) > 1
         self._pair_row.setVisible(several)
         self.pairs = {}
         if model and several:
-            pairs = combinations((classes[place] for place in model.classes), 2)
             self.pairs[None] = "All classes"
-            for a, b in pairs:
-                self.pairs[a.key, b.key] = f"{class_label(a.name)} vs {class_label(b.name)}"
+            self.pairs |= {fit.keys_of(each): fit.title_of(each) for each in model.predictors}
             self.pair.offer(self.pairs)
             self.pair.display(result.fit.pair if result.fit.predictor else None)

@@ -13,6 +13,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
 from svmviz.analysis.picture import probability_text
 from svmviz.analysis.picture.geometry import judge_line
+from svmviz.analysis.picture.margin import MarginView
 from svmviz.analysis.picture.tints import PROBABILITY_DEPTH
 from svmviz.analysis.records import Role
 from svmviz.analysis.requests import RESAMPLES, Result
@@ -25,7 +26,8 @@ from svmviz.gui.plot.layers.surface_layer import contour_pen, stroke
 from svmviz.gui.plot.picture import Picture
 from svmviz.numerals import class_label, show
 from svmviz.scene.slicing import passes_through
-from svmviz.scene.styles import MAX_CLASSES, STYLES
+from svmviz.scene.styles import MAX_CLASSES, colour_of
+from svmviz.svm.multiclass import REST
 
 if TYPE_CHECKING:
     from svmviz.analysis.fit import Fit
@@ -56,7 +58,8 @@ class Entry:
 
 def _line_entries(fit: "Fit") -> list[Entry]:
     if fit.predictor is None:
-        return [Entry(BOUNDARY, "Border by vote")]
+        assert fit.model
+        return [Entry(BOUNDARY, fit.model.scheme.border)]
     if fit.scene.settings.regresses:
         line, margins = "Prediction f(x)", "Tube  f ± ε"
     else:
@@ -65,8 +68,8 @@ def _line_entries(fit: "Fit") -> list[Entry]:
     return [boundary, *([Entry(MARGIN, margins)] if fit.predictor.margins else [])]
 
 
-def _lane_entries(fit: "Fit") -> list[Entry]:
-    margins = [Entry(MARGIN, "Lead of 1")] if fit.shown[0].margins else []
+def _lane_entries(view: MarginView) -> list[Entry]:
+    margins = [Entry(MARGIN, "Lead of 1")] if view.margins else []
     return [Entry(BOUNDARY, "Level with a rival"), *margins]
 
 
@@ -123,11 +126,11 @@ def _marks(picture: Picture) -> list[Entry]:
     fit = picture.answer.fit if picture.answer else None
     if scene.settings.classifies and len(scene.points):
         pair = picture.margin.fit.pair if picture.margin and not picture.margin.has_lanes else None
-        drawn = [each for each in scene.classes if pair is None or each.key in pair]
+        drawn = [each for each in scene.classes if not pair or REST in pair or each.key in pair]
         found += [Entry(each.key, class_label(each.name)) for each in drawn]
     if fit and fit.drawable:
-        in_lanes = picture.margin is not None and picture.margin.has_lanes
-        found += _lane_entries(fit) if in_lanes else _line_entries(fit)
+        view = picture.margin
+        found += _lane_entries(view) if view and view.has_lanes else _line_entries(fit)
     if fit and fit.drawable and fit.shown_machines and "no-stars" not in picture.overlays:
         found += _star_entries(fit)
     if picture.answer and picture.answer.fit.drawable and "probability" in picture.overlays:
@@ -231,7 +234,7 @@ def _paint_mark(painter: QPainter, at: QPointF, mark: int, look: Look) -> None:
 
 def _paint_scale(painter: QPainter, at: QPointF, keys: tuple[int, ...], look: Look) -> None:
     """Three swatches: certainly the first class, a tie, and certainly the second."""
-    first, second = (faded(STYLES[key].colour, PROBABILITY_DEPTH) for key in keys)
+    first, second = (faded(colour_of(key), PROBABILITY_DEPTH) for key in keys)
     width, height = 6 * look.scale, 11 * look.scale
     for place, colour in enumerate((first, QColor(look.paper), second)):
         swatch = QRectF(at.x() + (place - 1.5) * width, at.y() - height / 2, width, height)

@@ -46,12 +46,14 @@ class Scale:
 
 
 def largest_nu(scene: Scene) -> float:
-    """ν-SVC is feasible up to twice the smaller class's share, in the most uneven pair."""
+    """ν-SVC is feasible up to twice the smaller class's share, in the most uneven machine."""
     counts = np.bincount(scene.places[scene.training_rows])
     counts = counts[counts > 0]
     if not scene.settings.kind.finds_margin or len(counts) < 2:
         return 1.0
-    most = float(2 * counts.min() / (counts.min() + counts.max()))
+    scheme = scene.settings.scheme(len(counts))
+    points = counts.sum() if scheme.one_f_for_each_class else counts.min() + counts.max()
+    most = float(2 * counts.min() / points)
     digits: float = 10 ** (3 - math.floor(math.log10(most)) - 1)
     return math.floor(most * digits + 1e-9) / digits
 

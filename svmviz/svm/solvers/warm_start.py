@@ -10,6 +10,7 @@ from svmviz.svm.dual.machine import Machine
 from svmviz.svm.dual.problem import Problem
 from svmviz.svm.dual.state import State
 from svmviz.svm.dual.table import BETA, LOWER, RESIDUAL, UPPER
+from svmviz.svm.multiclass import REST
 from svmviz.svm.numerics.jit import compiled
 from svmviz.svm.numerics.simd import span
 from svmviz.svm.settings import Settings
@@ -38,7 +39,8 @@ class WarmStart:
     def solves(self, settings: Settings, contents: Mapping[int, bytes]) -> bool:
         """Whether it is a finished answer to that very problem."""
         machine = self.machine
-        unchanged = all(self.contents.get(each) == contents[each] for each in machine.pair)
+        classes = {*contents, *self.contents} if REST in machine.pair else machine.pair
+        unchanged = all(self.contents.get(each) == contents.get(each) for each in classes)
         return unchanged and machine.verdict.converged and machine.settings == settings
 
 
