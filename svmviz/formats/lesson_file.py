@@ -23,6 +23,7 @@ from svmviz.scene.scene import Category, Scene
 from svmviz.scene.settings import configure, panes
 from svmviz.scene.table import with_choice
 from svmviz.scene.view_state import ViewState
+from svmviz.svm.multiclass import SchemeName
 from svmviz.svm.parameters import PARAMETERS
 from svmviz.svm.settings import Settings, SolverName, with_implied_kernel
 
@@ -39,6 +40,7 @@ _SETTINGS_IN_WORDS = [
 SETTINGS: dict[str, Any] = {
     **dict.fromkeys(_SETTINGS_IN_WORDS, (str | None, None)),
     "solver": (SolverName | None, None),
+    "multiclass": (SchemeName | None, None),
     **{name: ((int if each.whole else float) | None, None) for name, each in PARAMETERS.items()},
 }
 _Model: Any = create_model("_Model", __base__=Record, **SETTINGS)

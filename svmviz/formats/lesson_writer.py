@@ -22,6 +22,7 @@ from svmviz.scene.lessons.lesson import Lesson, LessonStep
 from svmviz.scene.scene import Scene
 from svmviz.scene.settings import panes
 from svmviz.scene.view_state import ViewState
+from svmviz.svm.multiclass import REST
 from svmviz.svm.settings import Settings
 
 # Of a table that is not built in. TOML is slow to write and to read, and a lesson with a larger
@@ -135,7 +136,7 @@ def _view_keys(step: LessonStep) -> Keys:
     keys = {name: rest.pop(name) for name in _SHORT_VIEW_KEYS if name in rest}
     if step.rows:
         keys["select"] = [row + 1 for row in step.rows]
-    if not step.fixes_view and step.view.pair:
+    if not step.fixes_view and step.view.pair and REST not in step.view.pair:
         keys["pair"] = [step.scene.category(key).name for key in rest.pop("pair")]
     if step.fixes_view or rest:
         keys["show"] = rest

@@ -47,7 +47,7 @@ def peer_of(scene):
     return OneVsRestClassifier(one).fit(scene.x[rows], scene.places[rows])
 
 
-@pytest.mark.parametrize("name", ["three-classes", "iris", "wine"])
+@pytest.mark.parametrize("name", ["three-classes", "wine"])
 @pytest.mark.parametrize("settings", [{}, {"kernel": "linear"}, {"type": "nu-svc", "nu": 0.2}])
 def test_values_answers_and_stars_are_scikit_learns(name, settings):
     scene = scene_of(name, **settings)

@@ -17,6 +17,7 @@ from svmviz.errors import InputError
 from svmviz.numerals import show
 from svmviz.scene.scene import Scene
 from svmviz.svm import interrupts
+from svmviz.svm.multiclass import REST
 from svmviz.svm.settings import Settings
 
 if TYPE_CHECKING:
@@ -113,6 +114,9 @@ def _points_by_class(fit: "Fit") -> dict[int, Floats]:
     x, labels = scene.x[rows], scene.points.labels[rows]
     members = {each.key: x[labels == each.key] for each in scene.classes}
     members = {key: points for key, points in members.items() if len(points)}
+    if fit.pair and fit.predictor and REST in fit.pair:
+        key = fit.pair[1]
+        return {REST: x[labels != key], key: members[key]}
     if fit.pair and all(key in members for key in fit.pair):
         return {key: members[key] for key in fit.pair}
     return members
@@ -146,7 +150,7 @@ def hulls(fit: "Fit") -> Hulls:
     corners = {key: convex_hull(points) for key, points in members.items()}
     outlines = {key: _in_data_units(scene, each) for key, each in corners.items()}
     if len(members) != 2:
-        advice = "Show one pair of classes to see the gap between their hulls."
+        advice = "Choose a machine under Show to see the gap between its two hulls."
         return Hulls(outlines, {}, None, advice if len(members) > 2 else "")
     if scene.settings.kind.finds_margin:
         return _with_reduced(scene, members, outlines)

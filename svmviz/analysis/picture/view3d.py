@@ -107,9 +107,7 @@ def _unavailable(fit: "Fit") -> Geometry3D | None:
     if fit.scene.settings.regresses:
         return Geometry3D("A regression already shows f as height, on the plane.")
     if fit.model and not fit.predictor:
-        return Geometry3D(
-            "Each pair of classes has its own f. Choose a pair under Show, in the result panel."
-        )
+        return Geometry3D("Each machine has its own f. Choose one under Show, in the result panel.")
     return None if fit.model else Geometry3D(fit.refusal.text if fit.refusal else "")
 
 

@@ -47,7 +47,7 @@ def _settings(scene: Scene) -> dict[str, Any]:
     if takes_threshold(scene):
         used["threshold"] = scene.threshold
     if not scene.settings.is_svm:
-        used |= {"kernel": None, "solver": None}
+        used |= {"kernel": None, "solver": None, "multiclass": None}
     if scene.settings.kind.takes_weights:
         weights = class_weights(scene, scene.places[scene.training_rows])
         used["class_weight"] = {

@@ -171,10 +171,8 @@ def _third_headline(fit: "Fit") -> list[Statistic]:
     if settings.finds_outliers:
         count = np.count_nonzero(fit.wrong)
         return [Statistic("outliers", f"{count:,}", "The points with f below 0")]
-    if len(fit.shown_machines) > 1:
-        return [
-            Statistic("machines", str(len(fit.shown)), "One for each pair of classes. They vote")
-        ]
+    if fit.model and len(fit.shown_machines) > 1:
+        return [Statistic("machines", str(len(fit.shown)), fit.model.scheme.about_machines)]
     return []
 
 

@@ -30,6 +30,7 @@ from svmviz.scene.scene import Scene
 from svmviz.scene.settings import configure, switches
 from svmviz.scene.settings.scales import largest_nu
 from svmviz.svm.kernels.catalog import KERNELS
+from svmviz.svm.multiclass import SCHEMES
 from svmviz.svm.parameters import CLASS_WEIGHT, PARAMETERS
 from svmviz.svm.settings import SOLVERS
 from svmviz.svm.types.catalog import TYPES
@@ -110,6 +111,15 @@ class ModelPanel(QWidget):
                 "Change solver", lambda scene: configure.with_settings(scene, solver=name)
             )
         )
+        self.scheme = Choice(
+            "Many classes",
+            "A machine for each pair of classes, which then vote, or one for each class against "
+            "the rest, of which the largest f wins",
+            {name: scheme.title for name, scheme in SCHEMES.items()},
+            "small",
+        )
+        self.scheme.chosen.connect(self.choose_scheme)
+        self.scheme_row = holder(row(label("Many classes", "muted"), STRETCH, self.scheme))
         self.standardize = check_box(
             "Standardize",
             "Give both axes mean 0 and deviation 1, as the points are now. γ is set anew",
@@ -133,12 +143,16 @@ class ModelPanel(QWidget):
         return holder(
             column(
                 self._solver_row,
+                self.scheme_row,
                 self.standardize,
                 self.balanced,
                 self._weights,
                 self.complaint,
             )
         )
+
+    def choose_scheme(self, name: str) -> None:
+        self.document.edit(SCHEMES[name].title, partial(switches.to_scheme, name=name))
 
     def _toggle_more(self) -> None:
         self.more.setVisible(self.more.isHidden())
@@ -207,6 +221,9 @@ class ModelPanel(QWidget):
         self.hard.setVisible(settings.kind.has_hard_margin and may_be_hard)
         self.hard.setChecked(settings.hard)
         self.solver.display(settings.solver)
+        self.scheme.display(settings.multiclass)
+        has_many_classes = settings.classifies and len(scene.classes) > 2
+        self.scheme_row.setVisible(settings.is_svm and has_many_classes)
         self.standardize.setChecked(scene.scaling is not None)
         self.balanced.setChecked(scene.balanced)
         weighable = settings.kind.takes_weights and not settings.hard

@@ -14,7 +14,7 @@ from svmviz.gui.view3d.cube import CubePainter, room_inside
 from svmviz.gui.view3d.projection import TALL, Projection
 from svmviz.numerals import show
 from svmviz.scene.scene import Scene
-from svmviz.scene.styles import STYLES, channels
+from svmviz.scene.styles import channels, colour_of
 from svmviz.scene.view_state import Camera
 
 _RIGHT = np.array([1.0, 0.0])
@@ -88,7 +88,7 @@ class Painter3D:
             1,
         )
         light = 0.86 + 0.14 * normals @ (-0.45, -0.35, 0.82) / np.linalg.norm(normals, axis=1)
-        hues = np.array([channels(STYLES[key].colour) for key in geometry.keys])[
+        hues = np.array([channels(colour_of(key)) for key in geometry.keys])[
             (levels > 0).astype(int)
         ]
         depth = 0.62 * np.abs(np.tanh(levels))[:, None]

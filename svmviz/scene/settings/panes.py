@@ -9,6 +9,7 @@ from svmviz.scene.scene import Scene
 from svmviz.scene.view_state import FEATURE_MAPS, ViewState
 from svmviz.svm.kernels.catalog import KERNELS
 from svmviz.svm.kernels.typed.feature_map import TypedMap
+from svmviz.svm.multiclass import REST
 from svmviz.svm.settings import Settings
 from svmviz.svm.types.catalog import TYPES
 
@@ -153,7 +154,7 @@ def view_for(scene: Scene, view: ViewState) -> ViewState:
     It also fixes the panes' order, so that they do not change places while a slider moves.
     """
     order = on_show(scene, view)
-    keys = {category.key for category in scene.classes}
+    keys = {REST, *(category.key for category in scene.classes)}
     changes: dict[str, Any] = {
         "pane_order": order if len(order) > 1 else (),
         "pane": min(view.pane, len(order) - 1),

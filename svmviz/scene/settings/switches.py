@@ -31,5 +31,12 @@ def to_formula(scene: Scene, text: str) -> Scene:
 
 
 def to_type(scene: Scene, kind: str) -> Scene:
-    scene = configure.with_type(scene, kind)
+    return _with_feasible_nu(configure.with_type(scene, kind))
+
+
+def to_scheme(scene: Scene, name: str) -> Scene:
+    return _with_feasible_nu(configure.with_settings(scene, multiclass=name))
+
+
+def _with_feasible_nu(scene: Scene) -> Scene:
     return configure.with_settings(scene, nu=min(scene.settings.nu, largest_nu(scene)))

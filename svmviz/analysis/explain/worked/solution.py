@@ -38,9 +38,10 @@ from svmviz.analysis.explain.worked.queries import query_sections
 from svmviz.analysis.fit import Fit
 from svmviz.analysis.scoring.summary import linear_form
 from svmviz.arrays import Floats, at_most
-from svmviz.numerals import class_label, show
+from svmviz.numerals import show
 from svmviz.scene.naming import point_titles
 from svmviz.svm.dual.machine import Machine
+from svmviz.svm.multiclass import REST
 from svmviz.svm.solvers.stepper import Stepper
 from svmviz.svm.types.base import SvmType
 
@@ -62,8 +63,9 @@ def _training_points(fit: Fit, numbers: Numbers) -> list[Block]:
     scene, settings, x = fit.scene, fit.scene.settings, machine.x
     text, names = f"There are $n = {len(x)}$ training points.", ()
     if settings.classifies:
-        text += " Class @ has $y = -1$ and class @ has $y = +1$."
-        names = tuple(class_label(scene.classes[place].name) for place in machine.pair)  # type: ignore[assignment]
+        negative = "Each of @" if REST in machine.pair else "Class @"
+        text += f" {negative} has $y = -1$ and class @ has $y = +1$."
+        names = fit.names_of(machine)  # type: ignore[assignment]
     if scene.scaling and not scene.draws_its_inputs:
         text += " They are standardized, and each heading names its units."
     elif scene.scaling:
@@ -282,8 +284,7 @@ def worked_solution(fit: Fit, every_pair: bool = True) -> list[Block]:
     if not every_pair:
         return [
             Paragraph(
-                "Each pair of classes has its own problem. "
-                "Choose a pair under Show, in the result panel."
+                "Each machine has its own problem. Choose one under Show, in the result panel."
             ),
             *query_sections(fit),
         ]
