@@ -12,6 +12,7 @@ from svmviz.errors import InputError
 from svmviz.numerals import class_label
 from svmviz.scene.scene import Scene
 from svmviz.scene.settings.remedies import remedy_for_precision
+from svmviz.scene.settings.switches import check_kernel
 from svmviz.scene.settings.threshold import threshold_of
 from svmviz.svm.calibration import Calibration
 from svmviz.svm.dual.machine import Machine
@@ -284,7 +285,10 @@ def fit_scene(
     rows = scene.training_rows
     ids = _of_rows(scene.points.ids, rows)
     x, y, weights = training_data(scene, rows)
+    is_typed = settings.is_svm and settings.kernel_function.tested_on_points
     try:
+        if is_typed and scene.points.test.any():
+            check_kernel(scene)  # A formula may have no value at a test point.
         model = train(settings, x, y, weights, ids=ids, warm_starts=warm_starts, watch=watch)
     except InputError as error:
         return Fit(scene, None, Notice(str(error), error.remedy))

@@ -12,10 +12,15 @@ from pytest import approx
 from svmviz import SVC
 from svmviz.analysis.fit import fit_scene
 from svmviz.analysis.picture.grid import on_grid
+from svmviz.analysis.picture.surface import surface
+from svmviz.analysis.records import Frame
 from svmviz.cli.dispatch import run
 from svmviz.errors import FormulaError, InputError
 from svmviz.formats.exports.script import sklearn_script
 from svmviz.formats.scenes import scene_file
+from svmviz.scene import edits
+from svmviz.scene.scene import Split
+from svmviz.scene.settings import configure
 from svmviz.svm.kernels.typed import kernel as typed_kernel
 from svmviz.svm.kernels.typed.kernel import Typed
 from svmviz.svm.kernels.typed.parser import parse_kernel, parse_map
@@ -231,6 +236,21 @@ def test_an_estimator_takes_a_formula():
     y = np.arange(12) % 2
     ours = SVC(kernel="formula", formula="exp(-gamma dist^2)").fit(POINTS, y)
     assert ours.decision_function(POINTS) == approx(SVC().fit(POINTS, y).decision_function(POINTS))
+
+
+def test_a_test_point_without_a_value_is_not_scored_as_if_it_had_one():
+    scene = built("moons", kernel="formula", formula="sqrt(x1 + 5) sqrt(z1 + 5)")
+    scene = configure.with_test_points(scene, Split(0.3, 0))
+    held_out = scene.points.ids[scene.points.test][:1]
+    fit = fit_scene(edits.move_points(scene, held_out, np.array([[-6.0, 0.0]])))
+    assert fit.model is None and "not a number at x = (−6, 0)" in fit.notice.text
+
+
+def test_no_line_is_drawn_where_a_formula_stops_having_a_value():
+    fit = fit_scene(built("moons", kernel="formula", formula="sqrt(x1 + 5) sqrt(z1 + 5)"))
+    drawn = surface(fit, Frame(-8, 4, -3, 3, 300, 300), "#ffffff", False, False)
+    lines = [line for contour in drawn.contours for line in contour.lines]
+    assert lines and min(line[:, 0].min() for line in lines) > -4.9
 
 
 def test_one_feature_has_no_x2():

@@ -89,23 +89,32 @@ def _axes(frame: Frame, columns: int, rows: int) -> tuple[Floats, Floats]:
 
 
 def values_on(fit: Fit, function: DecisionFunction, xs: Floats, ys: Floats) -> Floats:
-    """f on a grid given in the data's own units."""
+    """f on a grid given in the data's own units. It is 0 where it has no value."""
+    return _values_and_gaps(fit, function, xs, ys)[0]
+
+
+def _values_and_gaps(
+    fit: Fit, function: DecisionFunction, xs: Floats, ys: Floats
+) -> tuple[Floats, Bools | None]:
+    """The same, with the places where f has no value, as a typed kernel may not."""
     mean, spread = fit.scene.mean, fit.scene.spread
     xs, ys = (xs - mean[0]) / spread[0], (ys - mean[1]) / spread[1]
     with np.errstate(all="ignore"):
         values = grid_of(on_the_plane(fit.scene, function), xs, ys)
     if not isinstance(function, KernelSum):
-        return values
+        return values, None
     kernel = function.space.kernel
     if kernel.bounded or kernel.linear:
-        return values
+        return values, None
     # From afar f can overflow. A sum of squares finds that in one quick pass, NaN included.
     with np.errstate(all="ignore"):
         overflows = not np.isfinite(np.vdot(values, values))
-    if overflows:
-        np.clip(values, -_LARGEST, _LARGEST, out=values)
-        values[np.isnan(values)] = 0.0
-    return values
+    if not overflows:
+        return values, None
+    np.clip(values, -_LARGEST, _LARGEST, out=values)
+    gaps = np.isnan(values)
+    values[gaps] = 0.0
+    return values, gaps
 
 
 def curve_on(fit: Fit, function: DecisionFunction, xs: Floats) -> Floats:
@@ -134,7 +143,7 @@ def _two_sides(
     function, fades_to_zero = predictor.function, False
     if isinstance(function, KernelSum) and abs(function.offset) < _ZERO_OFFSET:
         function, fades_to_zero = replace(function, offset=0.0), function.space.kernel.local
-    values = values_on(fit, function, xs, ys)
+    values, gaps = _values_and_gaps(fit, function, xs, ys)
     negative, positive = fit.keys_of(predictor)
     lost = np.abs(values) < _UNDERFLOW if fades_to_zero else None
     if fit.scene.settings.classifies:
@@ -144,7 +153,7 @@ def _two_sides(
         tint = tints.of_one_class(values, predictor, background)
     if _is_flat(values, predictor):
         return Surface(frame, tint, ())
-    tracer = Tracer(xs, ys, values, lost)
+    tracer = Tracer(xs, ys, values, gaps if lost is None else lost)
     contours = [Contour("boundary", None, tracer.lines(fit.threshold))]
     for level in predictor.margins:
         contours.append(Contour("margin", positive if level > 0 else negative, tracer.lines(level)))

@@ -20,8 +20,8 @@ def to_kernel(scene: Scene, kernel: KernelName) -> Scene:
 
 def check_kernel(scene: Scene) -> None:
     """Refuse a kernel that is seen to fail on the points, so that the last good model can stay."""
-    if len(scene.training_rows):
-        scene.settings.kernel_function.check_points(scene.x[scene.training_rows])
+    if len(scene.points):
+        scene.settings.kernel_function.check_points(scene.x)
 
 
 def to_formula(scene: Scene, text: str) -> Scene:
