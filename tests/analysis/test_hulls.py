@@ -10,6 +10,7 @@ from svmviz.analysis.fit import fit_scene
 from svmviz.analysis.picture import hulls as module
 from svmviz.analysis.picture.hulls import convex_hull, hulls, reduced_hull
 from svmviz.scene.settings import configure
+from svmviz.svm.multiclass import REST
 from tests.support import built, fit_of
 
 
@@ -70,6 +71,11 @@ def test_of_three_classes_only_a_pair_has_a_segment():
     fit = fit_of([(0, 0)], [(3, 0)], [(0, 4)])
     assert len(hulls(fit).outlines) == 3 and hulls(fit).segment is None
     assert hulls(fit.focused((1, 2))).description.endswith(": 5")
+
+
+def test_one_against_the_rest_joins_the_other_classes_in_one_hull():
+    fit = fit_of([(0, 0)], [(3, -1)], [(3, 1)], multiclass="ovr").focused((REST, 0))
+    assert hulls(fit).segment == approx(np.array([(3, 0), (0, 0)]))
 
 
 def test_too_many_points_get_no_reduced_hulls(monkeypatch):

@@ -46,6 +46,10 @@ SCENES = {
     ),
     "three classes": lambda: built("three-classes", 30, gamma=0.5),
     "three classes, scaled": lambda: configure.standardized(built("three-classes", 30), True),
+    "one against the rest": lambda: built("three-classes", 30, multiclass="ovr"),
+    "the rest, balanced": lambda: replace(
+        built("three-classes", 31, multiclass="ovr"), balanced=True
+    ),
     "threshold": lambda: replace(built("moons", 30, 0.3, gamma=2.0), threshold=0.4),
     "test points": lambda: configure.with_split(auto(built("moons", 40, 0.3)), Split(0.3)),
     "regression": lambda: built("moons", 30, 0.3, type="svr"),

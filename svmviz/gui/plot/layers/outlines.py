@@ -7,7 +7,7 @@ from svmviz.analysis.picture.hulls import Hulls
 from svmviz.analysis.requests import Resampled
 from svmviz.arrays import Floats
 from svmviz.gui.common.theme import Look, faded
-from svmviz.gui.plot.layers.surface_layer import paint_lines, stroke
+from svmviz.gui.plot.layers.surface_layer import contour_pen, paint_lines, stroke
 from svmviz.gui.plot.viewport import Viewport, point, polygon
 
 # Opacities. Where many resampled boundaries agree, they add up to a dark band.
@@ -31,8 +31,9 @@ def paint_resampled(painter: QPainter, viewport: Viewport, found: Resampled, loo
 def paint_hulls(painter: QPainter, viewport: Viewport, hulls: Hulls, look: Look) -> None:
     for outlines, opacity in ((hulls.outlines, _HULL), (hulls.reduced, _REDUCED_HULL)):
         for key, corners in outlines.items():
-            painter.setPen(stroke(look.hues[key], 1.2 * look.scale))
-            painter.setBrush(faded(look.hues[key], opacity))
+            colour = contour_pen(key, look).color().name()  # that of the side's margin
+            painter.setPen(stroke(colour, 1.2 * look.scale))
+            painter.setBrush(faded(colour, opacity))
             painter.drawPolygon(polygon(viewport.pixels(corners)))
     painter.setBrush(Qt.BrushStyle.NoBrush)
 
