@@ -21,7 +21,7 @@ from svmviz.analysis.scoring.summary import standardized_note
 from svmviz.gui.common.theme import Look, faded
 from svmviz.gui.common.widgets import elided
 from svmviz.gui.plot.layers import markers, outlines
-from svmviz.gui.plot.layers.overlays import LINE_COLOUR
+from svmviz.gui.plot.layers.overlays import LINE_COLOUR, your_margin_pen
 from svmviz.gui.plot.layers.surface_layer import contour_pen, stroke
 from svmviz.gui.plot.picture import Picture
 from svmviz.numerals import class_label, show
@@ -34,6 +34,7 @@ if TYPE_CHECKING:
 
 BOUNDARY, MARGIN, YOUR_LINE, NO_MARK, SCALE = -1, -2, -3, -4, -5
 SEGMENT, RESAMPLED = -20, -21
+YOUR_MARGIN = -30
 _FONT = 12
 _ROW = 19
 _MARK_ROOM = 22  # from an entry's left edge to its text
@@ -160,6 +161,19 @@ def _verdict(picture: Picture) -> str:
     return f"{text}. No line is free of errors here."
 
 
+def _score_entries(picture: Picture) -> list[Entry]:
+    """With a soft margin, the learner's line is also scored as the SVM scores one."""
+    score = picture.line_score
+    if score is None:
+        return []
+    total = f"{show(score.size + score.cost)}{standardized_note(picture.scene)}"
+    text = f"½‖w‖² + C Σξ = {show(score.size)} + {show(score.cost)} = {total}"
+    best = picture.answer.extras.get("line-score") if picture.answer else None
+    if best is not None:
+        text += f". Best line: {show(best)}"
+    return [Entry(YOUR_MARGIN, text, starts_row=True)]
+
+
 def entries(*pictures: Picture) -> tuple[Entry, ...]:
     """One legend for all these panes. The first gives the hint and the verdict on Your line."""
     first, found = pictures[0], []
@@ -177,6 +191,7 @@ def entries(*pictures: Picture) -> tuple[Entry, ...]:
         found.append(Entry(NO_MARK, notice.text))
     if first.line is not None and "line" in first.overlays:
         found.append(Entry(YOUR_LINE, _verdict(first), starts_row=True))
+        found += _score_entries(first)
     return tuple(found)
 
 
@@ -220,6 +235,8 @@ def _paint_mark(painter: QPainter, at: QPointF, mark: int, look: Look) -> None:
     elif mark != NO_MARK:
         if mark == YOUR_LINE:
             pen = stroke(LINE_COLOUR, 2.2 * look.scale)
+        elif mark == YOUR_MARGIN:
+            pen = your_margin_pen(look)
         elif mark == SEGMENT:
             pen = outlines.segment_pen(look)
         elif mark == RESAMPLED:
