@@ -117,8 +117,6 @@ def _points_by_class(fit: "Fit") -> dict[int, Floats]:
     if fit.pair and fit.predictor and REST in fit.pair:
         key = fit.pair[1]
         return {REST: x[labels != key], key: members[key]}
-    if fit.pair and fit.pair[0] == REST and fit.pair[1] in members and len(members) > 1:
-        members[REST] = x[labels != fit.pair[1]]
     if fit.pair and all(key in members for key in fit.pair):
         return {key: members[key] for key in fit.pair}
     return members
