@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QMenu, QPushButton
 
 from svmviz.gui.common.widgets import button, elided, literal, menu_text
-from svmviz.gui.menus import EQUAL_AXES, Menus, MenuTargets
+from svmviz.gui.menus import EQUAL_AXES, QUERY_ACTIONS, Menus, MenuTargets
 from svmviz.gui.panels.model_panel import ModelPanel
 from svmviz.gui.panels.pane_menu import PaneMenu
 from svmviz.gui.panels.result_panel import ResultPanel
@@ -75,6 +75,8 @@ class LineMenus:
                 text = f"Class {class_label(each.name)}"
                 _add_tick(menu, text, each.key == document.brush, partial(chips.choose, each.key))
             self._menus.lend(menu, "Add a class")
+        menu.addSeparator()
+        self._menus.lend(menu, *QUERY_ACTIONS)
         menu.addSeparator()
         self._menus.lend(menu, "Undo", "Redo", "Clear the plot")
 

@@ -77,7 +77,7 @@ TABS = {
 MAIN_TABS = {name: entry for name, entry in TABS.items() if entry.under is None}
 
 # The three coordinates to which each feature map lifts a point.
-FEATURE_MAPS = {"bowl": ("x", "y", "x² + y²"), "products": ("x²", "√2·xy", "y²")}
+FEATURE_MAPS = {"bowl": ("x₁", "x₂", "x₁² + x₂²"), "products": ("x₁²", "√2·x₁x₂", "x₂²")}
 
 MIN_PITCH, MAX_PITCH = 0.03, 1.57  # from just above the floor to straight down
 MIN_ZOOM, MAX_ZOOM = 0.5, 4.0

@@ -80,7 +80,7 @@ def test_many_classes_answer_together_and_by_pair():
     scene = built("three-classes")
     scene = add_query(scene, scene.xy[scene.places == 2].mean(axis=0))
     assert "together answer class C" in sections(scene, every_pair=False)["Query point Q1"]
-    assert "votes for C" in sections(scene)["Query point Q1"]
+    assert "favours C" in sections(scene)["Query point Q1"]
 
 
 def test_a_model_without_alpha_answers_by_its_line():
@@ -172,3 +172,10 @@ def test_y_is_a_coordinate_only_in_regression():
 
     assert line(built("five-points")) == "x₂ = x₁ + 1"
     assert re.fullmatch(r"y = \S+ x . \S+", line(built("sine", kernel="linear")))
+
+
+def test_a_machine_against_the_rest_names_the_rest():
+    scene = built("three-classes", multiclass="ovr")
+    scene = add_query(scene, scene.xy[scene.places == 0].mean(axis=0))
+    text = sections(scene)["Query point Q1"]  # of the last machine, C against the rest
+    assert "favours the rest" in text and "together answer class A" in text

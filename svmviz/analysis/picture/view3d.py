@@ -1,5 +1,6 @@
 """The two 3-D pictures, as geometry inside the cube [−1, 1]³."""
 
+import re
 from dataclasses import dataclass, replace
 from itertools import product
 from typing import TYPE_CHECKING, NamedTuple
@@ -9,7 +10,7 @@ import numpy as np
 from svmviz.analysis.records import Frame
 from svmviz.arrays import Floats, Ints, at_most
 from svmviz.numerals import counted
-from svmviz.scene.scene import Scene
+from svmviz.scene.scene import COORDINATES, Scene
 from svmviz.scene.settings.panes import lifted
 from svmviz.scene.slicing import passes_through
 from svmviz.scene.view_state import FEATURE_MAPS
@@ -75,8 +76,8 @@ class Geometry3D:
 
 
 def _floor_axes(scene: Scene, frame: Frame) -> tuple[Axis, Axis]:
-    across, up = scene.axes
-    return Axis(across or "x", frame.left, frame.right), Axis(up or "y", frame.bottom, frame.top)
+    across, up = scene.axis_titles
+    return Axis(across, frame.left, frame.right), Axis(up, frame.bottom, frame.top)
 
 
 def _floor(frame: Frame, xy: Floats, z: Floats | float) -> Floats:
@@ -197,11 +198,11 @@ def _mapped(scene: Scene, xy: Floats) -> Floats:
 
 
 def _feature_name(term: str, floor: tuple[Axis, Axis], standardized: bool) -> str:
-    """A term such as x² + y², in the columns' own names."""
-    names = {"x": floor[0].name, "y": floor[1].name}
-    if max(map(len, names.values())) > 1:
-        names = {letter: f"({name})" for letter, name in names.items()}
-    text = "".join(names.get(letter, letter) for letter in term)
+    """A term such as x₁² + x₂², in the columns' own names."""
+    names = {symbol: axis.name for symbol, axis in zip(COORDINATES, floor, strict=True)}
+    if any(len(name) > 1 and name != symbol for symbol, name in names.items()):
+        names = {symbol: f"({name})" for symbol, name in names.items()}
+    text = re.sub("|".join(COORDINATES), lambda symbol: names[symbol[0]], term)
     return f"{text}, standardized" if standardized else text
 
 
@@ -222,7 +223,7 @@ def _lifted_axes(scene: Scene, frame: Frame, low: Floats, high: Floats) -> tuple
     if scene.settings.kernel not in FEATURE_MAPS:
         return tuple(map(Axis, _typed_names(scene), low, high))
     floor = _floor_axes(scene, frame)
-    columns = dict(zip("xy", floor, strict=True))
+    columns = dict(zip(COORDINATES, floor, strict=True))
     return tuple(
         columns.get(term)
         or Axis(_feature_name(term, floor, scene.scaling is not None), low[k], high[k])

@@ -30,7 +30,7 @@ class _FeatureMap(Kernel):
 
 class Bowl(_FeatureMap):
     name = "bowl"
-    title = "(x, y, x² + y²)"
+    title = "(x₁, x₂, x₁² + x₂²)"
     formula = "x · z + ‖x‖² ‖z‖²"
     latex = r"x \cdot z + \| x \|^2 \| z \|^2"
 
@@ -45,7 +45,7 @@ class Bowl(_FeatureMap):
 
 class Products(_FeatureMap):
     name = "products"
-    title = "(x², √2·xy, y²)"
+    title = "(x₁², √2·x₁x₂, x₂²)"
     formula = "(x · z)²"
     latex = r"(x \cdot z)^2"
 

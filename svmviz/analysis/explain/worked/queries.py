@@ -23,7 +23,6 @@ from svmviz.analysis.fit import Fit
 from svmviz.analysis.query_answers import QueryAnswer, query_answers
 from svmviz.analysis.scoring.summary import linear_form
 from svmviz.arrays import Floats
-from svmviz.numerals import class_label
 from svmviz.scene.queries import query_features, query_name
 from svmviz.svm.exact.dual import kernel_matrix
 from svmviz.svm.exact.rational import NotExactError, short_fraction
@@ -132,9 +131,9 @@ def _conclusion(fit: Fit, answer: QueryAnswer, written_f: str) -> Paragraph:
     assert fit.model
     if len(fit.model.predictors) == 1:
         return Paragraph(f"$f(x) {sign} {level}$, so its class is @.", (answer.name,))
-    favoured = class_label(scene.classes[predictor.pair[is_positive]].name)
+    favoured = fit.names_of(predictor)[is_positive]
     return Paragraph(
-        f"$f(x) {sign} 0$, so this machine votes for @. All of them together answer class @.",
+        f"$f(x) {sign} 0$, so this machine favours @. All of them together answer class @.",
         (favoured, answer.name),
     )
 
