@@ -111,7 +111,7 @@ CLAIMS = {
     (11, 1): lambda f: [len(f.scene.points), (f.slacks < 1e-9).sum()],
     (11, 2): lambda f: [f.scene.settings.C, half_norm(f), f.slacks.sum()],
     (11, 3): lambda f: [f.slacks.sum(), f.wrong.sum()],
-    (11, 4): lambda f: [f.machine.dual_objective],
+    (11, 4): lambda f: [stars(f)],
     (12, 1): lambda f: [
         min(accuracy(fit(12, 1, pane)) for pane in range(3)),
         clearance(fit(12, 1, 2)),
@@ -172,6 +172,7 @@ def test_the_claims_made_in_words():
     assert low < middle > high
     assert step(10, 3).scene.classes[fit(10, 3).model.predict(np.array([[5.0, 5]]))[0]].name == "D"
     assert SceneSteps(step(6, 3).scene).at(Cursor(), 5)[1].length > step(6, 3).view.solver_step
+    assert ((fit(11, 4).roles > 0) == (fit(11, 4).alphas > 0)).all()
     assert fit(11, 3).slacks[fit(11, 3).wrong].min() >= 1
     assert kernel_matrix(fit(13, 3)).eigenvalues.min() == 0
     for f in (fit(14, 3), fit(14, 4)):

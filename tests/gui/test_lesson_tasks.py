@@ -228,6 +228,11 @@ def worsen_an_error(user, fit):
     return pushed.slacks[row] > fit.slacks[row] and pushed.wrong[row]
 
 
+def stay_on_the_flat(user, fit):
+    row, side = furthest(fit)
+    return linear_form(push(user, row, -side))[0] == approx(linear_form(fit)[0])
+
+
 def drag_the_furthest(user, fit):
     row, _ = furthest(fit)
     before = [linear_form(pane.result.fit)[0] for pane in user.area.panes]
@@ -308,7 +313,7 @@ TASKS = {
     ],
     9: [lambda user, _: accuracy(set_value(user, "gamma", 0.0001)) < 0.8, switch_scaling],
     10: [spray_a_class, show_a_pair("B vs C"), show_a_pair("A vs D")],
-    11: [climb_the_hinge, lower_the_cost, worsen_an_error, drag_your_line],
+    11: [climb_the_hinge, lower_the_cost, worsen_an_error, stay_on_the_flat],
     12: [drag_the_furthest, drag_the_furthest, set_in_the_last_pane("C", 0.01), change_to_an_svm],
     13: [
         lambda user, _: accuracy(type_kernel(user, "dot^2")) == 1,
