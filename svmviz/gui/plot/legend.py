@@ -20,7 +20,7 @@ from svmviz.analysis.requests import RESAMPLES, Result
 from svmviz.analysis.scoring.summary import standardized_note
 from svmviz.gui.common.theme import Look, faded
 from svmviz.gui.common.widgets import elided
-from svmviz.gui.plot.layers import markers, outlines
+from svmviz.gui.plot.layers import markers, outlines, queries
 from svmviz.gui.plot.layers.overlays import LINE_COLOUR, your_margin_pen
 from svmviz.gui.plot.layers.surface_layer import contour_pen, stroke
 from svmviz.gui.plot.picture import Picture
@@ -35,6 +35,7 @@ if TYPE_CHECKING:
 BOUNDARY, MARGIN, YOUR_LINE, NO_MARK, SCALE = -1, -2, -3, -4, -5
 SEGMENT, RESAMPLED = -20, -21
 YOUR_MARGIN = -30
+QUERY = -20
 _FONT = 12
 _ROW = 19
 _MARK_ROOM = 22  # from an entry's left edge to its text
@@ -138,6 +139,10 @@ def _marks(picture: Picture) -> list[Entry]:
         found.append(_probability_entry(picture.answer))
     if picture.answer and picture.answer.fit.drawable and "resampled" in picture.overlays:
         found.append(_resampled_entry(picture.answer))
+    if scene.queries and picture.margin and picture.margin.has_lanes:
+        found.append(Entry(NO_MARK, "Choose Slice to see the query points."))
+    elif scene.queries:
+        found.append(Entry(QUERY, "Query point"))
     if scene.points.test.any():
         found.append(Entry(int(markers.code(0, markers.TEST)), "Test point"))
     return found + [Entry(int(markers.code(0, ring[0])), ring[1]) for ring in picture.rings()]
@@ -232,6 +237,8 @@ def _paint_mark(painter: QPainter, at: QPointF, mark: int, look: Look) -> None:
         is_plain = is_class or markers.variety_of(mark) == markers.TEST
         size = look.scale * (1.1 if is_plain else 0.75)
         markers.paint_mark(painter, at, mark, size, look, None if is_class else _ANY_CLASS)
+    elif mark == QUERY:
+        queries.paint_mark(painter, at, look, 0.7 * look.scale, None)
     elif mark != NO_MARK:
         if mark == YOUR_LINE:
             pen = stroke(LINE_COLOUR, 2.2 * look.scale)
