@@ -21,6 +21,7 @@ from svmviz.gui.lessons.bar import LessonBar
 from svmviz.gui.panels.class_chips import ClassChips
 from svmviz.gui.plot.tools import TOOLS
 from svmviz.gui.plot_area import MODES, PROJECTION_MODES, PlotArea
+from svmviz.gui.tabs.scoring.models import pin_models
 from svmviz.gui.tabs.tab_pane import TabPane
 from svmviz.scene import edits, queries
 from svmviz.scene.view_state import MAIN_TABS, OVERLAYS
@@ -198,6 +199,7 @@ class Menus:
         add(
             menu, "Give the selection the current class", lambda: chips.relabel(document.brush), "R"
         )
+        add(menu, "Pin this model", partial(pin_models, targets.area), "P")
         add(menu, "Add a class", chips.add_class)
         add(menu, "Rename the current class…", lambda: chips.rename(document.brush))
         add(menu, "Remove the current class", lambda: chips.remove(document.brush))

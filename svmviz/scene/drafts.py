@@ -39,6 +39,8 @@ class Draft:
             return True
         if self.path:
             return not same_content(clean, latest)
+        if latest.pins and latest.pins != clean.pins:
+            return True
         if [c.name for c in clean.classes] != [c.name for c in latest.classes]:
             return True
         before, now = clean.all_rows, latest.all_rows
@@ -48,7 +50,14 @@ class Draft:
 
     def remade(self, scene: Scene) -> "Draft":
         """The draft of a new sample. It belongs to the same file."""
-        return Draft(scene, self.view, scene, self.path, self.digest, self.throwaway)
+        return Draft(
+            scene,
+            self.view,
+            replace(scene, pins=()) if scene.pins else scene,
+            self.path,
+            self.digest,
+            self.throwaway,
+        )
 
 
 class Drafts:

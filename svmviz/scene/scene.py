@@ -61,6 +61,22 @@ class Split:
     seed: int = 1
 
 
+MAX_PINS = 100  # More would no longer be a table that anyone reads.
+
+
+@dataclass(frozen=True)
+class Pin:
+    """A row of the table of models: settings, and the figures as they were when pinned."""
+
+    settings: Settings
+    standardized: bool
+    balanced: bool
+    weights: tuple[float, ...]  # of the classes, in their order
+    threshold: float
+    data: str  # a digest of the points that it was trained and tested on
+    cells: tuple[tuple[str, str], ...]  # each column's title and text
+
+
 @dataclass(frozen=True)
 class Scene:
     points: Points = NO_POINTS
@@ -82,6 +98,7 @@ class Scene:
     plane: Plane = _FIRST_TWO  # what is drawn
     through: int | None = None  # the id of the row that a slice passes through; None for the mean
     queries: tuple[Query, ...] = ()  # points that the model answers for, and never trains on
+    pins: tuple[Pin, ...] = ()  # the rows of the table of models
     recipe: Recipe | None = None
     set_aside: Points = NO_POINTS  # rows that lack their class, or a value which the model needs
     dropped: int = 0  # rows that were skipped and not kept, in a scene of format 1

@@ -69,6 +69,7 @@ TABS = {
         "scoring.scores", "Scores", "Scores, the confusion matrix and the ROC curve"
     ),
     "loss": TabEntry("scoring.loss", "Loss", "What each point costs the model", under="scores"),
+    "models": TabEntry("scoring.models", "Models", "A table of pinned models", under="scores"),
     "tune": TabEntry("tune", "Tune", "Search C, γ and ε by cross-validation"),
     "paths": TabEntry("alpha_paths", "Paths of α", "Each point's α as C rises", True, under="tune"),
 }

@@ -23,7 +23,9 @@ from svmviz.scene.inputs.plane import ColumnPlane, ComponentPlane, NumberLine
 from svmviz.scene.points import MAX_POINTS, NO_LABEL, Points
 from svmviz.scene.queries import MAX_QUERIES
 from svmviz.scene.scene import (
+    MAX_PINS,
     Category,
+    Pin,
     Recipe,
     Saved,
     Scaling,
@@ -80,6 +82,7 @@ class _File(Record):
     )
     through: Id | None = None
     queries: tuple[tuple[Coordinate | None, ...], ...] = Field(default=(), max_length=MAX_QUERIES)
+    pins: tuple[Pin, ...] = Field(default=(), max_length=MAX_PINS)
     classes: list[Category] = Field(min_length=2, max_length=MAX_CLASSES)
     settings: Settings
     compare_settings: list[Settings] = Field(default=[], max_length=panes.MAX_PANES - 1)
@@ -144,6 +147,7 @@ def encode(saved: Saved) -> bytes:
         "plane": asdict(scene.plane),  # type: ignore[call-overload]
         "through": scene.through,
         "queries": scene.queries,
+        "pins": [asdict(pin) | {"settings": _plain(pin.settings)} for pin in scene.pins],
         "classes": [asdict(category) for category in scene.classes],
         "settings": _plain(scene.settings),
         "compare_settings": [_plain(settings) for settings in scene.compare_settings],
@@ -220,6 +224,10 @@ def _check_classes(classes: list[Category]) -> None:
 def decode(data: bytes) -> Saved:
     file = _validated(data)
     _check_classes(file.classes)
+    for pin in file.pins:
+        require(math.isfinite(pin.threshold), "a pinned threshold is no number")
+        for weight in pin.weights:
+            CLASS_WEIGHT.check(weight)
     if file.recipe:
         generator = catalog.DATASETS.get(file.recipe.name)
         require(isinstance(generator, catalog.Generated), "its generator is unknown")
@@ -245,6 +253,7 @@ def decode(data: bytes) -> Saved:
         plane=file.plane,
         through=file.through,
         queries=file.queries,
+        pins=file.pins,
         recipe=file.recipe,
         set_aside=_points(file.set_aside, file),
         dropped=file.dropped,

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from svmviz.gui.common import folders
 from svmviz.scene.styles import STYLES, channels
+from svmviz.svm.multiclass import REST
 
 _HERE = Path(__file__).parent
 _PRESENTING_SCALE = 1.5
@@ -44,6 +45,10 @@ class Look:
             QColor(*(round(v + self.glow * (255 - v)) for v in channels(style.colour))).name()
             for style in STYLES
         ]
+
+    def hue(self, key: int) -> str:
+        """Of a class, or of the rest that one class is set against."""
+        return self.muted if key == REST else self.hues[key]
 
     def font(self, size: float = 12, bold: bool = False) -> QFont:
         font = QFont(QApplication.font())

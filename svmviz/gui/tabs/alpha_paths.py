@@ -171,7 +171,7 @@ class AlphaPathsTab(Tab):
         series = []
         for key in np.unique(keys[drawn]).tolist():
             line = _joined(paths.costs, heights[drawn[keys[drawn] == key]])
-            colour = look.hues[key]
+            colour = look.hue(key)
             series.append(Series(*line, colour, width=_THIN, has_gaps=True))
         if len(selected):
             numbers = ", ".join(map(str, scene.points.numbers[rows[selected]]))

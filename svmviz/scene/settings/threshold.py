@@ -25,7 +25,8 @@ def with_threshold(scene: Scene, threshold: float) -> Scene:
 
 
 def trains_alike(first: Scene, second: Scene) -> bool:
-    """Whether they differ only in the threshold and the query points, which training ignores."""
+    """Whether they differ only in the threshold, query points and pins, which training ignores."""
     if first.points is not second.points or first.settings != second.settings:
         return False  # This settles a drag or a slider at once.
+    first = replace(first, pins=second.pins)
     return replace(first, threshold=second.threshold, queries=second.queries) == second

@@ -12,7 +12,6 @@ from svmviz.arrays import Floats
 from svmviz.gui.common.theme import Look, faded
 from svmviz.gui.plot.viewport import Viewport, polygon
 from svmviz.scene.styles import STYLES
-from svmviz.svm.multiclass import REST
 
 _BOUNDARY_WIDTH, _MARGIN_WIDTH, _BACKING_WIDTH = 2.4, 1.6, 2.6  # pixels at scale 1
 _MOST_ENLARGED = 50  # times the view's width. A tint that a zoom has left larger is not drawn.
@@ -29,8 +28,7 @@ def contour_pen(key: int | None, look: Look) -> QPen:
     """A margin in its class's colour, or with no key the boundary."""
     if key is None:
         return stroke(look.ink, _BOUNDARY_WIDTH * look.scale)
-    colour = look.muted if key == REST else look.hues[key]
-    return stroke(colour, _MARGIN_WIDTH * look.scale, (4.0, 2.5))
+    return stroke(look.hue(key), _MARGIN_WIDTH * look.scale, (4.0, 2.5))
 
 
 def _polylines(viewport: Viewport, lines: Sequence[Floats]) -> list[QPolygonF]:
