@@ -93,7 +93,7 @@ class LessonEditor(QFrame):
         self._preview_area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._preview_area.setWidget(holder(column(self.preview, STRETCH)))
         self._preview_area.setFixedHeight(_PREVIEW_HEIGHT)
-        self.state = shrinkable(label(role="hint"))
+        self.saved_note = shrinkable(label(role="hint"))
         self.save = button("Save", "Save the lesson", self._made.save)
         self.save_as = button("Save as…", "Save under another name", partial(self._made.save, True))
         self.present = button("Present", "Present the lesson from its first step (F5)", present)
@@ -104,7 +104,7 @@ class LessonEditor(QFrame):
         )
         self.setLayout(
             column(
-                row(label("LESSON", "title"), self.state, self.end, grow=1),
+                row(label("LESSON", "title"), self.saved_note, self.end, grow=1),
                 self.title,
                 self._hint,
                 self.add,
@@ -153,7 +153,7 @@ class LessonEditor(QFrame):
             control.setEnabled(bool(steps))
         enable(self.up, self._place > 0)
         enable(self.down, self._place + 1 < len(steps))
-        self.state.setText("Not saved" if self._made.is_unsaved else path.name if path else "")
+        self.saved_note.setText("Not saved" if self._made.is_unsaved else path.name if path else "")
 
     def _choose(self, place: int) -> None:
         """Put that step's words in the fields."""
