@@ -12,6 +12,7 @@ from svmviz.svm.multiclass import REST, Scheme
 from svmviz.svm.predictor import Outcome, Predictor, Status
 from svmviz.svm.settings import Settings
 from svmviz.svm.shared_sums import SharedSums, shared_sums
+from svmviz.svm.summary import Summary
 
 _MOST_VALUES = 2_000_000  # of f, 16 MB, held at once while the pairs vote
 _WORTH_SHARING = 1000  # rows, from which gathering all the support vectors repays its cost
@@ -34,6 +35,11 @@ class Model:
     def machines(self) -> tuple[Machine, ...]:
         """The predictors of an SVM. Any other model has none."""
         return tuple(each for each in self.predictors if isinstance(each, Machine))
+
+    @cached_property
+    def summary(self) -> Summary:
+        """What an SVM found, in arrays. With many classes it is far quicker than `machines`."""
+        return Summary.of(self.machines, self.size)
 
     @property
     def settings(self) -> Settings:
