@@ -51,6 +51,8 @@ def printed_intercept(fit):
     answer = formulas(fit)[0]
     if answer.startswith("w"):
         return number(re.search(r"b = (.*?)(,|$)", answer)[1])
+    if answer.endswith(", x)"):  # An intercept of 0 is left out.
+        return 0
     sign, size = re.search(r"([+-]) (\S+)$", answer).groups()
     return number(size) if sign == "+" else -number(size)
 

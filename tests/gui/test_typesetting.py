@@ -120,7 +120,7 @@ def test_a_section_unfolds_by_keyboard_and_stays_open_through_an_edit(user):
     assert view.toPlainText().startswith("The answer\nw = (1, −1), b = 1, x2 = x1 + 1, width = √2")
     assert "They hold" not in view.toPlainText()
     view.setFocus()
-    user.type("\t" * len(view.fold_buttons))
+    user.type("\t" * (list(view.fold_buttons).index("The KKT conditions") + 1))
     assert view.fold_buttons["The KKT conditions"].hasFocus()
     user.key(Qt.Key.Key_Space)
     user.wait(lambda: "They hold at all 5" in view.toPlainText())

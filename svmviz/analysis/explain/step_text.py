@@ -51,7 +51,7 @@ def _curvature(update: "Update") -> float:
     return update.eta or k_ii + k_jj - 2 * k_ij
 
 
-def _writer_for(update: "Update", variant: str) -> _Writer:
+def _numbers_of(update: "Update", variant: str) -> list[float]:
     numbers = [*update.errors, *update.kernel, _curvature(update), *update.limits, *update.bounds]
     numbers += [*update.old, *update.new, *_changes(update), *update.offsets]
     numbers += [update.old_b, update.b]
@@ -59,6 +59,13 @@ def _writer_for(update: "Update", variant: str) -> _Writer:
         numbers += [_pull(update), update.unclipped]
     if _is_midway(update, variant):
         numbers += update.interval
+    return numbers
+
+
+def _writer_for(report: "StepReport") -> _Writer:
+    numbers: list[float] = np.unique(report.multipliers.values).tolist()
+    if report.update:
+        numbers += _numbers_of(report.update, report.cursor.variant)
     number, exact = common_writer(numbers, _NOISE)
     return _Writer(number, "=" if exact else r"\approx")
 
@@ -165,14 +172,13 @@ def _move(update: "Update", write: _Writer) -> list[Block]:
     return blocks
 
 
-def _whole_alpha(multipliers: "Multipliers", abridged: bool) -> Block:
+def _whole_alpha(multipliers: "Multipliers", write: _Writer, abridged: bool) -> Block:
     values = multipliers.values
     places = np.flatnonzero(values)
     if not len(places):
         return Paragraph(r"Every $\alpha$ is 0.")
     listed = places[:_MOST_LISTED] if abridged else places
-    number, exact = common_writer(values[listed], 0.0)
-    equals = "=" if exact else r"\approx"
+    number, equals = write.number, write.equals
     if len(values) <= _LONGEST_VECTOR and not multipliers.starred.any():
         return Formula(rf"\alpha {equals} ({', '.join(map(number, values))})")
     entries = []
@@ -234,11 +240,11 @@ def describe_step(report: "StepReport", abridged: bool = False) -> list[Block]:
         if count
         else "No points violate the KKT conditions."
     )
-    alpha = _whole_alpha(report.multipliers, abridged)
+    write = _writer_for(report)
+    alpha = _whole_alpha(report.multipliers, write, abridged)
     if update is None:
         start = Paragraph("The start. Press Step, or choose a pair of your own.")
         return [start, alpha, Paragraph(left)]
-    write = _writer_for(update, variant)
     return [
         Paragraph(_why(update, variant, *update.numbers)),
         *_errors(update, write),
