@@ -1,6 +1,6 @@
 """A trained model: one predictor, or several that together tell many classes apart."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -9,6 +9,7 @@ import numpy as np
 from svmviz.arrays import Floats, Ints
 from svmviz.svm.dual.machine import Machine
 from svmviz.svm.multiclass import REST, Scheme
+from svmviz.svm.pairs.machines import PairMachines
 from svmviz.svm.predictor import Outcome, Predictor, Status
 from svmviz.svm.settings import Settings
 from svmviz.svm.shared_sums import SharedSums, shared_sums
@@ -27,7 +28,7 @@ _WORST_FIRST: tuple[Status, ...] = (
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    predictors: tuple[Predictor, ...]
+    predictors: Sequence[Predictor]
     size: int  # the number of training points
     contents: Mapping[int, bytes] = field(default_factory=dict)  # lets a refit spare machines
 
@@ -39,27 +40,38 @@ class Model:
     @cached_property
     def summary(self) -> Summary:
         """What an SVM found, in arrays. With many classes it is far quicker than `machines`."""
+        if isinstance(self.predictors, PairMachines):
+            return self.predictors.summary()
         return Summary.of(self.machines, self.size)
 
     @property
     def settings(self) -> Settings:
         return self.predictors[0].settings
 
+    @cached_property
+    def _verdicts(self) -> Sequence[Outcome]:
+        """Enough of the predictors' verdicts to include the worst."""
+        if isinstance(self.predictors, PairMachines):
+            return self.predictors.worst_verdicts()
+        return [predictor.verdict for predictor in self.predictors]
+
     @property
     def verdict(self) -> Outcome:
         """That of the predictor that did worst."""
         return min(
-            (predictor.verdict for predictor in self.predictors),
+            self._verdicts,
             key=lambda each: (_WORST_FIRST.index(each.status), each.converged, -each.gap),
         )
 
     @property
     def usable(self) -> bool:
-        return all(predictor.verdict.usable for predictor in self.predictors)
+        return all(verdict.usable for verdict in self._verdicts)
 
     @cached_property
     def support(self) -> Ints:
         """The rows that are support vectors in any machine."""
+        if isinstance(self.predictors, PairMachines):
+            return np.flatnonzero(self.summary.coefficients.any(axis=0))
         used = np.zeros(self.size, bool)
         for machine in self.machines:
             used[machine.rows[machine.coefficients != 0]] = True
@@ -68,6 +80,8 @@ class Model:
     @cached_property
     def classes(self) -> Ints:
         """The classes that have points."""
+        if isinstance(self.predictors, PairMachines):
+            return self.predictors.batch.classes
         places = {place for each in self.predictors for place in each.pair}
         return np.array(sorted(places - {REST}))
 

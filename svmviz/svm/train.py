@@ -17,6 +17,8 @@ from svmviz.svm.function import LinearFunction
 from svmviz.svm.model import Model
 from svmviz.svm.multiclass import sides
 from svmviz.svm.numerics.threads import exhaust_together
+from svmviz.svm.pairs import batch
+from svmviz.svm.pairs.training import PairTraining
 from svmviz.svm.predictor import Outcome, PlainPredictor
 from svmviz.svm.settings import Settings
 from svmviz.svm.solvers import simplified
@@ -106,6 +108,10 @@ def _contents(y: Floats | Ints, *columns: Floats | Ints | None) -> dict[int, byt
     }
 
 
+def _is_stop(answer: object) -> bool:
+    return answer is True or answer is np.True_
+
+
 class _Training:
     """The machines of one fit, each solved already or with its solver."""
 
@@ -126,8 +132,7 @@ class _Training:
         model = self.model if self._between_slices else None
         self._between_slices = False
         steps = sum(solver.state.steps for solver in self.solvers)
-        answer = self._watch(Progress(self._fraction, steps, model))
-        return answer is True or answer is np.True_
+        return _is_stop(self._watch(Progress(self._fraction, steps, model)))
 
     def solve(self) -> None:
         solvers = self.solvers
@@ -180,6 +185,30 @@ def _train_learner(
     return Model(tuple(predictors), len(x))
 
 
+def _train_in_batch(
+    settings: Settings,
+    x: Floats,
+    y: Ints,
+    weights: Floats | None,
+    ids: Ints | None,
+    watch: Watch | None,
+) -> Model:
+    """Many pairs of classes, which share their kernel values."""
+    training = PairTraining(settings, x, y, weights)
+
+    def stop_wanted() -> bool:
+        if watch is None:
+            return False
+        return _is_stop(watch(Progress(training.fraction, training.steps, None)))
+
+    with interrupts.stop_when(stop_wanted) as condition:
+        training.solve(tiny=len(x) <= _TINY)
+    if condition.interrupted:
+        training.stop()
+    contents = {} if ids is None else _contents(y, x, weights, ids)
+    return Model(training.machines, len(x), contents)
+
+
 def train(
     settings: Settings,
     x: Floats,
@@ -198,6 +227,8 @@ def train(
     """
     if not settings.is_svm:
         return _train_learner(settings, x, y, weights, watch)
+    if not warm_starts and batch.suits(settings, x, y):
+        return _train_in_batch(settings, x, np.asarray(y, np.int64), weights, ids, watch)
     pairs = _class_pairs(settings, y)
     contents = _contents(y, x, weights, ids) if ids is not None and len(pairs) > 1 else {}
     training = _Training(len(x), contents, watch)

@@ -32,6 +32,10 @@ def warm(shift=0.0, **changes):
     return train(Settings(**changes), x, labels, warm_starts=warm_starts_of(before)).machines[0]
 
 
+def of_classes(count):
+    return train(Settings(), blobs(200)[0], np.arange(200) % count).machines[0]
+
+
 def interpolating_regression():
     x = np.linspace(-2, 2, 20)
     return train(Settings("nu-svr", C=1e6, gamma=100.0), x[:, None], np.sin(x)).machines[0]
@@ -44,6 +48,7 @@ FITS = {
     "start at the bounds": (lambda: cold(600, C=1e-4), lambda: cold(600)),
     "patched warm start": (lambda: warm(shift=0.5), lambda: warm(gamma=2.0)),
     "recomputed warm start": (lambda: warm(gamma=2.0), lambda: warm(shift=0.5)),
+    "batch of pairs": (lambda: of_classes(6), lambda: of_classes(3)),
     "whole problem": (lambda: cold(200), lambda: cold(6000, tol=1.5)),
     "random violators": (lambda: cold(3000), lambda: cold(200)),
     "worst violators": (lambda: cold(3000, 30, gamma=0.1, C=10.0), lambda: cold(3000)),

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmviz.arrays import EPS, Floats
-from svmviz.svm.dual.state import State
+from svmviz.svm.dual.state import State, sizes_of
 from svmviz.svm.dual.table import BETA, DIAGONAL, LOWER, RESIDUAL, UPPER, group_offset
-from svmviz.svm.numerics.jit import compiled_sum
+from svmviz.svm.numerics.jit import compiled, compiled_sum
 from svmviz.svm.numerics.simd import span
 
 CERTIFIED_GAP = 1e-6
@@ -98,15 +98,57 @@ def _unit(state: State, offsets: list[float]) -> float:
     return spread if spread > 4 * EPS * abs(state.problem.level) else 1.0  # y may be constant.
 
 
+@compiled
 def _stretched_primal(norm_squared: float, least: float) -> float:
     """½‖w‖² after scaling f until the smallest y·f is 1: a primal point with no slack at all."""
     return 0.5 * norm_squared / least**2 if least > 1e-100 and norm_squared > 0 else math.inf
 
 
-def _relative(gap: float, dual: float, floor: float) -> float:
-    if math.isinf(gap):
+@compiled
+def relative_gap(gap: float, dual: float, floor: float) -> float:
+    if not abs(gap) < math.inf:
         return 1.0
     return max(gap, 0.0) / max(abs(dual + gap), floor, 1e-300)
+
+
+@compiled
+def objectives(
+    table: Floats,
+    target: Floats,
+    sign: Floats,
+    split: int,
+    offsets: tuple[float, float],
+    totals: tuple[float, float],
+    doubt: float,
+    hard: bool,
+    fixed_margin: bool,
+) -> tuple[float, float, float, float]:
+    """‖w‖², the dual objective, the gap, and the gap at worst. The second group may be empty."""
+    magnitude = sizes_of(table)[1]
+    blur = doubt * 0.5 * EPS * magnitude
+    groups = ((0, split), (split, table.shape[1]))
+    linear, norm_squared, gap, worst = 0.0, 0.0, 0.0, 0.0
+    feasible = True
+    for group, (start, stop) in enumerate(groups):
+        if start < stop:
+            sums = _sums(table, target, start, stop, offsets[group], blur)
+            linear += sums[0]
+            norm_squared += sums[1]
+            gap += sums[2]
+            worst += sums[3]
+            feasible &= not _strays(table, start, stop, totals[group])
+    dual = linear - 0.5 * norm_squared
+    if hard:
+        gap = worst = math.inf
+    if fixed_margin and not worst <= _CLEARLY_OPTIMAL * dual:
+        least, least_at_worst = _least_margins(table, sign, offsets[0], blur)
+        gap = min(gap, _stretched_primal(norm_squared, least) - dual)
+        worst = min(
+            worst, _stretched_primal(norm_squared + blur * magnitude, least_at_worst) - dual
+        )
+    if not feasible:
+        worst = math.inf  # The gap proves nothing about an infeasible point.
+    return norm_squared, dual, gap, worst
 
 
 def certify(state: State, doubt: float = 1.0) -> Certificate:
@@ -116,25 +158,17 @@ def certify(state: State, doubt: float = 1.0) -> Certificate:
     offsets = list(state.own_offsets) or [each[0] for each in found]
     unit = _unit(state, offsets)
     magnitude = state.magnitude()
-    blur = doubt * 0.5 * EPS * magnitude
-    parts = [
-        _sums(state.table, problem.target, g.start, g.stop, b, blur)
-        for g, b in zip(problem.groups, offsets, strict=True)
-    ]
-    linear, norm_squared, gap, worst = (float(sum(each)) for each in zip(*parts, strict=True))
-    dual = linear - 0.5 * norm_squared
-    if problem.settings.hard:
-        gap = worst = math.inf
-    if problem.settings.has_fixed_margin and not worst <= _CLEARLY_OPTIMAL * dual:
-        least, least_at_worst = _least_margins(state.table, problem.sign, offsets[0], blur)
-        gap = min(gap, _stretched_primal(norm_squared, least) - dual)
-        worst = min(
-            worst, _stretched_primal(norm_squared + blur * magnitude, least_at_worst) - dual
-        )
-
-    for group, total in zip(problem.groups, problem.totals, strict=True):
-        if _strays(state.table, group.start, group.stop, total):
-            worst = math.inf  # The gap proves nothing about an infeasible point.
+    norm_squared, dual, gap, worst = objectives(
+        state.table,
+        problem.target,
+        problem.sign,
+        problem.split,
+        (float(offsets[0]), float(offsets[-1])),
+        (float(problem.totals[0]), float(problem.totals[-1])),
+        doubt,
+        problem.settings.hard,
+        problem.settings.has_fixed_margin,
+    )
 
     # An objective of 0 has no relative gap. It is legitimate for a flat regression, and there
     # the gap is measured against what rounding alone would leave.
@@ -156,8 +190,8 @@ def certify(state: State, doubt: float = 1.0) -> Certificate:
         interval=found[0][1:],
         norm_squared=norm_squared,
         dual=dual,
-        gap=_relative(gap, dual, floor),
-        worst_gap=_relative(worst, dual, floor),
+        gap=relative_gap(gap, dual, floor),
+        worst_gap=relative_gap(worst, dual, floor),
         violation=max(state.violation(), 0.0),
         unit=unit,
         rounding=state.rounding(),

@@ -31,14 +31,24 @@ class Problem:
     why_not_convex: str  # empty if it is convex
 
     @staticmethod
-    def of(settings: Settings, x: Floats, y: Floats, weights: Floats) -> "Problem":
-        """y is ±1 for a classifier, the target for regression, and unused for one class."""
+    def of(
+        settings: Settings,
+        x: Floats,
+        y: Floats,
+        weights: Floats,
+        shared: tuple[Space, Floats] | None = None,
+    ) -> "Problem":
+        """y is ±1 for a classifier, the target for regression, and unused for one class.
+
+        `shared` is a space that other problems use too, with the rows of x as points in it.
+        """
         assert isinstance(settings.kind, SvmType)
         level = float(y.mean()) if settings.regresses else 0.0
         levelled = y - level if level else y
         variables = settings.kind.set_up(levelled, weights, **settings.type_parameters)
         # Centring leaves the problem alone only where Σβ = 0.
-        space, points = Space.around(settings.kernel_function, x, not settings.finds_outliers)
+        centred = not settings.finds_outliers
+        space, points = shared or Space.around(settings.kernel_function, x, centred)
         why_not_convex = settings.kernel_function.why_not_convex(x)
         settings.check_convexity(why_not_convex)
         if not settings.variables_are_points:

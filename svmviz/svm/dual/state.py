@@ -27,13 +27,19 @@ class Iteration(NamedTuple):
 
 
 @compiled_sum
-def _sizes(table: Floats) -> tuple[float, float]:
+def sizes_of(table: Floats) -> tuple[float, float]:
     """Σα, and Σα‖φ(x)‖."""
     total, magnitude = 0.0, 0.0
     for k in range(table.shape[1]):
         total += abs(table[BETA, k])
         magnitude += abs(table[BETA, k]) * np.sqrt(abs(table[DIAGONAL, k]))
     return total, magnitude
+
+
+@compiled
+def rounding_of(table: Floats) -> float:
+    total, magnitude = sizes_of(table)
+    return EPS * magnitude * (magnitude / total) if total else 0.0
 
 
 @compiled
@@ -123,12 +129,11 @@ class Subproblem:
 
     def rounding(self) -> float:
         """About how far rounding alone can move a support vector's residual."""
-        total, magnitude = _sizes(self.table)
-        return EPS * magnitude * (magnitude / total) if total else 0.0
+        return rounding_of(self.table)
 
     def magnitude(self) -> float:
         """Σα‖φ(x)‖. Times a point's own ‖φ(x)‖, it bounds the sizes of the terms of f there."""
-        return _sizes(self.table)[1]
+        return sizes_of(self.table)[1]
 
     def row(self, i: int) -> Floats:
         """K between variable i and each variable."""

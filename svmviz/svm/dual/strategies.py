@@ -9,6 +9,8 @@ Strategy: TypeAlias = Literal[
     "start at the bounds",
     "patched warm start",
     "recomputed warm start",
+    # Many pairs of classes in one compiled loop, chosen in pairs/batch.py
+    "batch of pairs",
     # Working sets, chosen in auto/plans.py
     "whole problem",
     "random violators",

@@ -20,10 +20,32 @@ _MOST_VALUES = 4_000_000  # in a RowCache: 32 MB
 _FEWEST_ROWS = 4  # A step that is taken up again makes room for two rows beside the two it has.
 
 
+@compiled
 def empty_slots(size: int) -> Ints:
-    slots = np.full(size + _EXTRA_SLOTS, MISSING, np.int64)
+    slots = np.empty(size + _EXTRA_SLOTS, np.int64)
+    for k in range(len(slots)):
+        slots[k] = MISSING
     slots[_TAKEN] = 0
     return slots
+
+
+@compiled
+def mark_all_present(slots: Ints, distinct: int) -> None:
+    """Say that the rows have been filled in. The points repeat after the first `distinct`."""
+    for k in range(len(slots) - _EXTRA_SLOTS):
+        slots[k] = k if k < distinct else slots[k - distinct]
+    slots[_TAKEN] = distinct
+
+
+@compiled
+def grant_request(slots: Ints) -> tuple[int, int]:
+    """The row that a solver is waiting for, or MISSING, and the place where it must now be put."""
+    wanted, place = slots[_WANTED], slots[_TAKEN]
+    if wanted != MISSING:
+        slots[_WANTED] = MISSING
+        slots[wanted] = place
+        slots[_TAKEN] += 1
+    return wanted, place
 
 
 def starting_slots(space: Space, points: Floats, distinct: int, rows: Floats) -> Ints:
@@ -36,8 +58,7 @@ def starting_slots(space: Space, points: Floats, distinct: int, rows: Floats) ->
     slots = empty_slots(size)
     if space.wide or not space.compiled:
         space.matrix(points, points[:, :distinct], rows[:distinct])
-        slots[:size] = np.arange(size) % distinct
-        slots[_TAKEN] = distinct
+        mark_all_present(slots, distinct)
     return slots
 
 
@@ -85,13 +106,12 @@ class RowCache:
         work = (self._space.formula, self._points, table, split, self._rows, self._slots)
         steps = loop(*work, *arguments, budget)
         while self._slots[_WANTED] != MISSING:
-            self._supply(int(self._slots[_WANTED]))
+            self._supply()
             steps += loop(*work, *arguments, budget - steps)
         return steps
 
-    def _supply(self, i: int) -> None:
-        self._slots[_WANTED] = MISSING
-        place = self._slots[_TAKEN]
-        self._space.matrix(self._points, self._points[:, i : i + 1], self._rows[place : place + 1])
-        self._slots[i] = place
-        self._slots[_TAKEN] += 1
+    def _supply(self) -> None:
+        # The row comes first, so that a kernel that raises leaves no slot without its row.
+        row = self._space.matrix(self._points, self._points.take([self._slots[_WANTED]], 1))
+        _, place = grant_request(self._slots)
+        self._rows[place] = row[0]

@@ -31,6 +31,7 @@ _SAFE_EXPONENT = 16  # Below this γ‖x‖², expanding ‖x − z‖² costs K
 _TILE = 1 << 16  # kernel values held at once, few enough for the processor's cache
 _LOWEST_TILE = 32  # rows; a lower matrix product spends its time on reading the points
 _FEW_TERMS = 4  # A sum of so few does not repay setting up a matrix product.
+_PRODUCT_SPEED = 2  # A matrix product does this many operations in the time of one in our loops.
 _CURVE_COST = 10  # An exp or a tanh costs about as much as this many coordinates.
 
 
@@ -103,11 +104,28 @@ class Space:
         if not self.compiled:
             for tile, values in self._own_tiles(points, others):
                 out[tile] = self._finite(values)
-        elif self.wide:
-            self._product_tiles(points, others, out.__setitem__)
+        elif self._has_products(len(points)):
+            self._products(points, others, out)
         else:
             gram.kernel_rows(self.formula, points, others, out)
         return out
+
+    def square_matrix(self, points: Floats) -> Floats:
+        """K between all the points."""
+        return self.matrix(points, points)
+
+    def _has_products(self, coordinates: int) -> bool:
+        """Whether a block of K is a matrix product."""
+        return self.wide or (self.explicit and coordinates >= WIDE)
+
+    def _products(self, points: Floats, others: Floats, out: Floats) -> None:
+        row_norms, norms = _squares(others), _squares(points)
+
+        def work(start: int, stop: int) -> None:
+            np.matmul(others[:, start:stop].T, points, out=out[start:stop])
+            gram.finish_products(self.formula, out[start:stop], row_norms[start:stop], norms)
+
+        share_range(work, len(row_norms), points.size // _PRODUCT_SPEED + len(norms) * _CURVE_COST)
 
     def add_sum(self, points: Floats, others: Floats, weights: Floats, out: Floats) -> None:
         """out[k] += Σᵢ weights[i]·K(points[k], others[i])."""

@@ -3,7 +3,7 @@
 import math
 import os
 from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from functools import cache
 from itertools import chain
 
@@ -74,8 +74,12 @@ def exhaust_together(runs: Iterable[Iterable[object]]) -> None:
     futures = [_pool(os.getpid()).submit(work) for _ in range(CORES - 1)]
     try:
         work()
-        for future in futures:
-            if not future.cancel():
-                future.result()
     finally:
-        failed = True
+        # Even after an error, no run may go on writing once the caller reads the results.
+        started = [future for future in futures if not future.cancel()]
+        try:
+            wait(started)
+        finally:
+            failed = True
+    for future in started:
+        future.result()

@@ -27,7 +27,7 @@ def cold_start(problem: Problem) -> State:
         return state
     beta = np.zeros(problem.size)
     for group, total in zip(problem.groups, problem.totals, strict=True):
-        _fill(beta[group], problem.bound[group], total)
+        fill(beta[group], problem.bound[group], total)
     state.restart_at(beta)
     state.note("filled start")
     return state
@@ -46,7 +46,7 @@ def best_cold_start(problem: Problem) -> State:
 
 
 @compiled
-def _fill(beta: Floats, bound: Floats, total: float) -> None:
+def fill(beta: Floats, bound: Floats, total: float) -> None:
     """Put one variable after another at its bound, until they sum to `total`."""
     left = abs(total)
     for k in range(len(beta)):

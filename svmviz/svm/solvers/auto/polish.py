@@ -18,7 +18,7 @@ from svmviz.svm.solvers.auto.inner import MOST_FREE_FOR_PIVOTS
 from svmviz.svm.solvers.method import PATCHED_ROUNDING, tolerance_unit
 
 # The violation, as a share of f's size, at which it is settled which points are support vectors.
-_EXACT = 1e-10
+EXACT = 1e-10
 # With so few free variables pivots end the work at once. With more, SMO may well be cheaper.
 _FEW_FREE = 400
 
@@ -44,7 +44,7 @@ def polish(state: State, rounds: Decomposition) -> Generator[float, None, Certif
     free = working_set.count_free(state.table)
     goal = math.inf  # Without pivots, go only as far as the certificate turns out to need.
     if rounds.may_pivot and free <= MOST_FREE_FOR_PIVOTS:
-        goal = _EXACT * tolerance_unit(state)
+        goal = EXACT * tolerance_unit(state)
         if free <= _FEW_FREE:
             rounds.switch_to_pivots()
 
@@ -86,7 +86,7 @@ def _next_goal(certificate: Certificate) -> float:
 
 
 @compiled
-def _any_near_bound(table: Floats) -> bool:
+def any_near_bound(table: Floats) -> bool:
     """A quick test that rules out nearly every fit, so that a drag pays next to nothing."""
     largest = NOTHING
     least_distance = ordinal(np.inf)
@@ -108,7 +108,7 @@ def snap_to_bounds(state: State) -> None:
         problem.settings.regresses
         and np.abs(state.beta).max() < _NEGLIGIBLE_SHARE_OF_C * problem.bound.min()
     )
-    if not tube_holds_all and not _any_near_bound(state.table):
+    if not tube_holds_all and not any_near_bound(state.table):
         return
 
     free = state.free
