@@ -58,7 +58,8 @@ def build_parser(command: str | None) -> argparse.ArgumentParser:
         "source",
         metavar="SOURCE",
         nargs=None if command else "?",
-        help="a data file, a .svmviz scene, a built-in name such as two-lines, or - for stdin",
+        help=f"a data file, a .svmviz scene, {'' if command else 'a .toml lesson, '}"
+        "a built-in name such as two-lines, or - for stdin",
     )
     parser.add_argument("--version", action="version", version=f"svmviz {__version__}")
     if command:

@@ -9,6 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from svmviz.errors import InputError
+from svmviz.scene.lessons.lesson import LESSON_SUFFIX
 
 MAX_BYTES = 200_000_000
 SCENE_SUFFIX = ".svmviz"
@@ -38,6 +39,10 @@ def has_changed(path: Path, digest: str | None) -> bool:
 
 def is_scene(path: Path) -> bool:
     return path.suffix.lower() == SCENE_SUFFIX
+
+
+def is_lesson(path: Path) -> bool:
+    return path.suffix.lower() == LESSON_SUFFIX
 
 
 def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from svmviz.errors import InputError
 from svmviz.formats import disk
-from svmviz.formats.disk import is_scene
+from svmviz.formats.disk import is_lesson, is_scene
 from svmviz.formats.options import COLUMN_OPTIONS, GENERATOR_OPTIONS, Options
 from svmviz.numerals import parse
 from svmviz.scene import edits
@@ -139,6 +139,8 @@ def open_source(source: str, options: Options) -> Saved:
             else f"The built-in ones are: {', '.join(catalog.DATASETS)}."
         )
         raise InputError(f"There is no file or dataset called {source}. {hint}")
+    elif is_lesson(Path(source)):
+        raise InputError(f"{source} is a lesson. Play it in the window: svmviz {source}")
     else:
         saved = open_file(Path(source), options)
     saved = replace(saved, scene=configured(saved.scene, options))

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from svmviz.errors import InputError
+from svmviz.formats.disk import is_lesson
 from svmviz.formats.exports.figure_options import FigureOptions
 from svmviz.formats.options import Options
 from svmviz.formats.source import open_source
@@ -94,8 +95,24 @@ def typeset_pdf(blocks: "list[Block]") -> bytes:
     return as_pdf(blocks)
 
 
+def _check_lesson(path: Path, options: Options) -> None:
+    """A fault in it is told in the terminal, as one in any other file is."""
+    from svmviz.formats.lesson_file import load
+
+    if options != Options():
+        raise InputError("A lesson sets its own data and model, so it takes no options.")
+    try:
+        load(path)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
+
+
 def open_window(source: str | None, options: Options) -> int:
     question = None
+    lesson = Path(source) if source and is_lesson(Path(source)) else None
+    if lesson:
+        _check_lesson(lesson, options)
+        source = None
     try:
         saved = open_source(source or "two-lines", options)
     except ChoiceNeededError as error:
@@ -103,7 +120,7 @@ def open_window(source: str | None, options: Options) -> int:
     application = start_qt()
     from svmviz.gui.session import run
 
-    return run(application, saved, source, question, options)
+    return run(application, saved, source, question, options, lesson)
 
 
 def render(

@@ -99,6 +99,7 @@ def run(
     source: str | None,
     question: ChoiceNeededError | None,
     options: Options,
+    lesson: Path | None,
 ) -> int:
     window = start(
         saved, Path(source) if source and is_scene(Path(source)) and options == Options() else None
@@ -107,7 +108,9 @@ def run(
     if sys.platform == "darwin":  # A filter on the application sees every event, which has a cost.
         application.installEventFilter(_DockDrops(window))
     path = Path(source) if source and Path(source).is_file() else None
-    if question:
+    if lesson:
+        window.files.open(lesson)
+    elif question:
         window.files.ask_columns(question, path)
     elif path:
         actions.add_recent(path)

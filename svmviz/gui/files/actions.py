@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from svmviz.errors import InputError
 from svmviz.formats import source
-from svmviz.formats.disk import SCENE_SUFFIX, FileChangedError, is_scene
+from svmviz.formats.disk import SCENE_SUFFIX, FileChangedError, is_lesson, is_scene
 from svmviz.formats.options import Options
 from svmviz.formats.tables.questions import ChoiceNeededError
 from svmviz.gui.common import dialogs, folders
@@ -19,7 +19,6 @@ from svmviz.gui.plot_area import PlotArea
 from svmviz.numerals import counted
 from svmviz.scene.datasets import catalog
 from svmviz.scene.drafts import Draft
-from svmviz.scene.lessons.lesson import LESSON_SUFFIX
 from svmviz.scene.scene import Saved, Scene
 from svmviz.scene.work import Work
 
@@ -103,7 +102,7 @@ class Files(QObject):
             self.open(path)
 
     def open(self, path: Path) -> None:
-        if path.suffix.lower() == LESSON_SUFFIX:
+        if is_lesson(path):
             self.lesson_chosen.emit(path)
         else:
             self._read(partial(source.open_file, path, Options()), path.name, path)
