@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QObject, QSize, Qt
 from PySide6.QtGui import QAction, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QInputDialog, QLayout, QPushButton, QWidget
 
-from svmviz.gui.common.widgets import button, empty, literal, row
+from svmviz.gui.common.widgets import STRETCH, button, empty, literal, row
 from svmviz.gui.plot.layers.markers import class_icon
 from svmviz.gui.plot.tools import TOOLS
 from svmviz.gui.plot_area import PlotArea
@@ -25,10 +25,11 @@ class ClassChips(QWidget):
         self.chips: dict[int, QPushButton] = {}
         self._classes: object = None
         self._named = False
+        self._making_chips = False
         self._with_names = self._without_names = QSize()  # the room that the chips need
         self._row = row(gap=2)
         self.add = button("Add a class", "Add a class", self.add_class, "flat", "plus")
-        self._layout = row(self._row, self.add, gap=3)
+        self._layout = row(self._row, self.add, STRETCH, gap=3)
         self._layout.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
         self.setLayout(self._layout)
         self.document.changed.connect(self.refresh)
@@ -106,7 +107,8 @@ class ClassChips(QWidget):
         return self._without_names
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._fit_names()
+        if not self._making_chips:  # Showing a chip can resize this widget, before the next is in.
+            self._fit_names()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._measure()  # The style sheet, which decides the chips' size, may be new.
@@ -124,6 +126,7 @@ class ClassChips(QWidget):
         named = few and self.width() >= self._with_names.width()
         if named != self._named:
             self._make_chips(named)
+            self._fit_names()  # The width may have changed meanwhile.
 
     def _make_chips(self, named: bool) -> QSize:
         """Replace the chips, and return the room that they need."""
@@ -133,10 +136,12 @@ class ClassChips(QWidget):
         self.chips = {
             c.key: self._chip(c.key, class_label(c.name), k, named) for k, c in enumerate(classes)
         }
+        self._making_chips = True
         for key, chip in self.chips.items():
             self._row.addWidget(chip)
             chip.setChecked(key == self.document.brush)
             chip.show()  # A layout measures only what is shown.
+        self._making_chips = False
         for first, second in pairwise([self.add, *self.chips.values(), self.add]):
             QWidget.setTabOrder(first, second)  # They go after +, which then moves past them.
         self.add.setVisible(len(classes) < MAX_CLASSES)
