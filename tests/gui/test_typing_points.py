@@ -1,9 +1,11 @@
 """Where Enter goes in the Points table."""
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtWidgets import QStyleOptionViewItem
 
 from svmviz.gui.tabs.data.points_model import CLASS, X, Y
+from svmviz.numerals import parse
 from tests.gui.user import CTRL
 from tests.support import built
 
@@ -23,8 +25,26 @@ def test_enter_after_the_class_starts_the_next_point(user):
     user.key(Qt.Key.Key_N, CTRL)
     assert type_from(user, 0, X, "3\t4\tRed\n2\t1\tBlue\n") == (2, X)
     assert user.scene.xy.tolist() == [[3, 4], [2, 1]]
-    assert user.scene.points.labels.tolist() == [0, 1]
-    assert [category.name for category in user.scene.classes] == ["Red", "Blue"]
+    assert user.scene.points.labels.tolist() == [1, 0]  # Blue is drawn in blue.
+    assert [category.name for category in user.scene.classes] == ["Blue", "Red"]
+
+
+def test_typing_goes_on_after_the_point_that_brings_a_third_class(user):
+    user.key(Qt.Key.Key_N, CTRL)
+    assert type_from(user, 0, X, "1\t1\ta\n2\t2\tb\n3\t3\tc\n4\t4\tc\n") == (4, X)
+    assert user.scene.points.labels.tolist() == [0, 1, 2, 2]
+
+
+def test_a_result_too_wide_for_its_cell_is_rounded_and_not_cut(user):
+    user.load(built("blobs"))
+    table = user.tab("points")
+    user.settle()
+    index = table.model.index(0, table.model.headings.index("f"))
+    option = QStyleOptionViewItem()
+    option.rect = QRect(0, 0, option.fontMetrics.horizontalAdvance(index.data()), 20)
+    table.view.itemDelegate().initStyleOption(option, index)
+    assert len(option.text) < len(index.data())
+    assert parse(option.text) == pytest.approx(parse(index.data()), rel=0.01)
 
 
 def test_enter_after_y_starts_the_next_point(user):

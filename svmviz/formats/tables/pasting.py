@@ -16,6 +16,9 @@ from svmviz.scene.inputs.columns import Column
 from svmviz.scene.points import NO_LABEL, Points
 from svmviz.scene.scene import SIGNS, Scene
 
+# Textbooks name classes by colour. These take the orange +1, and leave the blue −1 to "Blue".
+_WARM_COLOURS = ("red", "orange")
+
 
 def split_cells(text: str) -> list[list[str]]:
     """A spreadsheet puts tabs between cells. Typed lists have semicolons, commas or spaces."""
@@ -80,9 +83,10 @@ def _find_class(scene: Scene, name: str) -> int | None:
 
 def _with_new_class(scene: Scene, name: str, used: set[int]) -> tuple[Scene, int]:
     """A new name takes the place of a −1 or +1 that is not used. Otherwise it adds a class."""
-    for category in scene.classes:
-        if category in SIGNS and category.key not in used:
-            return edits.rename_class(scene, category.key, name), category.key
+    unused = [each.key for each in scene.classes if each in SIGNS and each.key not in used]
+    if unused:
+        key = unused[-1] if name.casefold() in _WARM_COLOURS else unused[0]
+        return edits.rename_class(scene, key, name), key
     scene = edits.add_class(scene, name)
     return scene, scene.classes[-1].key
 

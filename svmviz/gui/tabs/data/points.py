@@ -9,6 +9,8 @@ from PySide6.QtWidgets import (
     QAbstractItemDelegate,
     QAbstractItemView,
     QHeaderView,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
     QTableView,
     QWidget,
 )
@@ -22,12 +24,31 @@ from svmviz.gui.common.widgets import column
 from svmviz.gui.panels.data_bar import DataBar
 from svmviz.gui.plot_area import PlotArea
 from svmviz.gui.tabs.data.features import Features
-from svmviz.gui.tabs.data.points_model import NUMBER, PointsModel
+from svmviz.gui.tabs.data.points_model import NUMBER, Index, PointsModel
 from svmviz.gui.tabs.data.row_filter import MODEL_FILTERS, RowFilter
 from svmviz.gui.tabs.tab import Tab
 
 _ROW_HEIGHT = 24
 _COLUMN_WIDTH, _RESULT_WIDTH = 118, 84  # in a wide table, which scrolls sideways
+_CELL_PADDING = 7  # pixels of a cell's width that Qt keeps free of text
+
+
+class _FittedNumbers(QStyledItemDelegate):
+    """A number that is too wide for its cell is rounded. Qt would cut it off, exponent and all."""
+
+    def __init__(self, model: PointsModel) -> None:
+        super().__init__(model)
+        self._model = model
+
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        room = option.rect.width() - _CELL_PADDING
+        if not option.text or option.fontMetrics.horizontalAdvance(option.text) <= room:
+            return
+        for text in self._model.shorter_texts(index):
+            if option.fontMetrics.horizontalAdvance(text) <= room:
+                option.text = text
+                return
 
 
 class _Sheet(QTableView):
@@ -38,6 +59,7 @@ class _Sheet(QTableView):
     def __init__(self, model: PointsModel) -> None:
         super().__init__()
         self.setModel(model)
+        self.setItemDelegate(_FittedNumbers(model))
         self._model = model
         self.clicking = False
         self._tabbed_from: int | None = None  # the column where a run of Tab presses began

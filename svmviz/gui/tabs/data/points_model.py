@@ -1,5 +1,6 @@
 """The scene's rows as a table model. Cells are made on demand, so its size costs nothing."""
 
+from collections.abc import Iterator
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -135,7 +136,14 @@ class PointsModel(QAbstractTableModel):
             return self._number_cell(points, row)
         if isinstance(heading, int):
             return self._value_cell(heading, float(points.features[row, heading]), role)
-        return self._result_cell(heading, point_id)
+        return self._result_cell(heading, point_id, self._digits)
+
+    def shorter_texts(self, index: Index) -> Iterator[str]:
+        """A cell's number with fewer and fewer digits. Other cells have no shorter text."""
+        heading = self.headings[index.column()]
+        if isinstance(heading, str) and heading in ("alpha", "f", "slack"):
+            for digits in range(self._digits - 1, 0, -1):
+                yield self._result_cell(heading, int(self.ids[index.row()]), digits)
 
     @property
     def _digits(self) -> int:
@@ -171,12 +179,12 @@ class PointsModel(QAbstractTableModel):
             return column.written(value)
         return column.show(value, self._digits)
 
-    def _result_cell(self, heading: str, point_id: int) -> str:
+    def _result_cell(self, heading: str, point_id: int, digits: int) -> str:
         row = None if self.results is None else _row_of(self.results.scene.points, point_id)
         value = np.nan if row is None else getattr(self.results, heading)[row]
         if np.isnan(value):
             return ""
-        return show(round(value, _DECIMALS) if heading == "f" else value, self._digits)
+        return show(round(value, _DECIMALS) if heading == "f" else value, digits)
 
     # Editing
 
@@ -250,6 +258,8 @@ class PointsModel(QAbstractTableModel):
         headings = self.headings
         if _layout_basis(old) != _layout_basis(new):
             headings = layout.headings(new)
+        if not is_other_data and headings[:-1] == self.headings:
+            self._append_column(headings)
         if is_other_data or headings != self.headings:
             self._start_anew(new, headings, is_other_data)
             return
@@ -263,6 +273,12 @@ class PointsModel(QAbstractTableModel):
             self.refilter()
         else:
             self._show(np.concatenate([self.ids[np.isin(self.ids, now)], arrived]))
+
+    def _append_column(self, headings: list[Heading]) -> None:
+        """Typing a third class adds one, and a reset would take the keyboard from the table."""
+        self.beginInsertColumns(QModelIndex(), len(self.headings), len(self.headings))
+        self.headings = headings
+        self.endInsertColumns()
 
     def _start_anew(self, scene: Scene, headings: list[Heading], is_other_data: bool) -> None:
         self.beginResetModel()
