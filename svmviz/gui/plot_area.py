@@ -74,6 +74,10 @@ class _PaneHolder(QFrame):
         self.resized.emit()
 
 
+def _is_exercise(view: ViewState) -> bool:
+    return view.hides_answer and view.tab == "check"
+
+
 class PlotArea(QWidget):
     answered = Signal()  # the active pane has news
     rearranged = Signal()  # the view, the tool, the overlays, the tab or the active pane
@@ -85,9 +89,10 @@ class PlotArea(QWidget):
     def __init__(self, document: Document, theme: Theme) -> None:
         super().__init__()
         self.document, self.theme = document, theme
-        self._is_table = is_table(document.scene)
+        self._is_exercise = _is_exercise(document.view)
+        self._points_are_given = is_table(document.scene) or self._is_exercise
         self._numbering = document.scene.numbering
-        self.tool = "Select" if self._is_table else "Add"
+        self.tool = "Select" if self._points_are_given else "Add"
         self.snap = False
         self.request = PaneRequest()
         self.panes: list[Pane] = []
@@ -184,13 +189,16 @@ class PlotArea(QWidget):
         self._equip_panes()
 
     def _suit_tool_to_data(self) -> None:
-        """A table opens with Select, so that a stray click cannot invent an observation."""
-        scene, was_table = self.document.scene, self._is_table
+        """A table or an exercise opens with Select, so that a stray click cannot add a point."""
+        scene, were_given = self.document.scene, self._points_are_given
         is_other_data = scene.numbering is not self._numbering
-        self._numbering, self._is_table = scene.numbering, is_table(scene)
-        if self._is_table and (is_other_data or not was_table):
+        if is_other_data:
+            self._is_exercise = _is_exercise(self.document.view)
+        self._numbering = scene.numbering
+        self._points_are_given = is_table(scene) or self._is_exercise
+        if self._points_are_given and (is_other_data or not were_given):
             self.set_tool("Select")
-        elif was_table and not self._is_table and self.tool == "Select":
+        elif were_given and not self._points_are_given and self.tool == "Select":
             self.set_tool("Add")
 
     def set_snap(self, on: bool) -> None:

@@ -8,7 +8,6 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from svmviz.scene.inputs.columns import Column
 from svmviz.scene.points import Points
 from svmviz.scene.scene import Saved, Scene
 from svmviz.scene.view_state import HIDE_ANSWER, Region, ViewState
@@ -131,7 +130,6 @@ class Exercise:
             points=Points.of(places, keys),
             settings=self.setup.settings,
             title=title,
-            columns=(Column("x₁"), Column("x₂")),
             queries=((float(self.query[0]), float(self.query[1])),) if self.query else (),
             next_id=len(places),
         )
