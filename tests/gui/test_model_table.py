@@ -22,6 +22,8 @@ def test_pins_are_copied_saved_restored_and_marked_when_the_data_changes(user):
     page.copies["CSV"].click()
     lines = QGuiApplication.clipboard().text().splitlines()
     assert lines[0] == "Model,w,b,Margin,SVs,Σξ,Training errors" and len(lines) == 4
+    assert page.shared.text() == "Every row: C-SVC, Linear kernel"
+    assert page.table.item(0, 0).text() == "C = 0.01" and "C-SVC" in lines[1]
     assert document.work.draft.edited
     assert scene_file.decode(scene_file.encode(Saved(user.scene))).scene.pins == user.scene.pins
     page.table.selectRow(0)

@@ -125,3 +125,12 @@ def table(scene: Scene) -> list[list[str]]:
         for row, pin in zip(rows, scene.pins, strict=True):
             row["Pinned on"] = "this data" if pin.data == current else "other data"
     return [titles, *([row.get(title, "") for title in titles] for row in rows)]
+
+
+def shortened(names: list[str]) -> tuple[str, list[str]]:
+    """What all the models' names have in common, and then what is left of each."""
+    parts = [name.split(", ") for name in names]
+    shared = [part for part in parts[0] if all(part in each for each in parts)] if parts else []
+    own = [", ".join(part for part in each if part not in shared) for each in parts]
+    has_formula = any("(" in name for name in names)  # Its commas do not part two settings.
+    return (", ".join(shared), own) if all(own) and not has_formula else ("", names)

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 
@@ -57,6 +58,7 @@ class ModelsPage(Tab):
         self.table.setAccessibleName("Pinned models")
         self.table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self.table.setTabKeyNavigation(False)
+        self.table.setHorizontalScrollMode(QTableWidget.ScrollMode.ScrollPerPixel)
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.table.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.table.setSelectionBehavior(QTableWidget.SelectionBehavior.SelectRows)
@@ -65,7 +67,9 @@ class ModelsPage(Tab):
         actions = row(self.pin, self.restore, self.remove, STRETCH)
         copying = row(label("Copy as", "muted"), *self.copies.values(), STRETCH)
         note = label(_NOTE, "muted", wrap=True)
-        self.setLayout(column(actions, self.table, note, copying, margins=(12, 8, 12, 8), grow=1))
+        self.shared = label(wrap=True)
+        parts = actions, self.shared, self.table, note, copying
+        self.setLayout(column(*parts, margins=(12, 8, 12, 8), grow=2))
         self.document.changed.connect(self._follow_scene)
 
     def enter(self) -> None:
@@ -82,13 +86,25 @@ class ModelsPage(Tab):
 
     def _fill(self, titles: list[str], rows: list[list[str]]) -> None:
         """The pane is narrow, so titles and lists are broken into lines."""
+        rows = self._without_shared_settings(titles, rows)
         self.table.clear()
         self.table.setColumnCount(len(titles))
         self.table.setRowCount(len(rows))
         self.table.setHorizontalHeaderLabels([title.replace(" ", "\n") for title in titles])
         for down, cells in enumerate(rows):
             for across, text in enumerate(cells):
-                self.table.setItem(down, across, QTableWidgetItem(text.replace(", ", ",\n")))
+                item = QTableWidgetItem(text.replace(", ", ",\n"))
+                item.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
+                self.table.setItem(down, across, item)
+
+    def _without_shared_settings(self, titles: list[str], rows: list[list[str]]) -> list[list[str]]:
+        """Those are said once, above the table."""
+        place = titles.index("Model") if rows else 0
+        shared, names = model_table.shortened([cells[place] for cells in rows])
+        self.shared.setText(f"Every row: {shared}")
+        self.shared.setVisible(bool(shared))
+        named = zip(rows, names, strict=True)
+        return [[*cells[:place], name, *cells[place + 1 :]] for cells, name in named]
 
     def _selected(self) -> list[int]:
         return [index.row() for index in self.table.selectionModel().selectedRows()]
