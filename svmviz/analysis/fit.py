@@ -1,6 +1,6 @@
 """Training on a scene, and what the result says about each of its points."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -17,6 +17,7 @@ from svmviz.scene.settings.threshold import threshold_of
 from svmviz.svm.calibration import Calibration
 from svmviz.svm.dual.machine import Machine
 from svmviz.svm.exact.machine import with_exact_solutions
+from svmviz.svm.kernels.typed.feature_map import TypedMap
 from svmviz.svm.model import Model
 from svmviz.svm.multiclass import REST
 from svmviz.svm.predictor import Predictor
@@ -94,7 +95,7 @@ class Fit:
         return self.predictor if isinstance(self.predictor, Machine) else None
 
     @property
-    def shown(self) -> tuple[Predictor, ...]:
+    def shown(self) -> Sequence[Predictor]:
         """The one in focus, or else all of them."""
         if self.predictor:
             return (self.predictor,)
@@ -248,7 +249,7 @@ class Fit:
 
     @cached_property
     def notice(self) -> Notice | None:
-        if self.model is None:
+        if self.model is None or self.refusal:  # Steps keeps untrained machines beside a refusal.
             return self.refusal and _suited_to(self.scene, self.refusal)
         verdict = self.model.verdict
         if verdict.surprising:
@@ -285,7 +286,8 @@ def fit_scene(
     rows = scene.training_rows
     ids = _of_rows(scene.points.ids, rows)
     x, y, weights = training_data(scene, rows)
-    is_typed = settings.is_svm and settings.kernel_function.tested_on_points
+    kernel = settings.kernel_function
+    is_typed = settings.is_svm and (kernel.tested_on_points or isinstance(kernel, TypedMap))
     try:
         if is_typed and scene.points.test.any():
             check_kernel(scene)  # A formula may have no value at a test point.

@@ -20,6 +20,10 @@ class Role(IntEnum):
     BOUND = 3
 
 
+# Show is in the More menu while a tab is open, and otherwise in the Model tab.
+CHOOSE_A_MACHINE = "Choose one under Show, in the More menu or the Model tab."
+
+
 @dataclass(frozen=True)
 class Notice:
     """Something to tell the user about a fit, with the one click that would mend it."""

@@ -7,6 +7,7 @@ import numpy as np
 
 from svmviz.analysis.checking.forms import why_not_checked
 from svmviz.analysis.fit import Fit, fit_scene
+from svmviz.analysis.records import CHOOSE_A_MACHINE
 from svmviz.arrays import Bools, Floats, Ints
 from svmviz.errors import InputError
 from svmviz.numerals import listed, show
@@ -45,7 +46,7 @@ class Question:
         if fit.refusal:
             raise InputError(fit.refusal.text)
         if fit.machine is None:
-            raise InputError("There are several machines. Choose one in the Model tab first.")
+            raise InputError(f"There are several machines. {CHOOSE_A_MACHINE}")
         if fit.machine.verdict.status != "optimal":
             raise InputError(f"There is no optimum to check against. {fit.machine.verdict.message}")
         return Question(fit, fit.machine)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from svmviz.analysis.fit import NO_ALPHA, Fit, missing, training_data
-from svmviz.analysis.records import Cursor, Notice
+from svmviz.analysis.records import CHOOSE_A_MACHINE, Cursor, Notice
 from svmviz.arrays import Bools, Floats, Ints
 from svmviz.errors import InputError
 from svmviz.scene.scene import Scene
@@ -20,8 +20,6 @@ from svmviz.svm.multiclass import Pair
 from svmviz.svm.solvers import simplified, smo
 from svmviz.svm.solvers.stepper import Stepper, Variant
 from svmviz.svm.train import problems
-
-_CHOOSE_A_MACHINE = "Stepping follows one machine. Choose one under Show, in the More menu."
 
 
 @dataclass(frozen=True)
@@ -161,7 +159,7 @@ class SceneSteps:
             self._others += (Machine(state, unstarted(certify(state)), rows, pair),)
         chosen = self._fit_with(None).machine
         if chosen is None:
-            self.refusal = Notice(_CHOOSE_A_MACHINE)
+            self.refusal = Notice(f"Stepping follows one machine. {CHOOSE_A_MACHINE}", hint=True)
             return
         self._pair, self._rows, self._problem = found[self._others.index(chosen)]
 

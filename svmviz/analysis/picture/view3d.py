@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from svmviz.analysis.records import Frame
+from svmviz.analysis.records import CHOOSE_A_MACHINE, Frame
 from svmviz.arrays import Floats, Ints, at_most
 from svmviz.numerals import counted
 from svmviz.scene.scene import COORDINATES, Scene
@@ -108,7 +108,7 @@ def _unavailable(fit: "Fit") -> Geometry3D | None:
     if fit.scene.settings.regresses:
         return Geometry3D("A regression already shows f as height, on the plane.")
     if fit.model and not fit.predictor:
-        return Geometry3D("Each machine has its own f. Choose one under Show, in the result panel.")
+        return Geometry3D(f"Each machine has its own f. {CHOOSE_A_MACHINE}")
     return None if fit.model else Geometry3D(fit.refusal.text if fit.refusal else "")
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from svmviz.analysis.fit import NO_ALPHA, Fit
+from svmviz.analysis.records import CHOOSE_A_MACHINE
 from svmviz.arrays import Floats, Ints
 from svmviz.errors import InputError
 from svmviz.svm import interrupts
@@ -39,7 +40,7 @@ def refusal(fit: Fit) -> str:
     if fit.model is None:
         return fit.notice.text if fit.notice else "There is no model."
     if fit.machine is None:
-        return "Each machine has its own α. Choose one to show, in the Model tab."
+        return f"Each machine has its own α. {CHOOSE_A_MACHINE}"
     if len(fit.machine.rows) > MOST_POINTS:
         return f"The paths are worked out for up to {MOST_POINTS:,} training points."
     return ""

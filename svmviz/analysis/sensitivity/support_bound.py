@@ -25,7 +25,7 @@ def _bound(fit: Fit) -> str:
     )
     learned = learned_in_each_fold(fit.scene)
     if learned:
-        text += f" The bound is approximate here, as each fold learns {listed(learned)} anew."
+        text += f" The bound is approximate here, as each fold learns {' and '.join(learned)} anew."
     return text
 
 

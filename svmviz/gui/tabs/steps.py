@@ -274,6 +274,7 @@ class StepsTab(Tab):
         report, blocks = result.steps, []
         self.box.step = report.update if report else None
         self.box.update()
+        self.chart.setVisible(report is not None or self.variant.value == "qp")
         if report:
             self.timeline.blockSignals(True)
             self.timeline.setMaximum(report.length)

@@ -112,6 +112,25 @@ def _distance(fit: Fit, numbers: Numbers | None, f: Any) -> list[Block]:
     return [Paragraph(f"Its distance from $f = 0${units} is"), Formula(f"{start} {steps}")]
 
 
+def _machine_by_machine(fit: Fit, x: Floats) -> list[Block]:
+    """Each machine's f, and the rule that makes one answer of them. Many are not listed."""
+    assert fit.model
+    if not fit.model.machines or len(fit.model.machines) > SMALL:
+        return []
+    scheme = fit.model.scheme
+    blocks: list[Block] = []
+    for machine in fit.model.machines:
+        f = float(machine.function(x[None])[0])
+        text, names = rf"@: $f(x) \approx {rounded_tex(f)}$", [fit.title_of(machine)]
+        if not scheme.one_f_for_each_class:
+            text += ", a vote for @"
+            names.append(fit.names_of(machine)[f > 0])
+        blocks.append(Paragraph(f"{text}.", tuple(names)))
+    if scheme.one_f_for_each_class:
+        blocks.append(Paragraph("The largest $f$ wins."))
+    return blocks
+
+
 def _conclusion(fit: Fit, answer: QueryAnswer, written_f: str) -> Paragraph:
     scene, predictor = fit.scene, fit.predictor
     if predictor is None or answer.f is None:
@@ -148,7 +167,7 @@ def _worked(fit: Fit, numbers: Numbers | None, row: Floats, answer: QueryAnswer)
     place = f"x = {numbers.vector(exact) if numbers and exact else vector(raw, tex)}"
     blocks: list[Block] = [Formula(place)]
     if fit.predictor is None or answer.f is None:
-        return [*blocks, _conclusion(fit, answer, "")]
+        return [*blocks, *_machine_by_machine(fit, x), _conclusion(fit, answer, "")]
 
     f: Any = answer.f
     if numbers:

@@ -36,6 +36,7 @@ from svmviz.analysis.explain.worked.primal import (
 )
 from svmviz.analysis.explain.worked.queries import query_sections
 from svmviz.analysis.fit import Fit
+from svmviz.analysis.records import CHOOSE_A_MACHINE
 from svmviz.analysis.scoring.summary import linear_form
 from svmviz.arrays import Floats, at_most
 from svmviz.numerals import show
@@ -283,9 +284,7 @@ def worked_solution(fit: Fit, every_pair: bool = True) -> list[Block]:
         return _one_machine(fit, fit.machine)
     if not every_pair:
         return [
-            Paragraph(
-                "Each machine has its own problem. Choose one under Show, in the result panel."
-            ),
+            Paragraph(f"Each machine has its own problem. {CHOOSE_A_MACHINE}"),
             *query_sections(fit),
         ]
     return [
