@@ -24,7 +24,7 @@ from svmviz.gui.plot_area import MODES, PROJECTION_MODES, PlotArea
 from svmviz.gui.tabs.scoring.models import pin_models
 from svmviz.gui.tabs.tab_pane import TabPane
 from svmviz.scene import edits, queries
-from svmviz.scene.view_state import MAIN_TABS, OVERLAYS
+from svmviz.scene.view_state import HIDE_ANSWER, MAIN_TABS, OVERLAYS
 
 Standard = QKeySequence.StandardKey
 Keys: TypeAlias = str | Standard
@@ -45,6 +45,7 @@ _GESTURES = {
 EQUAL_AXES = "Equal axes"
 QUERY_ACTIONS = ("Add a query point", "Type a query point…", "Remove the query points")
 _OVERLAY_KEYS = {"line": ["Y"], "band": ["B"], "no-model": ["H"]}
+_MAIN_OVERLAYS = ("line", HIDE_ANSWER)  # The rest are in a submenu, so that View fits the screen.
 _CLASS_KEYS = 9  # the digits 1 to 9
 _ZOOM_STEP = 1.3
 _RADIUS_STEP = 1.25
@@ -255,9 +256,10 @@ class Menus:
                 ticked=partial(lambda name: targets.tab_pane.buttons[name].isChecked(), name),
             )
         menu.addSeparator()
+        overlays = menu.addMenu("Overlays")
         for name, text in OVERLAYS.items():
             add(
-                menu,
+                menu if name in _MAIN_OVERLAYS else overlays,
                 text,
                 partial(document.toggle_overlay, name),
                 *_OVERLAY_KEYS.get(name, []),

@@ -11,6 +11,8 @@ _EM = 100  # SVG units. ziamath keeps three decimals, so this size loses nothing
 _CACHED = 4096  # formulas, of a few kilobytes each
 _CLOSING = set(")]}|‖…")
 _SPACED = set("=≈≠≤≥<>→+−·×")
+_LARGE_OPERATORS = set("∑∏")
+_INLINE_OPERATOR_SIZE = 0.75 * _EM  # At full size they push the lines of a paragraph apart.
 _LOCK = threading.Lock()  # ziamath reads all glyphs through one open font file.
 
 
@@ -43,6 +45,8 @@ def _mathml(latex: str, display: bool) -> ElementTree.Element:
     for operator in root.iter("mo"):
         if operator.text == ",":  # TeX's thin space, also where the comma ends a piece
             operator.set("rspace", "0.2em")
+        elif operator.text in _LARGE_OPERATORS and not display:
+            operator.set("mathsize", f"{_INLINE_OPERATOR_SIZE}px")
     return root
 
 

@@ -16,6 +16,7 @@ from svmviz.gui.common.widgets import column, label, shrinkable
 from svmviz.numerals import show
 
 _LEAST_HEIGHT = 150  # pixels at a scale of 1, with the title and the key
+_ROOM_ABOVE = 6  # pixels for the upper half of a tick's label at the very top
 
 
 class Series(NamedTuple):
@@ -92,6 +93,8 @@ class Chart(QWidget):
                 axis.setTextPen(look.muted)
                 axis.setTickFont(look.font(10))
                 axis.setStyle(maxTickLevel=0)
+            above = round(_ROOM_ABOVE * look.scale)
+            self.plot.getPlotItem().layout.setContentsMargins(1, above, 1, 1)
         while len(self._lines) < len(series):
             self._lines.append(self.plot.plot(antialias=True, connect="finite"))
         for line in self._lines[len(series) :]:

@@ -36,11 +36,11 @@ class ColumnPicker(QWidget):
         self.job = LatestJob(runner)  # Principal components can take seconds.
         self.columns = [
             Choice(
-                f"{axis} column",
+                f"{axis.capitalize()} axis",
                 f"The column, or principal component, on the {axis} axis",
                 role="small",
             )
-            for axis in "xy"
+            for axis in ("horizontal", "vertical")
         ]
         for axis, choice in enumerate(self.columns):
             choice.chosen.connect(partial(self._choose, axis))
@@ -54,7 +54,9 @@ class ColumnPicker(QWidget):
             choice.compact = True  # The note beside them needs the room.
             choice.setMaximumWidth(_WIDEST)
         across, up = self.columns
-        self.setLayout(row(label("x", "muted"), across, label("y", "muted"), up, self.through))
+        self.setLayout(
+            row(label("Across", "muted"), across, label("Up", "muted"), up, self.through)
+        )
 
     def display(self, scene: Scene) -> None:
         has_choice = scene.is_slice or len(offered_axes(scene, 0)) > 2

@@ -32,10 +32,8 @@ from svmviz.svm.multiclass import REST
 if TYPE_CHECKING:
     from svmviz.analysis.fit import Fit
 
-BOUNDARY, MARGIN, YOUR_LINE, NO_MARK, SCALE = -1, -2, -3, -4, -5
-SEGMENT, RESAMPLED = -20, -21
-YOUR_MARGIN = -30
-QUERY = -20
+# The marks that are no point's. They are numbered together, so that no two can be the same.
+BOUNDARY, MARGIN, YOUR_LINE, YOUR_MARGIN, NO_MARK, SCALE, SEGMENT, RESAMPLED, QUERY = range(-9, 0)
 _FONT = 12
 _ROW = 19
 _MARK_ROOM = 22  # from an entry's left edge to its text
@@ -153,7 +151,7 @@ def _verdict(picture: Picture) -> str:
     assert picture.line is not None
     verdict = judge_line(picture.scene, picture.line)
     if not verdict:
-        return "A line needs two classes to part."
+        return "A line needs exactly two classes to part."
     units = standardized_note(picture.scene)
     text = "Your line: 1 error" if verdict.errors == 1 else f"Your line: {verdict.errors} errors"
     if not verdict.errors:

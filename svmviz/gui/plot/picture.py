@@ -206,6 +206,10 @@ class Picture:
                 overlays.paint_slack(painter, viewport, slack_segments(result.margin), look)
         if hulls and hulls.segment is not None and not self.stale:
             outlines.paint_segment(painter, viewport, hulls.segment, look)
+        if self.line is not None and "line" in self.overlays:
+            overlays.paint_your_line(
+                painter, viewport, self.scene, self.line, self.line_score, look
+            )
         labels = self.labels(viewport, crowding)
         if labels:
             labels.paint(painter)
@@ -215,10 +219,6 @@ class Picture:
             queries.paint_queries(painter, viewport, self.query_marks(), self.scene.xy, look)
         elif self.scene.queries:
             queries.paint_query_lines(painter, viewport, self.query_marks(), look)
-        if self.line is not None and "line" in self.overlays:
-            overlays.paint_your_line(
-                painter, viewport, self.scene, self.line, self.line_score, look
-            )
 
     def _paint_model_and_points(
         self,

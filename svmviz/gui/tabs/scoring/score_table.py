@@ -36,17 +36,19 @@ class ScoreTable(QWidget):
     def _lay_out(
         self, rows: list[str], columns: list[str], meanings: Mapping[str, str], leading: str
     ) -> None:
+        """Headings and names may wrap, as otherwise Present's type would not fit the pane."""
         grid, right = self._grid, Qt.AlignmentFlag.AlignRight
         empty(grid)
         self.cells = {}
         for across, column in enumerate(columns, start=1):
-            grid.addWidget(
-                label(column, "symbol" if column == leading else "muted"), 0, across, right
-            )
+            heading = label(column, "symbol" if column == leading else "muted", wrap=True)
+            heading.setAlignment(right | Qt.AlignmentFlag.AlignBottom)
+            grid.addWidget(heading, 0, across)
         if columns:
             grid.addWidget(rule(), 1, 0, 1, len(columns) + 1)
         for down, row in enumerate(rows, start=_FIRST_ROW):
-            grid.addWidget(described(label(row, "muted"), row, meanings.get(row, row)), down, 0)
+            name = label(row, "muted", wrap=True)
+            grid.addWidget(described(name, row, meanings.get(row, row)), down, 0)
             for across, column in enumerate(columns, start=1):
                 cell = label(role="symbol" if column == leading else "")
                 self.cells[row, column] = cell
