@@ -2,12 +2,14 @@
 
 import argparse
 from collections.abc import Callable
-from dataclasses import fields
+from dataclasses import fields, replace
 
 from svmviz.errors import InputError
 from svmviz.formats.exports.figure_options import FigureOptions, parse_limits, parse_size
 from svmviz.numerals import parse
-from svmviz.scene.view_state import OVERLAYS, PROJECTIONS, VIEWS
+from svmviz.scene.projection import check_view
+from svmviz.scene.scene import Saved
+from svmviz.scene.view_state import OVERLAYS, PROJECTIONS, VIEWS, ViewState
 
 
 def _argument_type(read: Callable[[str], object]) -> Callable[[str], object]:
@@ -45,6 +47,17 @@ def add_to(parser: argparse.ArgumentParser) -> None:
     add("--overlay", action="append", default=[], choices=OVERLAYS, metavar="NAME", help=overlays)
     add("--grey", action="store_true", help="in greyscale")
     add("--dark", action="store_true", help="on a dark background")
+
+
+def view_state(saved: Saved, arguments: argparse.Namespace) -> ViewState:
+    """The scene's own, with the view and the overlays that were asked for."""
+    view = saved.view_after(ViewState())
+    check_view(saved.scene, arguments.view)
+    view = view.showing(arguments.view or view.view)
+    view = replace(view, overlays=view.overlays.union(arguments.overlay))
+    if arguments.probability:
+        view = replace(view, overlays=view.overlays | {"probability"})
+    return view
 
 
 def figure_options(arguments: argparse.Namespace) -> FigureOptions:

@@ -14,7 +14,10 @@ from svmviz.svm.settings import SOLVERS
 from svmviz.svm.types.catalog import TYPES
 
 _SETTINGS = ("kernel", "formula", *PARAMETERS, "multiclass", "solver", "tol", "max_iter")
-_MORE_HELP = {"C": "inf is the hard margin", "gamma": "auto is the default for a file"}
+_MORE_HELP = {
+    "C": "inf is the hard margin",
+    "gamma": "auto is the default for a file, and scale is scikit-learn's",
+}
 _DECIMAL_MARKS = {"point": ".", "comma": ","}
 
 
@@ -30,7 +33,7 @@ def whole_number(text: str) -> int:
 
 
 def _gamma(text: str) -> float | str:
-    return text if text == "auto" else _number(text)
+    return text if text in ("auto", "scale") else _number(text)
 
 
 def _add_generator(parser: argparse.ArgumentParser) -> None:
@@ -127,6 +130,7 @@ def options(arguments: argparse.Namespace) -> Options:
     values["class_weight"] = tuple(arguments.class_weight)
     settings = {name: given[name] for name in _SETTINGS if given[name] is not None}
     auto_gamma = settings.get("gamma") == "auto"
-    if auto_gamma:
+    scale_gamma = settings.get("gamma") == "scale"
+    if auto_gamma or scale_gamma:
         del settings["gamma"]
-    return Options(**values, auto_gamma=auto_gamma, settings=settings)
+    return Options(**values, auto_gamma=auto_gamma, scale_gamma=scale_gamma, settings=settings)

@@ -38,6 +38,7 @@ class Options:
     test_share: float | None = None
     class_weight: tuple[str, ...] = ()
     auto_gamma: bool = False
+    scale_gamma: bool = False
     settings: dict[str, Any] = field(default_factory=dict)
 
     def given(self, names: Iterable[str]) -> list[str]:

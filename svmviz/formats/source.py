@@ -74,6 +74,8 @@ def configured(scene: Scene, options: Options) -> Scene:
         scene = configure.standardized(scene, bool(options.standardize))
     if options.auto_gamma:
         scene = configure.with_auto_gamma(scene)
+    if options.scale_gamma:
+        scene = configure.with_settings(scene, gamma=configure.scale_gamma(scene))
     if "multiclass" in options.settings and not scene.settings.classifies:
         raise InputError("--multiclass applies only to a classifier.")
     unknown = options.settings.keys() - set(scene.settings.parameters)
@@ -83,7 +85,7 @@ def configured(scene: Scene, options: Options) -> Scene:
     return configure.with_settings(_weighted(scene, options.class_weight), **changes)
 
 
-def _with_other_points(saved: Saved, scene: Scene) -> Saved:
+def with_other_points(saved: Saved, scene: Scene) -> Saved:
     """The region no longer suits, but an answer that was hidden stays hidden."""
     return Saved(scene, saved.view and saved.view.for_other_data())
 
@@ -104,7 +106,7 @@ def open_file(path: Path, options: Options) -> Saved:
 
     saved = scene_file.load(path)
     scene = with_columns_and_rows(_resampled(saved.scene, options), options)
-    return saved if scene is saved.scene else _with_other_points(saved, scene)
+    return saved if scene is saved.scene else with_other_points(saved, scene)
 
 
 def _resampled(scene: Scene, options: Options) -> Scene:
@@ -143,6 +145,11 @@ def open_source(source: str, options: Options) -> Saved:
         raise InputError(f"{source} is a lesson. Play it in the window: svmviz {source}")
     else:
         saved = open_file(Path(source), options)
+    return finished(saved, options)
+
+
+def finished(saved: Saved, options: Options) -> Saved:
+    """What has been opened, with the model and the view that the options ask for."""
     saved = replace(saved, scene=configured(saved.scene, options))
     if options.x is not None and saved.scene.is_slice:  # Only a slice has such an axis.
         return replace(saved, view=replace(saved.view_after(ViewState()), projection="slice"))

@@ -83,10 +83,10 @@ class _DockDrops(QObject):
         return False
 
 
-def start(saved: Saved, path: Path | None = None) -> Window:
+def start(saved: Saved, path: Path | None = None, kind: type[Window] = Window) -> Window:
     sys.setswitchinterval(0.0005)  # so that the window never waits long for the GIL
     gc.disable()
-    window = Window(saved, path)
+    window = kind(saved, path)
     report_errors_in(window)
     _collect_on_this_thread(window)
     window.show()

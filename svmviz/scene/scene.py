@@ -327,6 +327,13 @@ class Scene:
         return self.inputs_of(self.features_at(xy))
 
 
+_EMPTY_PLOT_GAMMA = 0.5  # There are no points to work it out from. It suits the first region.
+
+
+def empty_scene(settings: Settings) -> Scene:
+    return Scene(settings=replace(settings, gamma=_EMPTY_PLOT_GAMMA), title="My points")
+
+
 @dataclass(frozen=True)
 class Saved:
     """What a scene file holds. The view is no part of the scene, so undo leaves it alone."""

@@ -148,6 +148,10 @@ def rows_in_file(scene: Scene, path: Path, options: Options) -> NewRows:
         return _new_rows(scene, loaded.records, loaded.table)
 
 
+def rows_in_records(scene: Scene, records: Records) -> NewRows:
+    return _new_rows(scene, records, typed_table(records))
+
+
 def typed_row(scene: Scene, text: str, options: Options) -> NewRows:
     """One row such as 3,2, with a cell for each feature."""
     names = _names(scene)

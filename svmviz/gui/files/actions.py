@@ -1,7 +1,6 @@
 """Opening and saving. Reading and writing happen off the GUI thread."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -19,12 +18,11 @@ from svmviz.gui.plot_area import PlotArea
 from svmviz.numerals import counted
 from svmviz.scene.datasets import catalog
 from svmviz.scene.drafts import Draft
-from svmviz.scene.scene import Saved, Scene
+from svmviz.scene.scene import Saved, Scene, empty_scene
 from svmviz.scene.work import Work
 
 _FILTERS = f"All files (*);;Scenes (*.svmviz);;Tables ({dialogs.TABLES})"
 _RECENT = 8
-_EMPTY_PLOT_GAMMA = 0.5  # There are no points to work it out from. It suits the first region.
 
 
 def _write_scene(path: Path, saved: Saved, check: bool) -> str:
@@ -90,8 +88,7 @@ class Files(QObject):
     def new(self) -> None:
         self._reading.drop()
         self._messages.end_progress()
-        settings = replace(self._document.scene.settings, gamma=_EMPTY_PLOT_GAMMA)
-        self._document.load(Saved(Scene(settings=settings, title="My points")))
+        self._document.load(Saved(empty_scene(self._document.scene.settings)))
 
     def open_dataset(self, name: str) -> None:
         self._read(lambda: Saved(catalog.build(name)), catalog.DATASETS[name].title)

@@ -28,6 +28,13 @@ def auto_gamma(scene: Scene) -> float:
     return 1 / (x.shape[1] * variance) if variance > 1e-300 else 1.0
 
 
+def scale_gamma(scene: Scene) -> float:
+    """scikit-learn's default. It is like `auto_gamma`, but does not centre each column first."""
+    x = scene.x.take(scene.training_rows, 0)
+    variance = float(x.var()) if len(x) else 0.0
+    return 1 / (x.shape[1] * variance) if variance > 1e-300 else 1.0
+
+
 def with_auto_gamma(scene: Scene) -> Scene:
     gamma = auto_gamma(scene)
     return replace(with_settings(scene, gamma=gamma), auto_gamma=gamma)

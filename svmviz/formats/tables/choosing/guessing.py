@@ -123,11 +123,28 @@ def _notes(table: TypedTable, left_out: dict[int, Unusable]) -> tuple[str, ...]:
     return tuple(notes)
 
 
+def _usable(table: TypedTable, unusable: dict[int, Unusable]) -> list[int]:
+    return [k for k in range(len(table.columns)) if k not in unusable]
+
+
+def completed(
+    table: TypedTable, asked: Asked, roles: Roles, unusable: dict[int, Unusable]
+) -> Roles:
+    """Add the features, the row name and the notes to roles whose label and target are settled."""
+    roles = with_features(table, asked, roles, _usable(table, unusable))
+    used = {roles.label, roles.target, *roles.features, *asked.excluded}
+    left_out = {k: reason for k, reason in unusable.items() if k not in used}
+    roles = replace(roles, row_name=row_name_column(table, left_out))
+    if asked.names_features(roles.task == "regress"):
+        return roles
+    return replace(roles, notes=_notes(table, left_out))
+
+
 def guess_roles(table: TypedTable, options: Options) -> tuple[Roles, bool]:
     """The likeliest roles that agree with the options, and whether no others are plausible."""
     asked = Asked(table, options)
     unusable = unusable_columns(table)
-    usable = [k for k in range(len(table.columns)) if k not in unusable]
+    usable = _usable(table, unusable)
     # A label may be known for only a few rows, and two rows need two different labels.
     labels = [
         k
@@ -147,11 +164,4 @@ def guess_roles(table: TypedTable, options: Options) -> tuple[Roles, bool]:
         roles = replace(roles, label=label_guess.guess_colours(table, free, regresses=False))
     else:
         roles = replace(roles, label=asked.label)
-    roles = with_features(table, asked, roles, usable)
-
-    used = {roles.label, roles.target, *roles.features, *asked.excluded}
-    left_out = {k: reason for k, reason in unusable.items() if k not in used}
-    roles = replace(roles, row_name=row_name_column(table, left_out))
-    if asked.names_features(roles.task == "regress"):
-        return roles, sure
-    return replace(roles, notes=_notes(table, left_out)), sure
+    return completed(table, asked, roles, unusable), sure

@@ -1,0 +1,1 @@
+"""The calls for a notebook or a script: plot, explain, show and load."""
