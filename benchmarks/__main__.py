@@ -14,6 +14,7 @@ PARTS = (
     "stop",
     "launch",
     "fits",
+    "shapes",
     "corners",
     "slices",
     "tuning",
