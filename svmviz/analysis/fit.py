@@ -99,7 +99,7 @@ class Fit:
         """The one in focus, or else all of them."""
         if self.predictor:
             return (self.predictor,)
-        return self.model.predictors if self.model else ()
+        return tuple(self.model.predictors) if self.model else ()
 
     @property
     def shown_machines(self) -> list[Machine]:

@@ -14,6 +14,9 @@ from svmviz.svm.dual.problem import Problem
 from svmviz.svm.dual.state import State
 from svmviz.svm.dual.verdict import STOPPED, STOPPED_AT_THE_START, unstarted
 from svmviz.svm.function import LinearFunction
+from svmviz.svm.kernels.cache import CACHE_BYTES
+from svmviz.svm.kernels.source import CachedSpace, is_worth_caching
+from svmviz.svm.kernels.space import Space
 from svmviz.svm.model import Model
 from svmviz.svm.multiclass import sides
 from svmviz.svm.numerics.threads import exhaust_together
@@ -81,12 +84,27 @@ def _problem(
     weights: Floats | None,
     positive: int,
     rows: Ints,
+    shared: tuple[Space, Floats] | None = None,
 ) -> Problem:
+    """`shared` holds all the rows of x as points in a space."""
     if len(rows) < len(x):
         x, y = x.take(rows, 0), y.take(rows)
+        shared = shared and (shared[0], shared[1].take(rows, 1))
         weights = None if weights is None else weights.take(rows)
     weights = np.ones(len(rows)) if weights is None else np.array(weights)
-    return Problem.of(settings, x, _targets(settings, y, positive), weights)
+    return Problem.of(settings, x, _targets(settings, y, positive), weights, shared)
+
+
+def _shared_source(settings: Settings, x: Floats, machines: int) -> tuple[Space, Floats] | None:
+    """A space in which all the machines of a cold fit look up their kernel rows, if that pays."""
+    kernel = settings.kernel_function
+    if settings.solver not in ("auto", "smo") or not is_worth_caching(kernel, x, machines):
+        return None
+    may_have_no_w = settings.kind.finds_margin or settings.finds_outliers
+    if may_have_no_w and kernel.feature_count(x.shape[1]) < np.inf:
+        return None  # Only the features themselves can prove that w is 0.
+    space, points = Space.around(kernel, x, centred=not settings.finds_outliers)
+    return CachedSpace.over(space, points, CACHE_BYTES)
 
 
 def problems(
@@ -153,7 +171,8 @@ class _Training:
             if isinstance(part, Solver):
                 verdict = part.verdict()
                 may_change = not final and part not in self._finished
-                part = Machine(part.state.copy() if may_change else part.state, verdict, rows, pair)
+                state = part.state.copy() if may_change else part.state
+                part = Machine(state.out_of_cache(), verdict, rows, pair)
             machines.append(part)
         return Model(tuple(machines), self._size, self._contents)
 
@@ -231,6 +250,7 @@ def train(
         return _train_in_batch(settings, x, np.asarray(y, np.int64), weights, ids, watch)
     pairs = _class_pairs(settings, y)
     contents = _contents(y, x, weights, ids) if ids is not None and len(pairs) > 1 else {}
+    shared = None if warm_starts else _shared_source(settings, x, len(pairs))
     training = _Training(len(x), contents, watch)
     with interrupts.stop_when(training.stop_wanted) as condition:
         for pair, rows in pairs:
@@ -239,7 +259,7 @@ def train(
             if earlier and contents and earlier.solves(settings, contents):
                 training.parts.append((earlier.machine.on_rows(rows), pair, rows))
                 continue
-            problem = _problem(settings, x, y, weights, pair[1], rows)
+            problem = _problem(settings, x, y, weights, pair[1], rows, shared)
             start = warm_start(problem, rows if ids is None else ids[rows], earlier)
             training.parts.append((Solver(start, len(x) <= _TINY), pair, rows))
             if problem.size > _LONG_SET_UP:

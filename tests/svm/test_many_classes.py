@@ -7,7 +7,6 @@ import pytest
 from pytest import approx
 
 from svmviz.errors import InputError
-from svmviz.svm.kernels import source
 from svmviz.svm.kernels.space import Space
 from svmviz.svm.pairs import batch, loop
 from svmviz.svm.pairs.machines import PairMachines
@@ -101,7 +100,7 @@ def test_a_full_cache_changes_nothing(monkeypatch):
     x, y = clouds(900, 30, 4)
     settings = Settings(gamma=0.03, tol=1e-3)
     roomy = in_batch(settings, x, y).summary
-    monkeypatch.setattr(source, "CACHE_BYTES", 0)
+    monkeypatch.setattr(batch, "CACHE_BYTES", 0)
     monkeypatch.setattr(batch, "_ROW_ROOM", 5000)
     assert in_batch(settings, x, y).summary.coefficients == approx(roomy.coefficients, abs=1e-2)
 

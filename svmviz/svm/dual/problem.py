@@ -53,7 +53,7 @@ class Problem:
         settings.check_convexity(why_not_convex)
         if not settings.variables_are_points:
             points = points.take(variables.owner, axis=1)
-        elif not space.explicit and space.centre is None:
+        elif shared is None and not space.explicit and space.centre is None:
             x = points.T  # The same numbers, kept once: twelve classes make 66 problems.
         return Problem(settings, x, y, weights, space, points, *variables, level, why_not_convex)
 

@@ -9,6 +9,7 @@ from svmviz.arrays import EPS, Floats, Ints
 from svmviz.svm.dual.problem import Problem
 from svmviz.svm.dual.strategies import Strategy
 from svmviz.svm.dual.table import BETA, DIAGONAL, LOWER, RESIDUAL, UPPER, worst_violator
+from svmviz.svm.kernels.source import CachedSpace
 from svmviz.svm.kernels.space import Space
 from svmviz.svm.numerics.jit import compiled, compiled_sum
 from svmviz.svm.numerics.simd import span
@@ -225,6 +226,14 @@ class State(Subproblem):
     def continued_on(self, problem: Problem) -> "State":
         """A copy for a problem that differs only in its groups and their sums."""
         return replace(self.copy(), problem=problem, split=problem.split)
+
+    def out_of_cache(self) -> "State":
+        """The same on the points themselves, if it is on their numbers. It keeps no cache alive."""
+        if not isinstance(self.space, CachedSpace):
+            return self
+        space, points = self.space.cache.space, self.space.points_of(self.points)
+        problem = replace(self.problem, space=space, points=points)
+        return replace(self, space=space, points=points, problem=problem)
 
     def restart_at(self, beta: Floats) -> None:
         """Set β, and compute the residuals afresh, free of the rounding that patches gather."""

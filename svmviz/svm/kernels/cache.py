@@ -4,19 +4,25 @@
 entries end `slots`: the row that a solver is waiting for, and the number of places taken.
 """
 
+import threading
 from collections.abc import Callable
 
 import numpy as np
 
 from svmviz.arrays import Floats, Ints
+from svmviz.svm import interrupts
 from svmviz.svm.kernels.gram import MEASURE, NOT_COMPILED, kernel_row
 from svmviz.svm.kernels.space import Space
-from svmviz.svm.numerics.jit import compiled
+from svmviz.svm.numerics.jit import compiled, compiled_long
+from svmviz.svm.numerics.simd import add_scaled
+from svmviz.svm.numerics.threads import share_range
 
 MISSING = -1
 _WANTED, _TAKEN = -2, -1  # places in `slots`
 _EXTRA_SLOTS = 2
-_MOST_VALUES = 4_000_000  # in a RowCache: 32 MB
+CACHE_BYTES = 200 * 2**20  # for the kernel values that a fit's machines share, as in scikit-learn
+_BYTES_FOR_SINGLE_STEPS = 32_000_000  # A solver that is there to be watched needs few rows.
+_ROWS_BETWEEN_CHECKS = 512
 _FEWEST_ROWS = 4  # A step that is taken up again makes room for two rows beside the two it has.
 
 
@@ -89,29 +95,113 @@ def make_room(rows: Floats, slots: Ints, wanted: int) -> None:
         slots[_TAKEN] = 0
 
 
-class RowCache:
-    """Rows over a whole problem of any size, within a fixed amount of memory."""
+@compiled_long
+def _gather(rows: Floats, places: Ints, columns: Ints, out: Floats) -> None:
+    for i in range(len(places)):
+        for k in range(len(columns)):
+            out[i, k] = rows[np.uint64(places[i]), np.uint64(columns[k])]
 
-    def __init__(self, space: Space, points: Floats) -> None:
+
+@compiled_long
+def _add_rows(rows: Floats, places: Ints, weights: Floats, out: Floats) -> None:
+    for i in range(len(places)):
+        add_scaled(out, weights[i], rows[places[i]], len(out))
+
+
+class RowCache:
+    """Rows over a whole problem of any size, within a fixed amount of memory.
+
+    Several threads may share one through `block` and `weighted_sum`.
+    """
+
+    def __init__(
+        self,
+        space: Space,
+        points: Floats,
+        most_bytes: float = _BYTES_FOR_SINGLE_STEPS,
+        distinct: int | None = None,
+    ) -> None:
+        """The points may repeat after the first `distinct`, which then need `fetch_all`."""
         size = points.shape[1]
-        self._space = space
-        self._points = points
-        self._rows = np.empty((min(size, max(_FEWEST_ROWS, _MOST_VALUES // size)), size))
-        self._slots = empty_slots(size)
+        self.space = space
+        self.points = points
+        self._distinct = distinct or size
+        affordable = max(_FEWEST_ROWS, most_bytes / (size * points.itemsize))
+        self.rows = np.empty((int(min(self._distinct, affordable)), size))
+        self.slots = empty_slots(size)
+        self._lock = threading.Lock()
+
+    @property
+    def has_room_for_all(self) -> bool:
+        return len(self.rows) == self._distinct
+
+    def clear(self, space: Space, points: Floats) -> None:
+        """Use the same memory for as many other points."""
+        self.space, self.points = space, points
+        self.slots = empty_slots(points.shape[1])
 
     def run(
         self, loop: Callable[..., int], table: Floats, split: int, *arguments: object, budget: int
     ) -> int:
         """Make up to `budget` steps of a compiled solver, supplying any rows that it waits for."""
-        work = (self._space.formula, self._points, table, split, self._rows, self._slots)
+        work = (self.space.formula, self.points, table, split, self.rows, self.slots)
         steps = loop(*work, *arguments, budget)
-        while self._slots[_WANTED] != MISSING:
-            self._supply()
+        while self.slots[_WANTED] != MISSING:
+            wanted = self.slots[[_WANTED]]
+            self.slots[_WANTED] = MISSING
+            self._work_out(wanted)
             steps += loop(*work, *arguments, budget - steps)
         return steps
 
-    def _supply(self) -> None:
-        # The row comes first, so that a kernel that raises leaves no slot without its row.
-        row = self._space.matrix(self._points, self._points.take([self._slots[_WANTED]], 1))
-        _, place = grant_request(self._slots)
-        self._rows[place] = row[0]
+    def fetch_all(self, on_all_cores: bool = True) -> None:
+        """Fill an empty cache that has room for every row."""
+        self._work_out(np.arange(self._distinct), on_all_cores)
+        mark_all_present(self.slots, self._distinct)
+
+    def block(self, chosen: Ints, columns: Ints, out: Floats | None = None) -> Floats:
+        """The chosen rows of K, at those columns."""
+        block = np.empty((len(chosen), len(columns))) if out is None else out
+        self._read(chosen, lambda part, places: _gather(self.rows, places, columns, block[part]))
+        return block
+
+    def weighted_sum(self, chosen: Ints, weights: Floats) -> Floats:
+        """Of the chosen rows of K."""
+        total = np.zeros(self.points.shape[1])
+        self._read(chosen, lambda part, places: _add_rows(self.rows, places, weights[part], total))
+        return total
+
+    def _read(self, chosen: Ints, use: Callable[[slice, Ints], None]) -> None:
+        """Give `use` as many of the chosen rows at a time as fit, by their places in `rows`."""
+        for first in range(0, len(chosen), len(self.rows)):
+            part = slice(first, first + len(self.rows))
+            with self._lock:
+                places = self._fetch(chosen[part])
+                if not self.has_room_for_all:  # Another thread might push these rows out.
+                    use(part, places)
+                    continue
+            use(part, places)
+
+    def _fetch(self, chosen: Ints) -> Ints:
+        missing = chosen[self.slots[chosen] == MISSING]
+        if len(missing):
+            make_room(self.rows, self.slots, len(missing))
+            self._work_out(np.unique(chosen[self.slots[chosen] == MISSING]))
+        return self.slots[chosen]
+
+    def _work_out(self, missing: Ints, on_all_cores: bool = True) -> None:
+        """The slots are set last, so that Stop leaves none that points at an unwritten row."""
+        taken = int(self.slots[_TAKEN])
+        rows = self.rows[taken : taken + len(missing)]
+
+        def work(start: int, stop: int) -> None:
+            others = self.points.take(missing[start:stop], 1)
+            self.space.matrix(self.points, others, rows[start:stop])
+
+        if on_all_cores:
+            share_range(work, len(missing), self.space.row_cost(self.points))
+        else:
+            for first in range(0, len(missing), _ROWS_BETWEEN_CHECKS):
+                interrupts.check()
+                work(first, first + _ROWS_BETWEEN_CHECKS)
+        self.slots[missing] = taken + np.arange(len(missing))
+        self.slots[_TAKEN] += len(missing)

@@ -32,6 +32,7 @@ _TILE = 1 << 16  # kernel values held at once, few enough for the processor's ca
 _LOWEST_TILE = 32  # rows; a lower matrix product spends its time on reading the points
 _FEW_TERMS = 4  # A sum of so few does not repay setting up a matrix product.
 _PRODUCT_SPEED = 2  # A matrix product does this many operations in the time of one in our loops.
+_NUMPY_COST = 100  # A value from a kernel's own code costs about as much as this many coordinates.
 _CURVE_COST = 10  # An exp or a tanh costs about as much as this many coordinates.
 
 
@@ -110,9 +111,12 @@ class Space:
             gram.kernel_rows(self.formula, points, others, out)
         return out
 
-    def square_matrix(self, points: Floats) -> Floats:
-        """K between all the points."""
-        return self.matrix(points, points)
+    def row_cost(self, points: Floats) -> int:
+        """About how many operations `matrix` takes for each of its rows."""
+        if not self.compiled:
+            return points.shape[1] * _NUMPY_COST
+        speed = _PRODUCT_SPEED if self._has_products(len(points)) else 1
+        return points.size // speed + points.shape[1] * _CURVE_COST
 
     def _has_products(self, coordinates: int) -> bool:
         """Whether a block of K is a matrix product."""
@@ -125,7 +129,7 @@ class Space:
             np.matmul(others[:, start:stop].T, points, out=out[start:stop])
             gram.finish_products(self.formula, out[start:stop], row_norms[start:stop], norms)
 
-        share_range(work, len(row_norms), points.size // _PRODUCT_SPEED + len(norms) * _CURVE_COST)
+        share_range(work, len(row_norms), self.row_cost(points))
 
     def add_sum(self, points: Floats, others: Floats, weights: Floats, out: Floats) -> None:
         """out[k] += Σᵢ weights[i]·K(points[k], others[i])."""

@@ -3,7 +3,7 @@
 import math
 import os
 from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from functools import cache
 from itertools import chain
 
@@ -48,12 +48,21 @@ def share_range(task: Callable[[int, int], None], count: int, work_each: int) ->
 
 def _run_side_by_side(task: Callable[[int, int], None], spans: list[tuple[int, int]]) -> None:
     futures = [_pool(os.getpid()).submit(task, *span) for span in spans[1:]]
-    task(*spans[0])
-    for future, span in zip(futures, spans[1:], strict=True):
-        if future.cancel():  # The pool is busy with another fit, so waiting would be slower.
-            task(*span)
-        else:
-            future.result()
+    try:
+        task(*spans[0])
+        for future, span in zip(futures, spans[1:], strict=True):
+            if future.cancel():  # The pool is busy with another fit, so waiting would be slower.
+                task(*span)
+            else:
+                future.result()
+    except BaseException:
+        _wait_for_those_begun(futures)
+        raise
+
+
+def _wait_for_those_begun(futures: list[Future[None]]) -> None:
+    """Even after an error, no task may go on writing once the caller reads the results."""
+    wait([future for future in futures if not future.cancel()])
 
 
 def exhaust_together(runs: Iterable[Iterable[object]]) -> None:
@@ -74,12 +83,9 @@ def exhaust_together(runs: Iterable[Iterable[object]]) -> None:
     futures = [_pool(os.getpid()).submit(work) for _ in range(CORES - 1)]
     try:
         work()
+        for future in futures:
+            if not future.cancel():
+                future.result()
     finally:
-        # Even after an error, no run may go on writing once the caller reads the results.
-        started = [future for future in futures if not future.cancel()]
-        try:
-            wait(started)
-        finally:
-            failed = True
-    for future in started:
-        future.result()
+        failed = True
+        _wait_for_those_begun(futures)

@@ -14,12 +14,14 @@ import numpy as np
 
 from svmviz.arrays import Floats, Ints
 from svmviz.svm import interrupts
+from svmviz.svm.kernels.cache import CACHE_BYTES
 from svmviz.svm.kernels.gram import MEASURE, NOT_COMPILED
-from svmviz.svm.kernels.source import KernelSource
+from svmviz.svm.kernels.source import CachedSpace, is_worth_caching
 from svmviz.svm.kernels.space import WIDE, Space
 from svmviz.svm.multiclass import ONE_VS_ONE
 from svmviz.svm.numerics.threads import exhaust_together
 from svmviz.svm.pairs import loop
+from svmviz.svm.pairs.blocks import Blocks
 from svmviz.svm.settings import Settings
 from svmviz.svm.solvers.auto.polish import EXACT
 from svmviz.svm.types.c_svc import C_SVC
@@ -121,12 +123,26 @@ class Batch:
         diagonal = space.diagonal(self.points)
         return loop.Points(self.edges, bounds[order], diagonal[order], shifts[order])
 
+    def _blocks(self, members: list[Ints]) -> tuple[list[Floats], Blocks]:
+        """The points of the bands that have those members, and the kernel values between them."""
+        space, points, bytes_left = self.space, self.points, CACHE_BYTES
+        # A kernel's own code, such as a sparse product, may pay for whole rows whatever is asked.
+        if not space.compiled and is_worth_caching(space.kernel, points.T, len(self.stages)):
+            whole = points.shape[1] ** 2 * points.itemsize
+            for_rows = whole if whole <= CACHE_BYTES else CACHE_BYTES // 2
+            space, points = CachedSpace.over(space, points, for_rows)
+            bytes_left -= for_rows
+            if space.cache.has_room_for_all:
+                space.cache.fetch_all()
+        bands = [points.take(places, 1) for places in members]
+        return bands, Blocks(space, bands, bytes_left)
+
     def solve(self, exact: bool) -> None:
         """Take each pair as far as plain SMO can. `exact` overrides the settings' tolerance."""
         edges = self.edges
         bands = _bands(self.counts, _largest_class(self.settings, self._features))
         members = [self.order[edges[start] : edges[stop]] for start, stop in bands]
-        source = KernelSource(self.space, self.points, members)
+        band_points, blocks = self._blocks(members)
         shared = self._sorted_points(), _goal(self.settings, exact), self.found
         rows_on_demand = (
             _is_cheap(self.settings, self._features) and self.counts.mean() > _SMALL_CLASS
@@ -142,12 +158,12 @@ class Batch:
                 memory.rows = np.empty(min(_ROW_ROOM, (2 * widest) ** 2))
                 memory.block = np.empty(widest**2)
             if rows_on_demand:
-                arrays = source.points[first], _NOTHING, source.points[second]
+                arrays = band_points[first], _NOTHING, band_points[second]
             elif first == second:
-                arrays = (source.within(first),) * 3
+                arrays = (blocks.within(first),) * 3
             else:
-                between = source.between(first, second, memory.block)
-                arrays = source.within(first), between, source.within(second)
+                between = blocks.between(first, second, memory.block)
+                arrays = blocks.within(first), between, blocks.within(second)
             starts = int(edges[bands[first][0]]), int(edges[bands[second][0]])
             tile = loop.Tile(formula, *arrays, *starts)
             unfinished = True

@@ -4,6 +4,7 @@ A search needs only β and b at each C, to LIBSVM's tolerance. So this leaves ou
 and the bounded memory of `train`, and each solution starts from the one before.
 """
 
+import math
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -21,9 +22,8 @@ from svmviz.svm.dual.table import (
     group_offset,
     worst_violator,
 )
-from svmviz.svm.kernels.cache import empty_slots
-from svmviz.svm.numerics.jit import compiled, compiled_long
-from svmviz.svm.numerics.simd import add_scaled
+from svmviz.svm.kernels.cache import RowCache, empty_slots, mark_all_present
+from svmviz.svm.numerics.jit import compiled
 from svmviz.svm.settings import LIBSVM_TOL, Settings
 from svmviz.svm.solvers import active_set, smo
 
@@ -33,7 +33,6 @@ _STEPS_EACH = 30  # SMO steps for each variable of a part, after which it is tak
 _STEPS_BETWEEN_CHECKS = 5000  # a few milliseconds, after which Stop is heard
 _PIVOTS_EACH = 4  # for each variable of a part. Most need one at most.
 _MOST_ROUNDS = 2000  # A problem that needs more is beyond the precision of its matrix.
-_ROWS_BETWEEN_CHECKS = 512  # of the kernel matrix
 
 
 def suits(settings: Settings) -> bool:
@@ -58,27 +57,6 @@ def _in_play(table: Floats) -> Ints:
     return chosen[:count]
 
 
-@compiled_long
-def _part_of(matrix: Floats, owner: Ints, chosen: Ints) -> Floats:
-    part = np.empty((len(chosen), len(chosen)))
-    for i in range(len(chosen)):
-        row = matrix[owner[chosen[i]]]
-        for k in range(len(chosen)):
-            part[i, k] = row[np.uint64(chosen[k])]
-    return part
-
-
-@compiled_long
-def _merge(table: Floats, matrix: Floats, owner: Ints, chosen: Ints, betas: Floats) -> None:
-    """Give the chosen variables those values, and update every residual."""
-    for i in range(len(chosen)):
-        k = chosen[i]
-        change = betas[i] - table[BETA, k]
-        if change != 0.0:
-            table[BETA, k] = betas[i]
-            add_scaled(table[RESIDUAL], -change, matrix[owner[k]], table.shape[1])
-
-
 @compiled
 def _raise_bounds(table: Floats, target: Floats, growth: float) -> None:
     """A multiplier at C usually stays at C, so if there is one, all grow along with the bounds."""
@@ -93,31 +71,12 @@ def _raise_bounds(table: Floats, target: Floats, growth: float) -> None:
             table[RESIDUAL, k] = target[k] - growth * (target[k] - table[RESIDUAL, k])
 
 
-def _slots(owner: Ints) -> Ints:
-    """They tell the compiled solvers that every variable's kernel row is there already."""
-    slots = empty_slots(len(owner))
-    slots[: len(owner)] = owner
-    return slots
-
-
-def _kernel_matrix(problem: Problem) -> Floats:
-    """A row for each point, and a column for each variable."""
-    count = len(problem.y)
-    matrix = np.empty((count, problem.size))
-    for first in range(0, count, _ROWS_BETWEEN_CHECKS):
-        interrupts.check()
-        rows = slice(first, min(count, first + _ROWS_BETWEEN_CHECKS))
-        points = np.ascontiguousarray(problem.points[:, rows])
-        problem.space.matrix(problem.points, points, matrix[rows])
-    return matrix
-
-
 class _Path:
     def __init__(self, problem: Problem) -> None:
         self._problem = problem
         self._kernel = problem.space.formula, problem.points
-        self._matrix = _kernel_matrix(problem)
-        self._slots = _slots(problem.owner)
+        self._cache = RowCache(problem.space, problem.points, math.inf, distinct=len(problem.y))
+        self._cache.fetch_all(on_all_cores=False)  # The search uses every core already.
         self.table = np.zeros((DIAGONAL + 1, problem.size))
         self.table[RESIDUAL] = problem.target
         self.table[LOWER] = np.minimum(problem.sign * problem.bound, 0.0)
@@ -127,7 +86,7 @@ class _Path:
     def solve(self) -> bool:
         """Whether the tolerance was reached."""
         table, size = self.table, self._problem.size
-        whole = (*self._kernel, table, size, self._matrix, self._slots, LIBSVM_TOL)
+        whole = (*self._kernel, table, size, self._cache.rows, self._cache.slots, LIBSVM_TOL)
         for _ in range(_MOST_ROUNDS):
             if smo.run(*whole, _STEPS_ON_THE_WHOLE) < _STEPS_ON_THE_WHOLE:
                 return True
@@ -139,10 +98,11 @@ class _Path:
 
     def _solve_part(self, chosen: Ints) -> None:
         """Steps on a few variables are cheap, and their matrix stays in the processor's cache."""
-        size, owner = len(chosen), self._problem.owner
+        size = len(chosen)
         table = self.table.take(chosen, axis=1)
-        matrix = _part_of(self._matrix, owner, chosen)
-        part = (*self._kernel, table, size, matrix, _slots(np.arange(size)))
+        slots = empty_slots(size)
+        mark_all_present(slots, size)
+        part = (*self._kernel, table, size, self._cache.block(chosen, chosen), slots)
         steps_left = _STEPS_EACH * size
         while steps_left > 0 and worst_violator(table, size)[1] > LIBSVM_TOL:
             steps_left -= smo.run(*part, LIBSVM_TOL, min(steps_left, _STEPS_BETWEEN_CHECKS))
@@ -150,7 +110,10 @@ class _Path:
         if steps_left == 0:
             factor = np.empty((size + 1, size + 1))
             active_set.run(*part, factor, LIBSVM_TOL, _PIVOTS_EACH * size)
-        _merge(self.table, self._matrix, owner, chosen, table[BETA])
+        changes = table[BETA] - self.table[BETA, chosen]
+        moved = changes.nonzero()[0]
+        self.table[RESIDUAL] -= self._cache.weighted_sum(chosen[moved], changes[moved])
+        self.table[BETA, chosen] = table[BETA]
 
 
 def solutions(problem: Problem, costs: Sequence[float]) -> Iterator[tuple[Floats, float] | None]:

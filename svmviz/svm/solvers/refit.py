@@ -14,7 +14,7 @@ from svmviz.svm.dual.machine import KernelSum, Machine
 from svmviz.svm.dual.problem import Problem
 from svmviz.svm.dual.state import State, terms
 from svmviz.svm.dual.table import LOWER, UPPER, group_offset
-from svmviz.svm.kernels.cache import empty_slots
+from svmviz.svm.kernels.cache import RowCache
 from svmviz.svm.solvers import active_set, smo
 
 # Both are shares of f's natural size. A refit stops at this violation of the KKT conditions.
@@ -58,8 +58,7 @@ class Refits:
         self._start = machine.state
         size = machine.state.size
         self._tolerance = _TOLERANCE * machine.unit
-        self._rows = np.empty((size, size))
-        self._slots = empty_slots(size)
+        self._cache = RowCache(machine.state.space, machine.state.points, math.inf)
         self._factor = np.empty((size + 1, size + 1))
         self._steps = min(_MOST_STEPS, int(_STEPS_PER_CELL * len(machine.state.free) ** 2))
 
@@ -71,7 +70,7 @@ class Refits:
         beta[at_bound] = (problem.sign * problem.bound)[at_bound]
         self._start = State.zero(problem)
         self._start.restart_at(beta)
-        self._slots = empty_slots(problem.size)
+        self._cache.clear(problem.space, problem.points)
 
     def value_without(self, point: int) -> float:
         """f at that point, from the model of all the others. NaN if that was not solved."""
@@ -93,7 +92,8 @@ class Refits:
     def _solve(self, state: State) -> float:
         """Take the state to its optimum. Returns b, or NaN if it is in doubt."""
         state.assign_all(state.repair(state.beta))
-        work = state.space.formula, state.points, state.table, state.size, self._rows, self._slots
+        cache = self._cache
+        work = state.space.formula, state.points, state.table, state.size, cache.rows, cache.slots
         smo.run(*work, self._tolerance, self._steps)
         if state.violation() > self._tolerance:
             active_set.run(*work, self._factor, self._tolerance, _PIVOTS_EACH * state.size)
