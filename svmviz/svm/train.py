@@ -1,6 +1,6 @@
 """The one function through which the window, the command line and the estimators train."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -21,6 +21,7 @@ from svmviz.svm.model import Model
 from svmviz.svm.multiclass import sides
 from svmviz.svm.numerics.threads import exhaust_together
 from svmviz.svm.pairs import batch
+from svmviz.svm.pairs.machines import PairMachines
 from svmviz.svm.pairs.training import PairTraining
 from svmviz.svm.predictor import Outcome, PlainPredictor
 from svmviz.svm.settings import Settings
@@ -131,13 +132,13 @@ def _is_stop(answer: object) -> bool:
 
 
 class _Training:
-    """The machines of one fit, each solved already or with its solver."""
+    """The machines of one fit. A solver gives way to its machine as soon as it is done."""
 
     def __init__(self, size: int, contents: Mapping[int, bytes], watch: Watch | None) -> None:
         self._size, self._contents, self._watch = size, contents, watch
         self.parts: list[tuple[Machine | Solver, tuple[int, int], Ints]] = []
         self._fraction = 0.0
-        self._finished: set[Solver] = set()
+        self._finished_steps: list[int] = []
         self._between_slices = False
 
     @property
@@ -149,29 +150,35 @@ class _Training:
             return False
         model = self.model if self._between_slices else None
         self._between_slices = False
-        steps = sum(solver.state.steps for solver in self.solvers)
+        steps = sum(self._finished_steps) + sum(solver.state.steps for solver in self.solvers)
         return _is_stop(self._watch(Progress(self._fraction, steps, model)))
 
     def solve(self) -> None:
-        solvers = self.solvers
-        suited = all(solver.state.size in _SIDE_BY_SIDE for solver in solvers)
-        if self._watch is None and len(solvers) > 1 and suited:
-            exhaust_together(solver.slices() for solver in solvers)
+        places = [place for place, part in enumerate(self.parts) if isinstance(part[0], Solver)]
+        suited = all(solver.state.size in _SIDE_BY_SIDE for solver in self.solvers)
+        if self._watch is None and len(places) > 1 and suited:
+            exhaust_together(self._slices(place) for place in places)
             return
-        for done, solver in enumerate(solvers):
-            for share in solver.slices():
-                self._fraction = max(self._fraction, (done + share) / len(solvers))
+        for done, place in enumerate(places):
+            for share in self._slices(place):
+                self._fraction = max(self._fraction, (done + share) / len(places))
                 self._between_slices = True
                 interrupts.check()
-            self._finished.add(solver)
+
+    def _slices(self, place: int) -> Iterator[float]:
+        solver, pair, rows = self.parts[place]
+        assert isinstance(solver, Solver)
+        yield from solver.slices()
+        verdict = solver.verdict()
+        self.parts[place] = Machine(solver.state.out_of_cache(), verdict, rows, pair), pair, rows
+        self._finished_steps.append(solver.state.steps)
 
     def model(self, final: bool = False) -> Model:
         machines = []
         for part, pair, rows in self.parts:
             if isinstance(part, Solver):
                 verdict = part.verdict()
-                may_change = not final and part not in self._finished
-                state = part.state.copy() if may_change else part.state
+                state = part.state if final else part.state.copy()
                 part = Machine(state.out_of_cache(), verdict, rows, pair)
             machines.append(part)
         return Model(tuple(machines), self._size, self._contents)
@@ -278,7 +285,10 @@ def train(
 
 
 def warm_starts_of(model: Model, ids: Ints | None = None) -> WarmStarts:
-    """What the next fit can start from."""
+    """What the next fit can start from. It is nothing where a cold batch is quicker."""
+    in_batch = isinstance(model.predictors, PairMachines) and batch.has_plain_steps(model.settings)
+    if in_batch and len(model.classes) > batch.MOST_CLASSES_APART:
+        return {}
     return {
         machine.pair: WarmStart(
             machine, machine.rows if ids is None else ids[machine.rows], model.contents

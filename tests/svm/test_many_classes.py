@@ -1,5 +1,6 @@
 """Many pairs of classes, solved in one batch, give what each pair gives when trained alone."""
 
+import gc
 import tracemalloc
 
 import numpy as np
@@ -11,6 +12,7 @@ from svmviz.svm.kernels.space import Space
 from svmviz.svm.pairs import batch, loop
 from svmviz.svm.pairs.machines import PairMachines
 from svmviz.svm.settings import Settings
+from svmviz.svm.solvers.solve import Solver
 from svmviz.svm.summary import Summary
 from svmviz.svm.train import train, warm_starts_of
 from tests.support import kernel_matrix
@@ -161,3 +163,44 @@ def test_an_edit_of_one_class_spares_the_machines_of_the_others():
     for old, new in zip(before.machines, after.machines, strict=True):
         assert (new.state is old.state) == (5 not in new.pair)
     assert after.verdict.status == "optimal"
+
+
+@pytest.mark.parametrize("options", [{"solver": "smo"}, {"max_iter": 3}, {"C": np.inf}])
+def test_settings_that_need_the_full_solver_keep_only_each_pairs_numbers(options, monkeypatch):
+    x, y = clouds(60, 4, 5)
+    settings = Settings(**options)
+    apart = train(settings, x, y)
+    monkeypatch.setattr(batch, "MOST_CLASSES_APART", 4)
+    model = in_batch(settings, x, y)
+    assert model.verdict.status == apart.verdict.status
+    assert (model.summary.steps == apart.summary.steps).all()
+    assert model.values(x) == approx(apart.values(x))
+    assert_summary_is_of_the_machines(model)
+    assert len(warm_starts_of(model)) == len(warm_starts_of(apart))
+    assert not in_batch(settings, x, y, watch=lambda _: True).verdict.converged
+
+
+def test_large_classes_of_wide_points_are_not_copied_for_each_pair(monkeypatch):
+    x, y = clouds(200, 30, 3)
+    monkeypatch.setattr(batch, "_LARGEST_CLASS", 10)
+    monkeypatch.setattr(batch, "CACHE_BYTES", x.nbytes)
+    assert_same_as_alone(in_batch(Settings(gamma=0.03), x, y), x, y, np.ones(len(y)))
+
+
+def test_a_refit_of_very_many_classes_builds_no_machine_for_each_pair():
+    x, y = clouds(100, 3, 30)
+    warm_starts = warm_starts_of(in_batch(Settings(), x, y))
+    assert in_batch(Settings(C=2.0), x, y, warm_starts=warm_starts).verdict.status == "optimal"
+
+
+def test_no_solver_is_kept_once_its_pair_is_done():
+    x, y = clouds(300, 2, 4)
+    alive = []
+
+    def count_solvers(progress):
+        if progress.model and progress.fraction > 5 / 6:  # The last of six pairs is in hand.
+            alive.append(sum(type(each) is Solver for each in gc.get_objects()))
+
+    gc.collect()
+    train(Settings(), x, y, watch=count_solvers)
+    assert min(alive) == 1

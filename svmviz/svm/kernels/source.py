@@ -20,7 +20,7 @@ _VERY_WIDE = 200  # features, from which even one machine gains by keeping its r
 
 def is_worth_caching(kernel: Kernel, x: Floats, machines: int) -> bool:
     """For so many machines that all train on the rows of x."""
-    count, features = x.shape
+    count, features = map(int, x.shape)
     rows_cached = CACHE_BYTES // (count * x.itemsize)
     if kernel.pieces is None:
         has_features = kernel.feature_count(features) < np.inf

@@ -113,10 +113,11 @@ class Space:
 
     def row_cost(self, points: Floats) -> int:
         """About how many operations `matrix` takes for each of its rows."""
+        count: int = points.shape[1]
         if not self.compiled:
-            return points.shape[1] * _NUMPY_COST
+            return count * _NUMPY_COST
         speed = _PRODUCT_SPEED if self._has_products(len(points)) else 1
-        return points.size // speed + points.shape[1] * _CURVE_COST
+        return points.size // speed + count * _CURVE_COST
 
     def _has_products(self, coordinates: int) -> bool:
         """Whether a block of K is a matrix product."""

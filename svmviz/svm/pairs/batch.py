@@ -29,6 +29,8 @@ from svmviz.svm.types.nu_svc import NU_SVC
 
 # With fewer classes and a cheap kernel, there is little to share and little Python to save.
 _MANY_CLASSES = 5
+# With more, merely building a machine for each pair takes longer than a batch does to solve it.
+MOST_CLASSES_APART = 20
 # A larger class is left to the full solver, whose working sets then beat SMO on all the points.
 _LARGEST_CLASS = 2500
 _LARGEST_CLASS_IF_CHEAP = 1000
@@ -48,18 +50,29 @@ def _largest_class(settings: Settings, features: int) -> int:
     return _LARGEST_CLASS_IF_CHEAP if _is_cheap(settings, features) else _LARGEST_CLASS
 
 
+def has_plain_steps(settings: Settings) -> bool:
+    """Whether the compiled loop may solve the pairs. If not, the full solver takes every one."""
+    if settings.solver != "auto" or settings.max_iter is not None or settings.hard:
+        return False
+    return not settings.kernel_function.tested_on_points
+
+
 def suits(settings: Settings, x: Floats, y: Floats | Ints) -> bool:
-    """Whether `Batch` can solve these settings' pairs, and would gain by it."""
-    if settings.kind not in (C_SVC, NU_SVC) or settings.hard:
+    """Whether `Batch` can hold these settings' pairs, and would save time or memory by it."""
+    if settings.kind not in (C_SVC, NU_SVC) or settings.solver not in ("auto", "smo"):
         return False
-    if settings.solver != "auto" or settings.max_iter is not None:
-        return False
-    if settings.kernel_function.tested_on_points or y.max() < 2:
+    if y.max() < 2:
         return False
     counts = np.bincount(y)
+    classes = int(np.count_nonzero(counts))
+    if classes < 3 or settings.scheme(classes) is not ONE_VS_ONE:
+        return False
+    copies = (classes - 1) * x.nbytes  # Separate machines each have a copy of their points.
+    if classes > MOST_CLASSES_APART or copies > CACHE_BYTES:
+        return True
     small = np.count_nonzero((counts > 0) & (counts <= _largest_class(settings, x.shape[1])))
     least = _MANY_CLASSES if _is_cheap(settings, x.shape[1]) else 3
-    return bool(small >= least) and settings.scheme(int(small)) is ONE_VS_ONE
+    return has_plain_steps(settings) and bool(small >= least)
 
 
 def _bands(counts: Ints, largest: int) -> list[tuple[int, int]]:
@@ -141,6 +154,8 @@ class Batch:
         """Take each pair as far as plain SMO can. `exact` overrides the settings' tolerance."""
         edges = self.edges
         bands = _bands(self.counts, _largest_class(self.settings, self._features))
+        if not bands or not has_plain_steps(self.settings):
+            return
         members = [self.order[edges[start] : edges[stop]] for start, stop in bands]
         band_points, blocks = self._blocks(members)
         shared = self._sorted_points(), _goal(self.settings, exact), self.found
