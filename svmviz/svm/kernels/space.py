@@ -123,8 +123,14 @@ class Space:
         """Whether a block of K is a matrix product."""
         return self.wide or (self.explicit and coordinates >= WIDE)
 
+    def _norms(self, points: Floats) -> Floats:
+        """The squared lengths for `finish_products`, which reads them only for distances."""
+        if self.formula[gram.MEASURE] == gram.INNER_PRODUCT:
+            return np.zeros(points.shape[1])
+        return _squares(points)
+
     def _products(self, points: Floats, others: Floats, out: Floats) -> None:
-        row_norms, norms = _squares(others), _squares(points)
+        row_norms, norms = self._norms(others), self._norms(points)
 
         def work(start: int, stop: int) -> None:
             np.matmul(others[:, start:stop].T, points, out=out[start:stop])
@@ -169,8 +175,7 @@ class Space:
         self, points: Floats, others: Floats, use: Callable[[slice, Floats], object]
     ) -> None:
         """K by matrix products, a few of `others` (rows) at a time, on all cores."""
-        row_norms = _squares(others)
-        norms = _squares(points)
+        row_norms, norms = self._norms(others), self._norms(points)
         height = max(_LOWEST_TILE, _TILE // points.shape[1])
 
         def work(start: int, stop: int) -> None:

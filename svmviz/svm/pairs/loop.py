@@ -43,6 +43,7 @@ _FULL_SOLVER_OVERHEAD = 1_000_000  # updates that take as long as its Python doe
 _STEPS_PER_FREE_VARIABLE = 30  # SMO that takes more is zigzagging, and pivots will be cheaper.
 _LEAST_STEPS_AT_ONCE = 256  # between two looks at that
 _FEW_VARIABLES = 48  # Fetching all their rows is quicker than pausing SMO for each.
+_SHARE_FETCHED_SINGLY = 0.25  # of the rows. A pair that wants more is likely to want nearly all.
 _ROUGH_SHARE = 0.01  # of the violation, to aim for while ν-SVC has no margin yet
 _CLEAR_OF_ROUNDING = 1e4  # A margin that is lower than this many roundings needs the full solver.
 # The verdict adds up in another order, and must find the tolerance met in spite of that.
@@ -118,6 +119,13 @@ def _fetch_row(tile: Tile, pair: _Pair, i: int, out: Floats) -> None:
             out[k] = tile.between[point, positive + k]
         for k in span(0, pair.negatives):
             out[split + k] = tile.first[point, negative + k]
+
+
+@compiled
+def _fetch_all_rows(tile: Tile, pair: _Pair, rows: Floats, slots: Ints) -> None:
+    for i in range(len(rows)):
+        _fetch_row(tile, pair, i, rows[i])
+    mark_all_present(slots, len(rows))
 
 
 @compiled
@@ -217,10 +225,8 @@ def _improve(
     size = table.shape[1]
     height = min(size, len(room) // size)
     rows, slots = room[: height * size].reshape(height, size), empty_slots(size)
-    if size <= _FEW_VARIABLES and not len(coordinates):
-        for i in range(size):
-            _fetch_row(tile, pair, i, rows[i])
-        mark_all_present(slots, size)
+    if size <= min(height, _FEW_VARIABLES) and not len(coordinates):
+        _fetch_all_rows(tile, pair, rows, slots)
 
     step_cost, work = size + _STEP_OVERHEAD, 0
     budget = max(_LEAST_STEPS_AT_ONCE, size // 2)
@@ -242,7 +248,10 @@ def _improve(
             wanted, place = grant_request(slots)
             if wanted == MISSING:
                 break
-            _fetch_row(tile, pair, wanted, rows[place])
+            if height == size and place > _SHARE_FETCHED_SINGLY * size:
+                _fetch_all_rows(tile, pair, rows, slots)
+            else:
+                _fetch_row(tile, pair, wanted, rows[place])
         result[STEPS] += steps
         work += (steps + 1) * step_cost
     return work
