@@ -10,24 +10,20 @@ import numpy as np
 
 from svmviz.analysis.fit import Fit, fit_scene
 from svmviz.analysis.scoring.folds import folds
-from svmviz.arrays import Floats, Ints
+from svmviz.arrays import Ints
 from svmviz.errors import InputError
 from svmviz.numerals import class_label
 from svmviz.scene.scene import Scene
 from svmviz.svm import interrupts
-from svmviz.svm.calibration import Calibration, fit_sigmoid
-from svmviz.svm.multiclass import sides
+from svmviz.svm.calibration import FOLDS, Calibration, HeldOut
+from svmviz.svm.model import Model
 from svmviz.svm.settings import LIBSVM_TOL
 
 __all__ = ["Calibration", "calibrate", "calibrated"]
 
-FOLDS = 5  # Each class needs as many training points, so that every fold has one.
-# A sigmoid has only two numbers. Once each class has this many held-out rows, another fold would
-# cost a whole fit and hardly change them.
-_ENOUGH_OF_A_CLASS = 2_000
-
 
 def _check_class_sizes(scene: Scene, classes: Ints) -> None:
+    """Every fold needs a point of each class."""
     counts = np.bincount(scene.places[scene.training_rows])
     smallest = classes[counts[classes].argmin()]
     if counts[smallest] < FOLDS:
@@ -37,21 +33,19 @@ def _check_class_sizes(scene: Scene, classes: Ints) -> None:
         )
 
 
-def _held_out_values(scene: Scene, classes: Ints) -> tuple[Floats, Ints]:
-    """f by predictor and row, from a model that has not seen the row, and each row's class."""
-    values, places = [], []
+def _held_out_values(scene: Scene, model: Model) -> HeldOut:
+    held_out = HeldOut([predictor.pair for predictor in model.predictors], model.classes)
     for fold in folds(scene, FOLDS):
         interrupts.check()
         fit = fit_scene(fold, tol=LIBSVM_TOL)
         if fit.model is None or not fit.model.usable:
             reason = fit.notice.text if fit.notice else ""
             raise InputError(f"There are no probabilities, as a fold cannot be trained. {reason}")
-        held_out = fold.x[fold.points.test]
-        values.append([predictor.function(held_out) for predictor in fit.model.predictors])
-        places.append(fold.places[fold.points.test])
-        if np.bincount(np.concatenate(places))[classes].min() >= _ENOUGH_OF_A_CLASS:
+        test = fold.points.test
+        held_out.add(fit.model.values(fold.x[test]), fold.places[test])
+        if held_out.enough:
             break
-    return np.concatenate(values, axis=1), np.concatenate(places)
+    return held_out
 
 
 def calibrate(fit: Fit) -> Calibration:
@@ -65,12 +59,7 @@ def calibrate(fit: Fit) -> Calibration:
         # The folds would be trained to the end, so their f would not be like this one.
         raise InputError("There are no probabilities until training has finished.")
     _check_class_sizes(fit.scene, fit.model.classes)
-    values, places = _held_out_values(fit.scene, fit.model.classes)
-    sigmoids = []
-    for predictor, f in zip(fit.model.predictors, values, strict=True):
-        y = sides(predictor.pair, places)
-        sigmoids.append(fit_sigmoid(f[y != 0], y[y != 0] > 0))
-    return Calibration(fit.model, tuple(sigmoids))
+    return Calibration(fit.model, _held_out_values(fit.scene, fit.model).sigmoids())
 
 
 def calibrated(fit: Fit) -> Fit:

@@ -1,7 +1,7 @@
 """scikit-learn estimators on our solver, with the names, defaults and signs of `sklearn.svm`.
 
-`shrinking`, `cache_size`, `verbose`, `break_ties` and `random_state` are accepted so that existing
-code runs, and have no effect. `tol=None` solves until the duality gap certifies the optimum.
+`shrinking`, `cache_size`, `verbose` and `break_ties` are accepted so that existing code runs,
+and have no effect. `tol=None` solves until the duality gap certifies the optimum.
 """
 
 from collections.abc import Mapping
@@ -12,8 +12,11 @@ from numpy.typing import ArrayLike
 from sklearn.base import OutlierMixin
 
 from svmviz.arrays import Floats, Ints
-from svmviz.svm.estimators.base import BaseClassifier, BaseRegressor, BaseSVM, Watcher, dense_of
+from svmviz.svm.estimators.base import BaseRegressor, BaseSVM, Watcher
+from svmviz.svm.estimators.classifier import BaseClassifier
+from svmviz.svm.estimators.data import KernelFunction
 from svmviz.svm.kernels.base import DEFAULT_FORMULA
+from svmviz.svm.shared_sums import count_of
 
 
 class SVC(BaseClassifier):
@@ -25,7 +28,7 @@ class SVC(BaseClassifier):
         self,
         *,
         C: float = 1.0,
-        kernel: str = "rbf",
+        kernel: str | KernelFunction = "rbf",
         degree: int = 3,
         gamma: float | str = "scale",
         coef0: float = 0.0,
@@ -34,6 +37,7 @@ class SVC(BaseClassifier):
         cache_size: float = 200,
         verbose: bool = False,
         max_iter: int = -1,
+        probability: bool = False,
         class_weight: Mapping[Any, float] | str | None = None,
         decision_function_shape: str = "ovr",
         break_ties: bool = False,
@@ -54,7 +58,7 @@ class NuSVC(BaseClassifier):
         self,
         *,
         nu: float = 0.5,
-        kernel: str = "rbf",
+        kernel: str | KernelFunction = "rbf",
         degree: int = 3,
         gamma: float | str = "scale",
         coef0: float = 0.0,
@@ -63,6 +67,7 @@ class NuSVC(BaseClassifier):
         cache_size: float = 200,
         verbose: bool = False,
         max_iter: int = -1,
+        probability: bool = False,
         class_weight: Mapping[Any, float] | str | None = None,
         decision_function_shape: str = "ovr",
         break_ties: bool = False,
@@ -84,7 +89,7 @@ class SVR(BaseRegressor):
         *,
         C: float = 1.0,
         epsilon: float = 0.1,
-        kernel: str = "rbf",
+        kernel: str | KernelFunction = "rbf",
         degree: int = 3,
         gamma: float | str = "scale",
         coef0: float = 0.0,
@@ -110,7 +115,7 @@ class NuSVR(BaseRegressor):
         *,
         nu: float = 0.5,
         C: float = 1.0,
-        kernel: str = "rbf",
+        kernel: str | KernelFunction = "rbf",
         degree: int = 3,
         gamma: float | str = "scale",
         coef0: float = 0.0,
@@ -135,7 +140,7 @@ class OneClassSVM(OutlierMixin, BaseSVM):  # type: ignore[misc]
         self,
         *,
         nu: float = 0.5,
-        kernel: str = "rbf",
+        kernel: str | KernelFunction = "rbf",
         degree: int = 3,
         gamma: float | str = "scale",
         coef0: float = 0.0,
@@ -158,15 +163,15 @@ class OneClassSVM(OutlierMixin, BaseSVM):  # type: ignore[misc]
         progress: Watcher = None,
     ) -> Self:
         """Fit. `progress` is called every few milliseconds, and stops the fit by returning True."""
-        x = dense_of(self._read(X))
-        model = self._fit_single(x, np.zeros(len(x)), sample_weight, progress)
+        x = self._read(X)
+        model = self._fit_single(x, np.zeros(count_of(x)), sample_weight, progress)
         self.offset_ = -self.intercept_
         self._precision = model.machines[0].precision
         return self
 
     def decision_function(self, X: ArrayLike) -> Floats:
         """Negative outside. A point on the boundary gets 0, so that rounding makes no outlier."""
-        values = self._values(X)[0]
+        values = self._values(X)
         return np.where((values < 0) & (values >= -self._precision), 0.0, values)
 
     def score_samples(self, X: ArrayLike) -> Floats:
