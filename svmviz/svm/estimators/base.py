@@ -224,7 +224,7 @@ class BaseSVM(BaseEstimator):  # type: ignore[misc]
             normals = type(vectors)(normals)
             normals.sum_duplicates()
         # It is worked out anew each time, so a change to it would be lost without a word.
-        values = normals.data if sparse.issparse(normals) else normals
+        values: Any = normals.data if sparse.issparse(normals) else normals
         values.flags.writeable = False
         return normals
 
@@ -247,7 +247,7 @@ class BaseSVM(BaseEstimator):  # type: ignore[misc]
 
     def _read(self, X: ArrayLike, *y: ArrayLike, **options: bool) -> Any:
         """The training data. The old model goes first, so that a failed fit leaves none behind."""
-        vars(self).pop("_sums", None)
+        self.__dict__.pop("_sums", None)
         if callable(self.kernel):
             return self._read_for_function(X, *y)
         if not y:

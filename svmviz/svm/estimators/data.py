@@ -88,7 +88,7 @@ class PrecomputedSums(KernelSums):
         return self.coefficients.count
 
     def kernel_values(self, x: Floats) -> Floats:
-        return x.take(self.support, axis=1)
+        return np.asarray(x.take(self.support, axis=1))
 
 
 @dataclass(frozen=True, eq=False)
