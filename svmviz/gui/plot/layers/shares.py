@@ -29,6 +29,29 @@ def _dot(diameter: int) -> Ints:
     return np.asarray(steps[from_middle <= diameter / 2])
 
 
+def _strips(dot: Ints) -> list[tuple[int, int]]:
+    """The length and the first step of each of a dot's rows of pixels, with the shortest first."""
+    strips = np.split(dot, np.flatnonzero(np.diff(dot) > 1) + 1)
+    return sorted((len(strip), int(strip[0])) for strip in strips)
+
+
+def _covered(starting: NDArray[np.int32], dot: Ints) -> NDArray[np.int32]:
+    """The counts when a whole dot is laid at each corner that `starting` counts.
+
+    A dot is added strip by strip, and each strip is the one before it made longer. So the passes
+    over the image grow with the dot's diameter and not with its area, which matters in a figure.
+    """
+    area = len(starting)
+    covering, strip = np.zeros_like(starting), np.zeros_like(starting)
+    length_so_far = 0
+    for length, first in _strips(dot):
+        for step in range(length_so_far, length):
+            strip[step:] += starting[: area - step]
+        length_so_far = length
+        covering[first:] += strip[: area - first]
+    return covering
+
+
 class ShareImage:
     """`resolution` is the number of the image's pixels to one of the viewport's."""
 
@@ -96,11 +119,10 @@ class ShareImage:
         rows, corners, weights = self._entries(self._marked)
         area = len(self._colours)
         counts = np.zeros((_rows_for(self._marked), area), np.int32)
-        for row, covering in enumerate(counts):
+        for row in range(len(counts)):
             own = rows == row
             starting = np.bincount(corners[own], weights[own], minlength=area).astype(np.int32)
-            for step in self._dot:
-                covering[step:] += starting[: area - step]
+            counts[row] = _covered(starting, self._dot)
         return counts
 
     def _colour_all(self) -> None:
