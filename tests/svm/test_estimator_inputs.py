@@ -13,12 +13,14 @@ from sklearn.model_selection import cross_val_score
 
 import svmviz
 from svmviz.svm import shared_sums
+from svmviz.svm.estimators.sparse_rows import SparseRows
 from svmviz.svm.settings import Settings
 from svmviz.svm.train import train
 
 X, Y = datasets.make_blobs(120, 4, centers=3, cluster_std=4, random_state=0)
 X = X / 5
 WORDS = sparse.random_array((120, 2000), density=0.02, format="csr", rng=0)
+WORDS = sparse.hstack([WORDS, X.clip(0)], format="csr")  # A few words are in most texts.
 
 
 def values(model, x):
@@ -42,11 +44,20 @@ def test_sparse_rows_give_the_model_of_their_table(name, kernel):
         assert of_sparse.coef_.toarray() == approx(of_table.coef_, abs=1e-5)
 
 
+@pytest.mark.parametrize("kernel", ["rbf", "laplacian"])
+def test_any_block_of_sparse_rows_has_the_kernels_own_values(kernel):
+    function = Settings(kernel=kernel, gamma=0.1).kernel_function
+    expected = function.matrix(WORDS.toarray(), WORDS.toarray())
+    source, backwards = SparseRows(function, WORDS), np.arange(120)[::-1].copy()
+    for rows, columns in ((backwards, np.array([7, 3, 7])), (np.array([5]), backwards)):
+        assert source.between(rows, columns) == approx(expected[np.ix_(rows, columns)])
+
+
 def test_sparse_rows_may_be_of_any_width():
-    wide = sparse.csr_array((WORDS.data, WORDS.indices * 10**6, WORDS.indptr), (120, 2 * 10**9))
+    wide = sparse.csr_array((WORDS.data, WORDS.indices * 10**6, WORDS.indptr), (120, 21 * 10**8))
     model = svmviz.SVC(kernel="linear", C=10).fit(wide, Y)
     assert model.score(wide, Y) == 1
-    assert model.coef_.shape == (3, 2 * 10**9)
+    assert model.coef_.shape == (3, 21 * 10**8)
 
 
 def test_a_matrix_a_function_and_a_name_give_the_same_model():

@@ -4,7 +4,6 @@ import math
 import warnings
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
-from functools import cache
 from typing import Any, ClassVar, Self, TypeAlias
 
 import numpy as np
@@ -14,7 +13,6 @@ from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import check_array, check_consistent_length, column_or_1d
 from sklearn.utils.validation import check_is_fitted, validate_data
-from threadpoolctl import ThreadpoolController
 
 from svmviz.arrays import Floats, Ints
 from svmviz.errors import InputError, NotSeparableError
@@ -25,6 +23,7 @@ from svmviz.svm.estimators.hard_tube import train_without_slack
 from svmviz.svm.estimators.sparse_rows import weighted_sums
 from svmviz.svm.kernels.space import WIDE
 from svmviz.svm.model import Model
+from svmviz.svm.numerics.blas import one_blas_thread
 from svmviz.svm.pairs.machines import PairMachines
 from svmviz.svm.settings import Settings
 from svmviz.svm.shared_sums import FeatureSums, KernelSums, Rows, SharedSums, count_of
@@ -34,12 +33,10 @@ Watcher: TypeAlias = Callable[[Progress], object] | None
 
 _MANY_ROWS = 512  # Fewer are predicted on the caller's thread, and BLAS may then use all cores.
 
-_libraries = cache(ThreadpoolController)
-
 
 def _own_threads(wanted: bool) -> AbstractContextManager[object]:
-    """We share large matrix products between the cores ourselves. BLAS would contend."""
-    return _libraries().limit(limits=1, user_api="blas") if wanted else nullcontext()
+    """Limiting BLAS takes as long as a small prediction, so it is done only where it matters."""
+    return one_blas_thread() if wanted else nullcontext()
 
 
 def _variance(x: Rows) -> float:
@@ -154,7 +151,7 @@ class BaseSVM(BaseEstimator):  # type: ignore[misc]
         if len(used) < len(x):
             x, y, weights = x[used], y[used], weights[used]
         ids, starts = (used, getattr(self, "_warm_starts", None)) if warm else (None, None)
-        with _own_threads(x.shape[1] >= WIDE):
+        with _own_threads(x.shape[1] >= WIDE or sparse.issparse(data.x)):
             if settings.type == "svr" and math.isinf(settings.C):
                 model = train_without_slack(settings, x, y, progress)
             else:

@@ -1,6 +1,6 @@
 """Kernel values on sparse rows, at a cost that follows the entries and never the width."""
 
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -18,6 +18,9 @@ Sparse: TypeAlias = Any  # SciPy's CSR array or matrix, with no entry given twic
 Lists: TypeAlias = tuple[Ints, Ints, Floats]
 
 _MANHATTAN = Measure.MANHATTAN_DISTANCE.value
+# A column that this share of the rows use is quicker in a matrix product than entry by entry.
+_FREQUENT = 0.3
+_RARE = -1  # stands for the place, among the frequent columns, of one that is not frequent
 
 
 @compiled_long
@@ -65,13 +68,50 @@ def _finish(formula: Floats, overlaps: Floats, row_sizes: Floats, sizes: Floats)
         gram.apply_curve(formula, row, len(row))
 
 
+@compiled_long
+def _frequent_part(by_row: Lists, chosen: Ints, frequent: Ints, out: Floats) -> None:
+    """Write the chosen rows' entries in the frequent columns into a table."""
+    starts, columns, values = by_row
+    for i in range(len(chosen)):
+        for entry in range(starts[chosen[i]], starts[chosen[i] + 1]):
+            if frequent[columns[entry]] != _RARE:
+                out[i, frequent[columns[entry]]] = values[entry]
+
+
+@compiled_long
+def _rare_part(by_row: Lists, chosen: Ints, frequent: Ints) -> Lists:
+    """For each rare column, which of the chosen rows use it, and with what values."""
+    starts, columns, values = by_row
+    counts = np.zeros(len(frequent) + 1, np.int64)
+    for row in chosen:
+        for column in columns[starts[row] : starts[row + 1]]:
+            counts[column + 1] += frequent[column] == _RARE
+    column_starts = counts.cumsum()
+    ends = column_starts.copy()
+    rows, column_values = np.empty(ends[-1], np.int64), np.empty(ends[-1])
+    for i in range(len(chosen)):
+        for entry in range(starts[chosen[i]], starts[chosen[i] + 1]):
+            column = columns[entry]
+            if frequent[column] == _RARE:
+                rows[ends[column]], column_values[ends[column]] = i, values[entry]
+                ends[column] += 1
+    return column_starts, rows, column_values
+
+
+class _Index(NamedTuple):
+    """Some rows, laid out so that what they share with another row is quick to add up."""
+
+    table: Floats  # their frequent columns
+    by_column: Lists  # the rest
+
+
 def _lists(starts: Ints, places: Ints, values: Floats) -> Lists:
     """With one type of integer, so that the loops are compiled only once."""
     return starts.astype(np.int64, copy=False), places.astype(np.int64, copy=False), values
 
 
 class SparseRows:
-    """Sparse rows with an index that lists, for each column in use, the rows that use it."""
+    """Sparse rows with an index. Columns are numbered by their place among those in use."""
 
     def __init__(self, kernel: Kernel, x: Sparse) -> None:
         self._formula = Space(kernel, explicit=False, wide=False, centre=None).formula
@@ -79,9 +119,32 @@ class SparseRows:
         # One more column, with no entries, stands for all those that are not in use.
         self._columns = np.append(columns, x.shape[1])
         self._by_row = _lists(x.indptr, places, x.data)
-        narrow = csr_array((x.data, places, x.indptr), (x.shape[0], len(self._columns))).tocsc()
-        self._by_column = _lists(narrow.indptr, narrow.indices, narrow.data)
         self._sizes = _sizes(self._formula, self._by_row)
+        is_frequent = np.bincount(places, minlength=len(self._columns)) > _FREQUENT * len(self)
+        is_frequent &= self._formula[gram.MEASURE] != _MANHATTAN  # which is no matrix product
+        self._frequent = np.where(is_frequent, is_frequent.cumsum() - 1, _RARE)
+        self._table_width = np.count_nonzero(is_frequent)
+        self._all = np.arange(len(self))
+        self._index = self._index_of(self._all)
+
+    def _table_of(self, by_row: Lists, chosen: Ints) -> Floats:
+        table = np.zeros((len(chosen), self._table_width))
+        _frequent_part(by_row, chosen, self._frequent, table)
+        return table
+
+    def _index_of(self, rows: Ints) -> _Index:
+        by_column = _rare_part(self._by_row, rows, self._frequent)
+        return _Index(self._table_of(self._by_row, rows), by_column)
+
+    def _overlaps_with(self, index: _Index, by_row: Lists, chosen: Ints) -> Floats:
+        overlaps = self._table_of(by_row, chosen) @ index.table.T
+        _overlaps(self._formula, index.by_column, by_row, chosen, overlaps)
+        return overlaps
+
+    def _repays_own_index(self, rows: int, columns: int) -> bool:
+        """Whether indexing a block's columns costs less than working out its rows in full."""
+        entries = len(self._by_row[2]) * columns // len(self)
+        return len(self._columns) + entries < rows * (len(self) - columns)
 
     def __len__(self) -> int:
         return len(self._sizes)
@@ -94,9 +157,12 @@ class SparseRows:
 
     def between(self, rows: Ints, columns: Ints) -> Floats:
         """That part of the kernel matrix of these rows."""
-        values = np.zeros((len(rows), len(self)))
-        _overlaps(self._formula, self._by_column, self._by_row, rows, values)
-        values = values.take(columns, axis=1)
+        if self._repays_own_index(len(rows), len(columns)):
+            values = self._overlaps_with(self._index_of(columns), self._by_row, rows)
+        else:
+            values = self._overlaps_with(self._index, self._by_row, rows)
+            if not np.array_equal(columns, self._all):
+                values = values.take(columns, axis=1)
         _finish(self._formula, values, self._sizes[rows], self._sizes[columns])
         return values
 
@@ -105,8 +171,7 @@ class SparseRows:
         places = self._columns.searchsorted(x.indices)
         places[self._columns[places] != x.indices] = len(self._columns) - 1
         by_row = _lists(x.indptr, places, x.data)
-        values = np.zeros((x.shape[0], len(self)))
-        _overlaps(self._formula, self._by_column, by_row, np.arange(len(values)), values)
+        values = self._overlaps_with(self._index, by_row, np.arange(x.shape[0]))
         _finish(self._formula, values, _sizes(self._formula, by_row), self._sizes)
         return values
 
