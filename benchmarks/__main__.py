@@ -20,6 +20,7 @@ PARTS = (
     "tuning",
     "resampling",
     "predicting",
+    "estimator_predictions",
     "tables",
     "files",
     "memory",
