@@ -22,7 +22,7 @@ bench: .venv/has-bench
 		xvfb-run -a -s "-screen 0 1920x1080x24" $(BIN)/python -m benchmarks $(ARGS)
 
 figures: .venv/has-app system
-	$(BIN)/python scripts/figures.py
+	$(BIN)/python -m scripts.figures $(ARGS)
 
 system:
 	@sh scripts/system-libraries.sh
