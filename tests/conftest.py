@@ -1,4 +1,5 @@
 import os
+import shlex
 from pathlib import Path
 
 import pytest
@@ -20,6 +21,15 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=True)
 def own_state_folder(tmp_path, monkeypatch):
     monkeypatch.setenv("SVMVIZ_HOME", str(tmp_path / "state"))
+
+
+@pytest.fixture
+def run(capsys, tmp_path, monkeypatch, qapp):
+    """Runs a command line in an empty folder, and gives its status, output and errors."""
+    from svmviz.cli import main
+
+    monkeypatch.chdir(tmp_path)
+    return lambda line: (main(shlex.split(line)), *capsys.readouterr())
 
 
 @pytest.fixture

@@ -1,14 +1,10 @@
 import csv
-import inspect
 import io
 import json
 import os
-import re
 import runpy
-import shlex
 import subprocess
 import sys
-import textwrap
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -18,17 +14,9 @@ from PIL import Image, ImageColor, ImageSequence
 from pytest import approx
 
 from svmviz.cli import main
-from svmviz.formats import lesson_file
 from svmviz.scene.styles import STYLES
-from svmviz.svm import plain_smo
 
 ROOT = Path(__file__).parents[1]
-
-
-@pytest.fixture
-def run(capsys, tmp_path, monkeypatch, qapp):
-    monkeypatch.chdir(tmp_path)
-    return lambda line: (main(shlex.split(line)), *capsys.readouterr())
 
 
 def test_fit_prints_one_object_with_the_promised_keys(run):
@@ -207,27 +195,6 @@ def test_without_a_display_the_window_gives_a_remedy_and_render_works(tmp_path):
         check=True,
     )
     assert (tmp_path / "m.png").stat().st_size > 10_000
-
-
-@pytest.mark.parametrize(
-    "page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda page: page.name
-)
-def test_the_manuals_examples_run_and_its_links_lead_somewhere(run, page):
-    text = page.read_text(encoding="utf-8")
-    for language, code in re.findall(r"(?s)```(\w+)\n(.*?)```", text):
-        if language == "python" and textwrap.indent(code, " " * 8) in inspect.getsource(plain_smo):
-            continue  # It quotes a few lines of a loop, which has tests of its own.
-        if language == "python":
-            exec(textwrap.dedent(code), {})
-        elif language == "toml":
-            Path("lesson.toml").write_text(code, encoding="utf-8")
-            assert lesson_file.load(Path("lesson.toml")).steps
-        elif language == "sh":
-            assert all(run(line)[0] == 0 for line in re.findall(r"(?m)^svmviz (.*)", code))
-    assert text.startswith("# ")
-    assert [
-        link for link in re.findall(r"\]\(([^)#]+)", text) if not (page.parent / link).exists()
-    ] == []
 
 
 def test_render_tints_by_probability_or_says_why_it_cannot(run):

@@ -1,4 +1,4 @@
-"""Lessons: TOML files of steps, each a caption and a state of the window. See docs/teaching.md."""
+"""Lessons: TOML files of steps, each a caption and a state of the window. See docs/lessons.md."""
 
 import tomllib
 from dataclasses import fields, replace

@@ -1,4 +1,4 @@
-"""The .svmviz file: versioned JSON, validated on the way in. docs/files.md describes it."""
+"""The .svmviz file: versioned JSON, validated on the way in. See docs/scene-format.md."""
 
 import codecs
 import math
