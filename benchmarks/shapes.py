@@ -6,13 +6,14 @@ than the budget is timed only once.
 
 import importlib
 import importlib.util
-import json
-import resource
+import os
+import signal
 import statistics
 import subprocess
 import sys
 import warnings
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -22,8 +23,11 @@ from benchmarks.measure import heading, line, ms, typical
 
 BUDGET = 0.5  # seconds for the timed runs of one fit
 CACHE_MB = 200  # scikit-learn's default, and ours
-LIMIT = 12  # seconds after which a peer's process is ended
+LIMIT = 8  # seconds after which a peer's fit is ended
 OURS = "svmviz"
+MODULES = {"Ours": OURS, "LIBSVM": "sklearn.svm"}
+if importlib.util.find_spec("sklearnex"):
+    MODULES["Intel's"] = "sklearnex.svm"
 
 
 def clouds(count: int, features: int, classes: int):
@@ -73,59 +77,57 @@ SHAPES = dict(
 )
 
 
-def peak() -> float:
-    """In MB."""
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+class Measured(NamedTuple):
+    seconds: float
+    peak: float  # MB, of the whole process
+    ended: bool  # It ran into the limit, so both figures are too low.
+
+    def cells(self) -> tuple[str, str]:
+        prefix = "over " * self.ended
+        return prefix + ms(self.seconds), f"{prefix}{self.peak:.0f} MB"
 
 
-def measure(title: str, module: str) -> tuple[float, float]:
-    """The seconds that a fit takes, and the peak memory of the whole process."""
+def seconds_to_fit(title: str, module: str) -> float:
     warnings.simplefilter("ignore")
     make, kind, kernel = SHAPES[title]
     x, y = make()
     estimator = partial(getattr(importlib.import_module(module), kind), kernel=kernel)
     few = np.concatenate([np.flatnonzero(y == each)[:30] for each in range(6)])
     estimator().fit(x[few], y[few])  # This loads the libraries and the compiled code.
-    return typical(lambda: estimator().fit(x, y), BUDGET, most=9), peak()
+    if module != OURS:
+        signal.alarm(LIMIT)  # With no handler, it ends the process even inside compiled code.
+    return typical(lambda: estimator().fit(x, y), BUDGET, most=9)
 
 
-def in_own_process(title: str, module: str) -> list[float] | None:
-    """None if it takes longer than the limit."""
+def in_own_process(title: str, module: str) -> Measured:
     command = [sys.executable, "-m", "benchmarks.shapes", title, module]
-    limit = None if module == OURS else LIMIT
-    try:
-        done = subprocess.run(command, check=True, stdout=subprocess.PIPE, timeout=limit)
-    except subprocess.TimeoutExpired:
-        return None
-    return json.loads(done.stdout)
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as child:
+        printed = child.stdout.read()
+        _, status, usage = os.wait4(child.pid, 0)
+    ended = os.waitstatus_to_exitcode(status) == -signal.SIGALRM
+    return Measured(LIMIT if ended else float(printed), usage.ru_maxrss / 1024, ended)
 
 
-def compare(title: str) -> float | None:
+def compare(title: str) -> float:
     """Print a shape's line, and return the faster peer's time over ours."""
-    ours, libsvm = in_own_process(title, OURS), in_own_process(title, "sklearn.svm")
-    has_intel = importlib.util.find_spec("sklearnex") is not None
-    intel = in_own_process(title, "sklearnex.svm") if has_intel else None
-    peer_times = [peer[0] for peer in (libsvm, intel) if peer]
-    ratio = min(peer_times) / ours[0] if peer_times else None
-    fits = ours, libsvm, intel
-    line(
-        title,
-        *(ms(fit[0]) if fit else "–" for fit in fits),
-        f"{ratio:.1f}×" if ratio else "–",
-        *(f"{fit[1]:.0f} MB" if fit else "–" for fit in fits),
-        f"{2 * libsvm[1] + CACHE_MB:.0f} MB" if libsvm else "–",
-    )
+    fits = [in_own_process(title, module) for module in MODULES.values()]
+    ours, libsvm = fits[:2]
+    ratio = min(peer.seconds for peer in fits[1:]) / ours.seconds
+    times, peaks = zip(*(fit.cells() for fit in fits), strict=True)
+    line(title, *times, f"{ratio:.1f}×", *peaks, f"{2 * libsvm.peak + CACHE_MB:.0f} MB")
     return ratio
 
 
 if __name__ == "__main__" and len(sys.argv) > 1:
-    print(json.dumps(measure(*sys.argv[1:])))
+    print(seconds_to_fit(*sys.argv[1:]))
 elif __name__ == "__main__":
-    names = ("Ours", "LIBSVM", "Intel's")
-    peaks = (f"Peak: {name}" for name in names)
-    heading("Fits of many shapes", "Data", *names, "Faster peer over ours", *peaks, "Peak allowed")
-    ratios = [ratio for ratio in map(compare, SHAPES) if ratio]
+    for title in ("digits", *list(SHAPES)[-2:]):  # Compiling would count in a time or a peak.
+        in_own_process(title, OURS)
+    peaks = (f"Peak: {name}" for name in MODULES)
+    columns = *MODULES, "Faster peer over ours", *peaks, "Peak allowed"
+    heading("Fits of many shapes", "Data", *columns)
+    ratios = [compare(title) for title in SHAPES]
     print(f"\nGeometric mean {statistics.geometric_mean(ratios):.1f}×, least {min(ratios):.1f}×.")
     print(f"A fit of over {BUDGET} s is timed once. Otherwise it is the median of up to nine.")
-    print(f"A dash is a peer that is not installed, or whose process was ended after {LIMIT} s.")
+    print(f"A peer's fit is ended after {LIMIT} s, and then counts as having taken that long.")
     print("A peak is of the whole process. Twice LIBSVM's is allowed, plus the cache.")
