@@ -96,6 +96,16 @@ def _problem(
     return Problem.of(settings, x, _targets(settings, y, positive), weights, shared)
 
 
+def _on_same_points(settings: Settings, old: Problem) -> Problem:
+    """It shares the old problem's arrays, as the window holds both models during a refit."""
+    was = old.settings
+    same_kernel = was.kernel_function == settings.kernel_function
+    # A centred space may be that of a whole batch, with more rounding than the pair's own.
+    keeps_space = same_kernel and was.variables_are_points and old.space.centre is None
+    shared = (old.space, old.points) if keeps_space else None
+    return Problem.of(settings, old.x, old.y, old.weights, shared)
+
+
 def _shared_source(settings: Settings, x: Floats, machines: int) -> tuple[Space, Floats] | None:
     """A space in which all the machines of a cold fit look up their kernel rows, if that pays."""
     kernel = settings.kernel_function
@@ -262,11 +272,13 @@ def train(
     with interrupts.stop_when(training.stop_wanted) as condition:
         for pair, rows in pairs:
             earlier = warm_starts.get(pair) if warm_starts else None
-            # Of several machines, one whose two classes were not edited is still solved.
-            if earlier and contents and earlier.solves(settings, contents):
+            if not (earlier and contents and earlier.has_same_points(contents)):
+                problem = _problem(settings, x, y, weights, pair[1], rows, shared)
+            elif earlier.is_finished_for(settings):  # Its two classes were not edited.
                 training.parts.append((earlier.machine.on_rows(rows), pair, rows))
                 continue
-            problem = _problem(settings, x, y, weights, pair[1], rows, shared)
+            else:
+                problem = _on_same_points(settings, earlier.machine.problem)
             start = warm_start(problem, rows if ids is None else ids[rows], earlier)
             training.parts.append((Solver(start, len(x) <= _TINY), pair, rows))
             if problem.size > _LONG_SET_UP:

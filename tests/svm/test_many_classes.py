@@ -204,3 +204,15 @@ def test_no_solver_is_kept_once_its_pair_is_done():
     gc.collect()
     train(Settings(), x, y, watch=count_solvers)
     assert min(alive) == 1
+
+
+@pytest.mark.parametrize("change", [{"C": 2.0}, {"gamma": 0.3}, {"type": "nu-svc"}])
+@pytest.mark.parametrize("first", ["c-svc", "nu-svc"])
+def test_a_refit_with_other_settings_shares_the_arrays_of_its_points(first, change):
+    x, y = clouds(200, 2, 3)
+    ids = np.arange(len(y))
+    before = train(Settings(first), x, y, ids=ids)
+    after = train(Settings(**change), x, y, ids=ids, warm_starts=warm_starts_of(before, ids))
+    assert_same_as_alone(after, x, y, np.ones(len(y)))
+    for old, new in zip(before.machines, after.machines, strict=True):
+        assert new.problem.weights is old.problem.weights

@@ -36,12 +36,14 @@ class WarmStart:
     ids: Ints
     contents: Mapping[int, bytes]  # by class, what the whole model was trained on, if known
 
-    def solves(self, settings: Settings, contents: Mapping[int, bytes]) -> bool:
-        """Whether it is a finished answer to that very problem."""
-        machine = self.machine
-        classes = {*contents, *self.contents} if REST in machine.pair else machine.pair
-        unchanged = all(self.contents.get(each) == contents.get(each) for each in classes)
-        return unchanged and machine.verdict.converged and machine.settings == settings
+    def has_same_points(self, contents: Mapping[int, bytes]) -> bool:
+        """Whether its classes have the same points and weights in a fit with those contents."""
+        pair = self.machine.pair
+        classes = {*contents, *self.contents} if REST in pair else pair
+        return all(self.contents.get(each) == contents.get(each) for each in classes)
+
+    def is_finished_for(self, settings: Settings) -> bool:
+        return self.machine.verdict.converged and self.machine.settings == settings
 
 
 def warm_start(problem: Problem, ids: Ints, earlier: WarmStart | None) -> State:
