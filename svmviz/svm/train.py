@@ -1,7 +1,7 @@
 """The one function through which the window, the command line and the estimators train."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 import numpy as np
@@ -99,10 +99,11 @@ def _problem(
 def _on_same_points(settings: Settings, old: Problem) -> Problem:
     """It shares the old problem's arrays, as the window holds both models during a refit."""
     was = old.settings
-    same_kernel = was.kernel_function == settings.kernel_function
     # A centred space may be that of a whole batch, with more rounding than the pair's own.
-    keeps_space = same_kernel and was.variables_are_points and old.space.centre is None
-    shared = (old.space, old.points) if keeps_space else None
+    keeps_space = was.kernel_function == settings.kernel_function and old.space.centre is None
+    if keeps_space and replace(settings, tol=was.tol) == was:
+        return replace(old, settings=settings)
+    shared = (old.space, old.points) if keeps_space and was.variables_are_points else None
     return Problem.of(settings, old.x, old.y, old.weights, shared)
 
 
@@ -150,6 +151,15 @@ class _Training:
         self._fraction = 0.0
         self._finished_steps: list[int] = []
         self._between_slices = False
+        self._started: set[int] = set()  # places among the parts
+        # A waiting machine is shown on its solver's own state, so that no partial model copies it.
+        self._shown_waiting: dict[int, Machine] = {}
+
+    def add_solver(self, start: State, pair: tuple[int, int], rows: Ints) -> None:
+        self.parts.append((self._solver_for(start), pair, rows))
+
+    def _solver_for(self, start: State) -> Solver:
+        return Solver(start, tiny=self._size <= _TINY)
 
     @property
     def solvers(self) -> list[Solver]:
@@ -178,19 +188,32 @@ class _Training:
     def _slices(self, place: int) -> Iterator[float]:
         solver, pair, rows = self.parts[place]
         assert isinstance(solver, Solver)
+        self._started.add(place)
+        if self._shown_waiting.pop(place, None):
+            solver = self._solver_for(solver.state.copy())
+            self.parts[place] = solver, pair, rows
         yield from solver.slices()
-        verdict = solver.verdict()
-        self.parts[place] = Machine(solver.state.out_of_cache(), verdict, rows, pair), pair, rows
+        self.parts[place] = self._machine(place), pair, rows
         self._finished_steps.append(solver.state.steps)
 
+    def _machine(self, place: int, copied: bool = False) -> Machine:
+        part, pair, rows = self.parts[place]
+        if isinstance(part, Machine):
+            return part
+        verdict = part.verdict()
+        state = part.state.copy() if copied else part.state
+        return Machine(state.out_of_cache(), verdict, rows, pair)
+
+    def _machine_to_show(self, place: int) -> Machine:
+        """One that the rest of the work will not change."""
+        if place in self._started:
+            return self._machine(place, copied=True)
+        if place not in self._shown_waiting:
+            self._shown_waiting[place] = self._machine(place)
+        return self._shown_waiting[place]
+
     def model(self, final: bool = False) -> Model:
-        machines = []
-        for part, pair, rows in self.parts:
-            if isinstance(part, Solver):
-                verdict = part.verdict()
-                state = part.state if final else part.state.copy()
-                part = Machine(state.out_of_cache(), verdict, rows, pair)
-            machines.append(part)
+        machines = map(self._machine if final else self._machine_to_show, range(len(self.parts)))
         return Model(tuple(machines), self._size, self._contents)
 
 
@@ -280,7 +303,7 @@ def train(
             else:
                 problem = _on_same_points(settings, earlier.machine.problem)
             start = warm_start(problem, rows if ids is None else ids[rows], earlier)
-            training.parts.append((Solver(start, len(x) <= _TINY), pair, rows))
+            training.add_solver(start, pair, rows)
             if problem.size > _LONG_SET_UP:
                 interrupts.check()
         training.solve()
@@ -302,9 +325,7 @@ def warm_starts_of(model: Model, ids: Ints | None = None) -> WarmStarts:
     if in_batch and len(model.classes) > batch.MOST_CLASSES_APART:
         return {}
     return {
-        machine.pair: WarmStart(
-            machine, machine.rows if ids is None else ids[machine.rows], model.contents
-        )
+        machine.pair: WarmStart(machine, ids, model.contents)
         for machine in model.machines
         if machine.verdict.usable and machine.verdict.status != "beyond-precision"
     }

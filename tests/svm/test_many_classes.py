@@ -206,7 +206,7 @@ def test_no_solver_is_kept_once_its_pair_is_done():
     assert min(alive) == 1
 
 
-@pytest.mark.parametrize("change", [{"C": 2.0}, {"gamma": 0.3}, {"type": "nu-svc"}])
+@pytest.mark.parametrize("change", [{"C": 2.0}, {"tol": 1e-9}, {"gamma": 0.3}, {"type": "nu-svc"}])
 @pytest.mark.parametrize("first", ["c-svc", "nu-svc"])
 def test_a_refit_with_other_settings_shares_the_arrays_of_its_points(first, change):
     x, y = clouds(200, 2, 3)
@@ -216,3 +216,19 @@ def test_a_refit_with_other_settings_shares_the_arrays_of_its_points(first, chan
     assert_same_as_alone(after, x, y, np.ones(len(y)))
     for old, new in zip(before.machines, after.machines, strict=True):
         assert new.problem.weights is old.problem.weights
+
+
+def test_partial_models_share_their_waiting_machines_and_never_change():
+    x, y = clouds(600, 2, 4)
+    shown = []
+
+    def keep(progress):
+        if progress.model:
+            model = progress.model()
+            shown.append((model, [machine.state.table.copy() for machine in model.machines]))
+
+    assert train(Settings(), x, y, watch=keep).verdict.status == "optimal"
+    assert shown[0][0].machines[-1] is shown[1][0].machines[-1]
+    for model, tables in shown:
+        for machine, table in zip(model.machines, tables, strict=True):
+            assert (machine.state.table == table).all()

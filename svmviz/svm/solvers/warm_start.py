@@ -30,11 +30,17 @@ _NEGATIVE_SIGN_KEY = 1 << 60  # above every id
 
 @dataclass(frozen=True, eq=False)
 class WarmStart:
-    """A solution, with the stable id of each of its points, in rising order."""
+    """A solution, with what is needed to find its points again."""
 
     machine: Machine
-    ids: Ints
+    model_ids: Ints | None  # rising and stable, for all the model's points; or else their rows
     contents: Mapping[int, bytes]  # by class, what the whole model was trained on, if known
+
+    @property
+    def ids(self) -> Ints:
+        """Of the machine's own points. They are not kept, as each point is in many machines."""
+        rows = self.machine.rows
+        return rows if self.model_ids is None else self.model_ids[rows]
 
     def has_same_points(self, contents: Mapping[int, bytes]) -> bool:
         """Whether its classes have the same points and weights in a fit with those contents."""
