@@ -184,3 +184,13 @@ def test_explain_refuses_a_format_that_it_cannot_write(tmp_path, capsys, words):
 def test_the_window_imports_no_typesetting_library():
     code = "import sys, svmviz.gui.session; assert not {'ziamath', 'latex2mathml'} & {*sys.modules}"
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_the_solution_of_earlier_data_is_faded_when_the_tab_opens_again(user):
+    tab = opened(user)
+    user.document.change_view(tab=None)
+    user.load(built("blobs"))
+    user.document.change_view(tab="worked")
+    assert "n = 5" in tab.view.toPlainText() and tab.view.widget().outdated
+    user.wait(lambda: "n = 60" in tab.view.toPlainText())
+    assert not tab.view.widget().outdated

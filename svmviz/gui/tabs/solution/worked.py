@@ -75,6 +75,11 @@ class WorkedTab(Tab):
     def take_focus(self) -> None:
         self.view.setFocus()
 
+    def enter(self) -> None:
+        """If the model changed while the tab was closed, the old text must not pass for its own."""
+        if self.area.result is not self.result:
+            self.view.mark_outdated()
+
     def display(self, result: Result) -> None:
         if self.document.in_gesture:
             self._working_out.drop()
