@@ -49,6 +49,7 @@ FITS = {
     "patched warm start": (lambda: warm(shift=0.5), lambda: warm(gamma=2.0)),
     "recomputed warm start": (lambda: warm(gamma=2.0), lambda: warm(shift=0.5)),
     "batch of pairs": (lambda: of_classes(6), lambda: of_classes(3)),
+    "rising cost": (lambda: cold(1500, C=1e4), lambda: cold(1500, C=10.0)),
     "whole problem": (lambda: cold(200), lambda: cold(6000, tol=1.5)),
     "random violators": (lambda: cold(3000), lambda: cold(200)),
     "worst violators": (lambda: cold(3000, 30, gamma=0.1, C=10.0), lambda: cold(3000)),
@@ -56,8 +57,10 @@ FITS = {
     "shrinking": (lambda: cold(3000), lambda: cold(200)),
     "smo steps": (lambda: cold(200), lambda: cold(200, solver="qp")),
     "pivots": (lambda: cold(200, C=1e4, tol=1e-3), lambda: cold(200, C=100.0, solver="smo")),
+    "batch of pivots": (lambda: cold(400, 5, C=1e4, gamma=0.2), lambda: cold(200, gamma=0.1)),
     "polish": (lambda: cold(200), lambda: cold(200, tol=1e-3)),
     "closed tube": (interpolating_regression, lambda: cold(100, type="nu-svr")),
+    "truncated factor": (lambda: cold(2000, solver="qp"), lambda: cold(200, solver="qp")),
 }
 
 

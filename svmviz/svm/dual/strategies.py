@@ -11,6 +11,8 @@ Strategy: TypeAlias = Literal[
     "recomputed warm start",
     # Many pairs of classes in one compiled loop, chosen in pairs/batch.py
     "batch of pairs",
+    # Smaller values of C first, chosen in auto/rising_cost.py
+    "rising cost",
     # Working sets, chosen in auto/plans.py
     "whole problem",
     "random violators",
@@ -21,7 +23,11 @@ Strategy: TypeAlias = Literal[
     # Inner methods, chosen in auto/inner.py
     "smo steps",
     "pivots",
+    # Chosen in active_set.py
+    "batch of pivots",
     # Last phases, chosen in auto/solver.py
     "polish",
     "closed tube",
+    # Cheaper Newton steps for the QP solver, chosen in interior_point.py
+    "truncated factor",
 ]

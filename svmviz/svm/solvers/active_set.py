@@ -7,79 +7,41 @@ The *basis* is a set of variables whose points are affinely independent in featu
 either takes Newton's step on the basis, dropping the first variable to meet a bound, or brings in
 the worst violator. The factor is of K plus a constant within each group: that changes nothing along
 feasible directions, and is positive definite exactly when the points are independent.
+
+With a large basis, each such pivot is followed by a batch of cheaper ones from `pivots/batch.py`.
 """
 
 import numpy as np
 
 from svmviz.arrays import Floats, Ints
 from svmviz.svm import interrupts
-from svmviz.svm.dual.table import BETA, DIAGONAL, LOWER, RESIDUAL, UPPER, extremes
+from svmviz.svm.dual.table import BETA, DIAGONAL, LOWER, RESIDUAL, UPPER, extremes, worst_violator
 from svmviz.svm.kernels.cache import cached_row
 from svmviz.svm.numerics import cholesky
 from svmviz.svm.numerics.jit import compiled, compiled_long
 from svmviz.svm.numerics.simd import NOTHING, add_scaled, dot, index_mask, index_of, ranked, span
+from svmviz.svm.solvers.pivots import batch
+from svmviz.svm.solvers.pivots.basis import (
+    BARELY_INDEPENDENT,
+    CLEARLY_INDEPENDENT,
+    ENTRY_SHARE,
+    SLOPES,
+    centre,
+    change_of_f,
+    first_blocked,
+    leave,
+    newton_direction,
+    try_to_join,
+)
 from svmviz.svm.solvers.smo import move
 
-# A point's squared distance from the basis's span, as a share of its own squared length. The first
-# basis takes only safe members. A violator must get in if rounding allows it at all.
-_CLEARLY_INDEPENDENT = 1e-9
-_BARELY_INDEPENDENT = 2e-15
 _TINY = 1e-200  # keeps the constant above 0 where every point lies at the origin
-_ENTRY_SHARE = 0.25  # of the tolerance. A variable this far from its level may cause a violation.
 _WORK_PER_CALL = 30_000_000  # multiplications in one compiled call, after which Stop is heard
+_LEAST_SIZE_FOR_BATCHES = 48  # A smaller basis patches the residuals too cheaply to repay one.
+_SHORTEST_BATCH = 32  # pivots that a batch is always allowed. More would delay Stop.
 
 # The places in `cursor`, which holds all that a run needs to go on in the next call.
-_SCANNED, _SIZE, _LEVELLED, _NEWCOMER, _PIVOTS = range(5)
-
-
-@compiled
-def _try_to_join(
-    factor: Floats, basis: Ints, size: int, split: int, row: Floats, lift: float, threshold: float
-) -> bool:
-    """Extend the factor by basis[size], whose kernel row is `row`."""
-    k = basis[size]
-    for a in range(size):
-        factor[size, a] = row[basis[a]] + (lift if (basis[a] < split) == (k < split) else 0.0)
-    return cholesky.append(factor, size, row[k] + lift, threshold * (abs(row[k]) + lift))
-
-
-@compiled
-def _centre(values: Floats, basis: Ints, size: int, split: int) -> None:
-    """Subtract each group's mean."""
-    for first in (True, False):
-        total, count = 0.0, 0
-        for a in range(size):
-            if (basis[a] < split) == first:
-                total += values[a]
-                count += 1
-        for a in range(size):
-            if (basis[a] < split) == first:
-                values[a] -= total / count
-
-
-@compiled
-def _newton_direction(
-    factor: Floats, basis: Ints, size: int, split: int, direction: Floats, work: Floats
-) -> None:
-    """Turn the basis's residuals into the move that levels them and keeps each group's sum."""
-    cholesky.solve_lower(factor, size, direction)
-    done = 0
-    for first in (True, False):
-        normal, members = work[done], 0
-        for a in range(size):
-            normal[a] = 0.0
-            if (basis[a] < split) == first:
-                normal[a] = 1.0
-                members += 1
-        if members:
-            cholesky.solve_lower(factor, size, normal)
-            if done:
-                overlap = dot(normal, work[0], size) / dot(work[0], work[0], size)
-                add_scaled(normal, -overlap, work[0], size)
-            share = dot(direction, normal, size) / dot(normal, normal, size)
-            add_scaled(direction, -share, normal, size)
-            done += 1
-    cholesky.solve_upper(factor, size, direction)
+_SCANNED, _SIZE, _LEVELLED, _NEWCOMER, _PIVOTS, _BATCHES = range(6)
 
 
 @compiled
@@ -101,23 +63,9 @@ def _entering(
         for k in span(start, stop):
             pull = (table[RESIDUAL, k] - level) * outside[k]
             room = table[BETA, k] != (table[UPPER, k] if pull > 0.0 else table[LOWER, k])
-            helps = room & (abs(pull) > _ENTRY_SHARE * tol)
+            helps = room & (abs(pull) > ENTRY_SHARE * tol)
             best = max(best, ranked(abs(pull) if helps else -np.inf, k, mask))
     return index_of(best, mask)
-
-
-@compiled
-def _first_blocked(table: Floats, basis: Ints, count: int, direction: Floats) -> tuple[int, float]:
-    """The place of the first variable to meet a bound along `direction`, and how soon."""
-    place, reach = -1, np.inf
-    for a in range(count):
-        if direction[a] != 0.0:
-            k = basis[a]
-            bound = table[UPPER, k] if direction[a] > 0.0 else table[LOWER, k]
-            room = (bound - table[BETA, k]) / direction[a]
-            if room < reach:
-                place, reach = a, room
-    return place, reach
 
 
 @compiled
@@ -128,27 +76,28 @@ def _direction(
     basis: Ints,
     size: int,
     count: int,
+    solved: Floats,
     direction: Floats,
     work: Floats,
 ) -> float:
     """Fill in an uphill move of the first `count` variables of `basis`, and return its slope.
 
-    If `count` exceeds `size`, the last variable is a mixture of the others.
+    If `count` exceeds `size`, the last variable is a mixture of the others, and `direction` comes
+    with what `try_to_join` left in it.
     """
-    slopes = work[2]
+    slopes = work[1]
     for a in range(count):
         slopes[a] = table[RESIDUAL, basis[a]]
-    _centre(slopes, basis, count, split)
+    centre(slopes, basis, count, split)
     if count == size:
         for a in range(size):
-            direction[a] = slopes[a]
-        _newton_direction(factor, basis, size, split, direction, work)
+            solved[SLOPES, a] = slopes[a]
+        cholesky.solve_lower(factor, size, solved[SLOPES])
+        newton_direction(factor, basis, size, split, solved, direction, work[0])
     else:  # Trading the mixture for its ingredients leaves w alone.
-        for a in range(size):
-            direction[a] = -factor[size, a]
         cholesky.solve_upper(factor, size, direction)
-        direction[size] = 1.0
-    _centre(direction, basis, count, split)
+        direction[size] = -1.0
+    centre(direction, basis, count, split)
     slope = dot(slopes, direction, count)
     if slope < 0.0:
         add_scaled(direction, -2.0, direction, count)
@@ -168,14 +117,11 @@ def _advance(
 ) -> int:
     """Move to the peak along `direction`. Returns the place that met a bound first, or −1."""
     n = table.shape[1]
-    for k in range(n):
-        change[k] = 0.0
-    for a in range(count):
-        add_scaled(change, direction[a], rows[slots[basis[a]]], n)
+    change_of_f(rows, slots, basis, count, direction, change)
     bend = 0.0
     for a in range(count):
         bend += direction[a] * change[basis[a]]
-    place, reach = _first_blocked(table, basis, count, direction)
+    place, reach = first_blocked(table, basis, count, direction)
     step = min(reach, slope / bend if bend > 0.0 else np.inf)
     if not step < np.inf:
         return -1
@@ -196,13 +142,14 @@ def _run_briefly(
     factor: Floats,
     basis: Ints,
     outside: Floats,
+    solved: Floats,
     cursor: Ints,
     tol: float,
     budget: int,
 ) -> bool:
     """Go on from `cursor` for a few milliseconds. Says whether the run has ended."""
     n = table.shape[1]
-    direction, work = np.empty(n), np.empty((3, n))
+    direction, work = np.empty(n), np.empty((2, n))
     lift = _TINY  # the constant that is added to K, of the size of K's own values
     for k in range(n):
         lift += abs(table[DIAGONAL, k]) / n
@@ -217,7 +164,9 @@ def _run_briefly(
             basis[size] = k
             row = rows[cached_row(formula, points, rows, slots, k)]
             spent += size * size + n * len(points)
-            if _try_to_join(factor, basis, size, split, row, lift, _CLEARLY_INDEPENDENT):
+            if try_to_join(
+                factor, basis, size, split, row, lift, CLEARLY_INDEPENDENT, solved, direction
+            ):
                 outside[k] = 0.0
                 size += 1
         cursor[_SCANNED] = k + 1
@@ -235,12 +184,14 @@ def _run_briefly(
         if newcomer >= 0:
             basis[size] = newcomer
             row = rows[cached_row(formula, points, rows, slots, newcomer)]
-            if _try_to_join(factor, basis, size, split, row, lift, _BARELY_INDEPENDENT):
+            if try_to_join(
+                factor, basis, size, split, row, lift, BARELY_INDEPENDENT, solved, direction
+            ):
                 size += 1
                 newcomer = -1
 
         count = size + 1 if newcomer >= 0 else size
-        slope = _direction(table, split, factor, basis, size, count, direction, work)
+        slope = _direction(table, split, factor, basis, size, count, solved, direction, work)
         blocked = _advance(table, rows, slots, basis, count, direction, slope, work[0])
 
         levelled = blocked < 0 or blocked == size
@@ -251,12 +202,22 @@ def _run_briefly(
             newcomer = -1
         else:
             outside[basis[blocked]] = 1.0
-            cholesky.remove(factor, size, blocked, work[0], work[1])
+            leave(factor, basis, size, blocked, solved, work[0])
             size -= 1
-            for a in range(blocked, size):
-                basis[a] = basis[a + 1]
         cursor[_PIVOTS] += 1
         spent += (count + len(points)) * n + 2 * size * size
+
+        suits_a_batch = size >= _LEAST_SIZE_FOR_BATCHES and newcomer < 0
+        if suits_a_batch and worst_violator(table, split)[1] > tol:
+            length = max(_SHORTEST_BATCH, _WORK_PER_CALL // (size * size))
+            length = min(length, budget - cursor[_PIVOTS])
+            problem = (formula, points, table, split, rows, slots)
+            size, pivots, levelled = batch.run(
+                *problem, factor, basis, size, outside, solved, lift, tol, length
+            )
+            cursor[_BATCHES] += 1
+            cursor[_PIVOTS] += pivots
+            spent += size * n + pivots * size * size
     cursor[_SIZE], cursor[_LEVELLED], cursor[_NEWCOMER] = size, levelled, newcomer
     return bool(cursor[_PIVOTS] == budget)
 
@@ -271,16 +232,18 @@ def run(
     factor: Floats,
     tol: float,
     budget: int,
-) -> int:
-    """Pivot until the violation is at most `tol` or the budget is spent. Returns the pivots made.
+) -> tuple[int, int]:
+    """Pivot until the violation is at most `tol` or the budget is spent.
 
+    Returns how many pivots were made, and how many batches.
     `rows` must have room for every variable's kernel row, with `slots` from `starting_slots`.
     """
     basis = np.empty(table.shape[1] + 1, np.int64)
     outside = np.ones(table.shape[1])  # 1 for each variable that may still enter the basis
-    cursor = np.zeros(_PIVOTS + 1, np.int64)
+    solved = np.zeros((SLOPES + 1, table.shape[1]))
+    cursor = np.zeros(_BATCHES + 1, np.int64)
     cursor[_NEWCOMER] = -1
     problem = (formula, points, table, split, rows, slots)
-    while not _run_briefly(*problem, factor, basis, outside, cursor, tol, budget):
+    while not _run_briefly(*problem, factor, basis, outside, solved, cursor, tol, budget):
         interrupts.check()
-    return int(cursor[_PIVOTS])
+    return int(cursor[_PIVOTS]), int(cursor[_BATCHES])

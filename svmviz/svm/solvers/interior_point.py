@@ -12,7 +12,7 @@ from scipy import linalg
 from svmviz.arrays import EPS, Floats
 from svmviz.errors import InputError
 from svmviz.svm import interrupts
-from svmviz.svm.dual.certificate import certify
+from svmviz.svm.dual.certificate import certify, unit_of
 from svmviz.svm.dual.state import Iteration, State
 from svmviz.svm.dual.table import DIAGONAL
 from svmviz.svm.solvers.auto.solver import AutoMethod
@@ -33,6 +33,11 @@ _LEAST_PULL = 1e-12  # of the size of f, so that no multiplier starts at 0
 _FACTOR_ERROR = 1e-14  # What the factor leaves of K at this size is rounding.
 _DAMPING = 1e-15  # keeps Newton's matrix positive definite in spite of rounding
 
+# Saving work. The polish uses K itself, so neither of these affects the answer.
+_NEGLIGIBLE_ERROR = 1e-8  # of the size of f, from one α at its bound. Less needs a higher rank.
+_LEAST_WORK_TO_TRUNCATE = 100_000_000  # multiplications in a Newton step. Fewer take no time.
+_MOST_NEWTON_ERROR = 0.1  # as a share of the step. More saves rows, but costs iterations.
+
 # When the path ends. The polish that follows needs only to know which α are on their bounds.
 _SMALL_GAP = 1e-9  # the certificate's relative gap
 _SMALL_BESIDE_DUAL = 1e-11  # Σ gap × multiplier, as a share of the dual objective
@@ -44,12 +49,23 @@ _BESIDE_MULTIPLIER = 0.5  # times the share that its multiplier kept
 _BESIDE_ITSELF = 0.9  # times its own earlier value
 
 
+def _allowed_error(state: State) -> float:
+    """How much of K's diagonal the factor may leave out."""
+    problem = state.problem
+    largest = float(problem.diagonal.max())
+    rounding = _FACTOR_ERROR * largest
+    if any(problem.totals):
+        return rounding  # A ν type does not know the size of f yet.
+    unfelt = _NEGLIGIBLE_ERROR * min(largest, unit_of(state) / float(problem.bound.max()))
+    return max(rounding, unfelt)
+
+
 def _factor(state: State) -> Generator[float, None, Floats]:
-    """Rows whose outer products sum to K, to rounding. Each pivots on the worst-matched point."""
+    """Rows whose outer products sum to K, very nearly. Each pivots on the worst-matched point."""
     if state.space.explicit:
         return state.points
     left = state.table[DIAGONAL].copy()
-    enough = _FACTOR_ERROR * left.max()
+    enough = _allowed_error(state)
     most = min(state.size, MAX_ENTRIES // state.size)
     rows = np.empty((most, state.size))
     for rank in range(most + 1):
@@ -69,6 +85,24 @@ def _factor(state: State) -> Generator[float, None, Floats]:
         left[pivot] = 0.0
         yield 0.0
     return rows[:rank]
+
+
+def _rows_that_matter(factor: Floats, diagonal: Floats) -> int:
+    """How many leading rows of the factor Newton's matrix needs beside this diagonal.
+
+    The rows come in order of falling size, and the diagonal is large until late on the path. The
+    trace of what is left out, measured against the diagonal, bounds the step's relative error.
+    """
+    rank = len(factor)
+    if rank * factor.size < _LEAST_WORK_TO_TRUNCATE:
+        return rank
+    weights = 1.0 / diagonal
+    left_out = 0.0
+    for row in reversed(range(rank)):
+        left_out += factor[row] ** 2 @ weights
+        if left_out > _MOST_NEWTON_ERROR:
+            return row + 1
+    return 1
 
 
 def _core_matrix(factor: Floats, diagonal: Floats) -> Floats:
@@ -151,7 +185,11 @@ class _Path:
     def step(self) -> None:
         gaps, multipliers, slopes, normals = self.gaps, self.multipliers, self.slopes, self.normals
         damping = _DAMPING * self.state.problem.diagonal
-        solve = _newton_solver(self.factor, (multipliers / gaps).sum(axis=0) + damping)
+        diagonal = (multipliers / gaps).sum(axis=0) + damping
+        rank = _rows_that_matter(self.factor, diagonal)
+        if rank < len(self.factor):
+            self.state.note("truncated factor")
+        solve = _newton_solver(self.factor[:rank], diagonal)
         solved_normals = solve(normals)
         pull = self.residual() - self.offsets @ normals
         missing = self.state.problem.totals - normals @ self.beta

@@ -84,6 +84,10 @@ class Decomposition:
     def steps_left(self) -> int:
         return self._inner.steps_left
 
+    @property
+    def pivoting(self) -> bool:
+        return self._inner.pivoting
+
     def switch_to_pivots(self) -> None:
         self._inner.switch_to_pivots()
 

@@ -26,6 +26,7 @@ _LARGEST_FACTOR = MOST_FREE_FOR_PIVOTS + 300  # with room for those that become 
 _UPDATES_PER_CALL = 6_000_000
 _PIVOT_UPDATES_PER_CALL = 8 * _UPDATES_PER_CALL  # These are plain sums, and so much faster.
 _PIVOT_OVERHEAD = 10  # passes over the variables in a pivot, besides one for each free variable
+_PIVOTS_PER_FACTORED_VARIABLE = 3  # Each call builds its factor anew, and must repay that.
 
 # SMO is given a fair try before pivots: a step for every few variables, and more in a small set.
 _VARIABLES_PER_TRIAL_STEP = 4
@@ -99,7 +100,9 @@ class InnerSolver:
         if use_pivots:
             budget = self._pivot_budget(part.size, free)
             factor = self._factor.square(min(part.size, _LARGEST_FACTOR))
-            steps = active_set.run(*arrays, factor, tol, budget)
+            steps, batches = active_set.run(*arrays, factor, tol, budget)
+            if batches:
+                self._state.note("batch of pivots")
         else:
             budget = self._smo_budget(part, can_pivot)
             steps = smo.run(*arrays, tol, budget)
@@ -139,8 +142,8 @@ class InnerSolver:
 
     def _pivot_budget(self, size: int, free: int) -> int:
         in_one_call = _PIVOT_UPDATES_PER_CALL // (size * (free + _PIVOT_OVERHEAD))
-        # Each call builds its factor anew, which costs about as much as `free` pivots.
-        return min(self.steps_left, _most_pivots(size), max(free, in_one_call))
+        worth_a_factor = _PIVOTS_PER_FACTORED_VARIABLE * free
+        return min(self.steps_left, _most_pivots(size), max(worth_a_factor, in_one_call))
 
     def has_rows_of(self, part: Subproblem) -> bool:
         return part is self._cached_part

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from svmviz.svm.dual.certificate import Certificate, unit_of
 from svmviz.svm.dual.state import State
 from svmviz.svm.settings import LIBSVM_TOL, Settings
-from svmviz.svm.solvers.auto import closed_tube
+from svmviz.svm.solvers.auto import closed_tube, rising_cost
 from svmviz.svm.solvers.auto.decomposition import Decomposition
 from svmviz.svm.solvers.auto.polish import polish, snap_to_bounds
 from svmviz.svm.solvers.method import Method, share_done, tolerance_unit
@@ -33,10 +33,13 @@ class AutoMethod(Method):
         self._rounds = Decomposition(state, may_pivot, _step_limit(self.settings, state.size))
         self._wants_polish = self.settings.tol is None or (tiny and may_pivot)
         self._certificate: Certificate | None = None
+        self._stages: rising_cost.RisingCost | None = None  # while they run
 
     def run(self, pivots_first: bool = False) -> Iterator[float]:
         """`pivots_first` suits a state that is nearly optimal already."""
         state, rounds = self.state, self._rounds
+        if rising_cost.applies_to(state):
+            yield from self._raise_cost()
         largest_violation = 0.0
         hopeless_rounding = _hopeless_rounding(state)
         goal: float | None = self._tolerance()
@@ -62,6 +65,14 @@ class AutoMethod(Method):
         else:
             snap_to_bounds(state)
         self._finished = rounds.steps_left > 0
+
+    def _raise_cost(self) -> Iterator[float]:
+        self._stages = rising_cost.RisingCost(self.state, self._rounds.steps_left)
+        for _ in self._stages.run():
+            yield 0.0
+        if self._stages.pivoting:
+            self._rounds.switch_to_pivots()
+        self._stages = None
 
     def _tolerance(self) -> float:
         """The violation that is allowed, for f as it now stands."""
@@ -93,10 +104,10 @@ class AutoMethod(Method):
             self._certificate = certificate
 
     def merge_progress(self) -> None:
-        self._rounds.merge_progress()
+        (self._stages or self._rounds).merge_progress()
 
     def release(self) -> None:
-        self._rounds.release()
+        (self._stages or self._rounds).release()
 
     def certificate(self) -> Certificate:
         return self._certificate or super().certificate()
