@@ -2,13 +2,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench figures system
+.PHONY: run test test-windows lint bench figures system
 
 run: .venv/has-app system
 	$(BIN)/svmviz $(ARGS)
 
 test: .venv/has-test system
 	$(BIN)/pytest $(ARGS)
+
+test-windows:
+	scripts/windows.sh python -m pytest $(ARGS)
 
 lint: .venv/has-test
 	$(BIN)/ruff check .
