@@ -60,5 +60,9 @@ def progress(title: str) -> Iterator[Callable[[float], object]]:
     from tqdm import tqdm
 
     layout = "{desc} {percentage:3.0f}% |{bar}| {elapsed}"
-    with tqdm(desc=title, total=1, bar_format=layout, miniters=0, disable=None, leave=False) as bar:
+    # A Windows program without a console has no stream at all.
+    hidden = sys.stderr is None or not sys.stderr.isatty()
+    with tqdm(
+        desc=title, total=1, bar_format=layout, miniters=0, disable=hidden, leave=False
+    ) as bar:
         yield lambda share: bar.update(share - bar.n)

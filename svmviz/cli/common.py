@@ -1,7 +1,6 @@
 """What the commands share: opening SOURCE, training, and writing files."""
 
 import argparse
-import os
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -45,7 +44,7 @@ def write_files(files: dict[Path, bytes], source: Path) -> None:
     from svmviz.formats import disk
 
     for path in files:
-        if os.path.realpath(path) == os.path.realpath(source):
+        if disk.is_same_file(path, source):
             raise InputError(f"The export would replace its source, {path}. Choose another name.")
     for path, data in files.items():
         disk.write_bytes(path, data)

@@ -1,7 +1,6 @@
 """svmviz predict"""
 
 import argparse
-import os
 from dataclasses import replace
 from pathlib import Path
 
@@ -22,6 +21,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def _check(arguments: argparse.Namespace) -> None:
+    from svmviz.formats.disk import is_same_file
+
     new, output = arguments.new, arguments.output
     if (new is None) == (arguments.point is None):
         raise InputError("Give either a file of rows to predict, or one point with --point.")
@@ -30,7 +31,7 @@ def _check(arguments: argparse.Namespace) -> None:
     if output.suffix.lower() != ".csv":
         raise InputError(f"The output must end in .csv, not {output.suffix or output.name}.")
     for path in filter(None, (new, arguments.test, arguments.labels)):
-        if os.path.realpath(path) == os.path.realpath(output):
+        if is_same_file(path, output):
             raise InputError(f"The output would replace its input, {path}. Choose another name.")
 
 

@@ -37,6 +37,14 @@ def has_changed(path: Path, digest: str | None) -> bool:
         return True
 
 
+def is_same_file(first: Path, second: Path) -> bool:
+    """Names cannot tell: on macOS and Windows, Data.csv and data.csv are usually one file."""
+    try:
+        return first.samefile(second)
+    except OSError:  # One of them does not exist.
+        return False
+
+
 def is_scene(path: Path) -> bool:
     return path.suffix.lower() == SCENE_SUFFIX
 

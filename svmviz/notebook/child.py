@@ -28,13 +28,15 @@ class _Caller:
         self.requests: SimpleQueue[Any] = SimpleQueue()
         self._answers = os.fdopen(os.dup(1), "wb")
         os.dup2(2, 1)  # Whatever a library prints must not get among the answers.
+        self._incoming = os.fdopen(os.dup(0), "rb")
+        # SciPy's libraries inspect standard input as they load. On Windows that would wait
+        # for ever behind the listener's read of the same pipe.
+        with Path(os.devnull).open("rb") as nothing:
+            os.dup2(nothing.fileno(), 0)
         threading.Thread(target=self._listen, daemon=True).start()
 
     def _listen(self) -> None:
-        with (
-            suppress(EOFError, OSError, pickle.UnpicklingError),
-            os.fdopen(os.dup(0), "rb") as pipe,
-        ):
+        with suppress(EOFError, OSError, pickle.UnpicklingError), self._incoming as pipe:
             while True:
                 self.requests.put(pickle.load(pipe))
         self.on_leaving()

@@ -1,7 +1,5 @@
 """Opening, saving, and never losing work."""
 
-import os
-import signal
 import subprocess
 import sys
 import textwrap
@@ -194,7 +192,6 @@ def test_closing_in_mid_fit_exits_cleanly():
     ) == ("", 0)
 
 
-@pytest.mark.skipif(os.name != "posix", reason="needs SIGKILL")
 def test_work_comes_back_after_two_windows_are_killed_one_in_mid_save(qtbot, tmp_path):
     path = tmp_path / "kept.svmviz"
     scene_file.save(path, scene_file.Saved(built("five-points")))
@@ -219,7 +216,7 @@ def test_work_comes_back_after_two_windows_are_killed_one_in_mid_save(qtbot, tmp
         user.leave()
     finally:
         for process in processes:
-            process.send_signal(signal.SIGKILL)
+            process.kill()
             process.communicate()
     assert path.read_bytes() == old
 

@@ -208,7 +208,7 @@ class Exporter:
         path = dialogs.ask_save_path(self._window, "Save the predictions", stem, {"CSV": ".csv"})
         if path is None:
             return
-        if path.resolve() == new.resolve():
+        if disk.is_same_file(path, new):
             self._messages.warn(f"The predictions would replace {new.name}. Choose another name.")
             return
         job = partial(_write_predictions, self._final_fit(), new, path)

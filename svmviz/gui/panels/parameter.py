@@ -162,7 +162,7 @@ class ParameterControl(QWidget):
             return sweep_scale(scene, self.name)
 
         def found(scale: Scale) -> None:
-            self._sweep_scale, self._sweep_start = scale, time.monotonic()
+            self._sweep_scale, self._sweep_start = scale, time.perf_counter()
 
         self._finding.start(find, found, lambda _: found(self.scale))
         self._sweep.start()
@@ -171,7 +171,7 @@ class ParameterControl(QWidget):
     def _sweep_on(self) -> None:
         if self._sweep_scale is None:
             return
-        share = (time.monotonic() - self._sweep_start) / _SWEEP_SECONDS
+        share = (time.perf_counter() - self._sweep_start) / _SWEEP_SECONDS
         if share > 1.05:
             self.document.cancel()
         else:

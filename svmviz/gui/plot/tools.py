@@ -151,11 +151,11 @@ class Spray(Drag):
     def move(self, at: Floats) -> None:
         far = np.hypot(*(at - self.start)) > self.canvas.radius / 3
         self.last = at
-        if far or time.monotonic() - self._last_burst > _SPRAY_MS / 1000:
+        if far or time.perf_counter() - self._last_burst > _SPRAY_MS / 1000:
             self._burst()
 
     def _burst(self) -> None:
-        self.start, self._last_burst = self.last, time.monotonic()
+        self.start, self._last_burst = self.last, time.perf_counter()
         count, radius = max(1, round(self.canvas.radius / _RADIUS_PER_POINT)), self.canvas.radius
         spots = (
             radius
