@@ -21,9 +21,9 @@ from sklearn import datasets, preprocessing
 
 from benchmarks.measure import heading, line, ms, typical
 
-BUDGET = 0.5  # seconds for the timed runs of one fit
+BUDGET = 2  # seconds for the timed runs of one fit
 CACHE_MB = 200  # scikit-learn's default, and ours
-LIMIT = 8  # seconds after which a peer's fit is ended
+LIMIT = 20  # seconds after which a peer's fit is ended
 OURS = "svmviz"
 MODULES = {"Ours": OURS, "LIBSVM": "sklearn.svm"}
 if importlib.util.find_spec("sklearnex"):
@@ -93,8 +93,10 @@ def seconds_to_fit(title: str, module: str) -> float:
     x, y = make()
     estimator = partial(getattr(importlib.import_module(module), kind), kernel=kernel)
     few = np.concatenate([np.flatnonzero(y == each)[:30] for each in range(6)])
-    estimator().fit(x[few], y[few])  # This loads the libraries and the compiled code.
-    if module != OURS:
+    estimator().fit(x[few], y[few])  # This loads the libraries.
+    if module == OURS:
+        estimator().fit(x, y)  # A large fit may need compiled code that a small one does not.
+    else:
         signal.alarm(LIMIT)  # With no handler, it ends the process even inside compiled code.
     return typical(lambda: estimator().fit(x, y), BUDGET, most=9)
 

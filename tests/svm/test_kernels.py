@@ -173,7 +173,7 @@ def test_rows_that_are_supplied_and_forgotten_leave_the_steps_unchanged(variant,
 
     monkeypatch.setitem(KERNELS, "uncompiled-rbf", UncompiledRBF)
     expected = pairs("rbf")
-    monkeypatch.setattr(cache, "_MOST_VALUES", 0)
+    monkeypatch.setattr(cache.RowCache.__init__, "__defaults__", (0, None))  # room for four rows
     assert pairs("uncompiled-rbf") == expected
 
 

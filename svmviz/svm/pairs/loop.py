@@ -27,7 +27,7 @@ from svmviz.svm.kernels.cache import MISSING, empty_slots, grant_request, mark_a
 from svmviz.svm.kernels.gram import MEASURE, NOT_COMPILED, kernel_row
 from svmviz.svm.numerics.jit import compiled, compiled_long
 from svmviz.svm.numerics.simd import add_scaled, dot, span
-from svmviz.svm.solvers import smo
+from svmviz.svm.solvers import shrunk, smo
 from svmviz.svm.solvers.auto.polish import any_near_bound
 from svmviz.svm.solvers.auto.working_set import count_free
 from svmviz.svm.solvers.cold_start import fill
@@ -42,6 +42,9 @@ _STEP_OVERHEAD = 40  # A step costs as much as this many more variables would.
 _FULL_SOLVER_OVERHEAD = 1_000_000  # updates that take as long as its Python does for one pair
 _STEPS_PER_FREE_VARIABLE = 30  # SMO that takes more is zigzagging, and pivots will be cheaper.
 _LEAST_STEPS_AT_ONCE = 256  # between two looks at that
+_STEPS_ON_THE_WHOLE = 24  # They bring new variables into play. Fewer would copy too often.
+_STEPS_BEFORE_REVISITS = 2  # for each free variable. More keep to the same few, so shrinking pays.
+_SHRUNK_SHARE = 0.1  # of the violation, to aim for on a set that may still lack some variables
 _FEW_VARIABLES = 48  # Fetching all their rows is quicker than pausing SMO for each.
 _SHARE_FETCHED_SINGLY = 0.25  # of the rows. A pair that wants more is likely to want nearly all.
 _ROUGH_SHARE = 0.01  # of the violation, to aim for while ν-SVC has no margin yet
@@ -229,18 +232,27 @@ def _improve(
         _fetch_all_rows(tile, pair, rows, slots)
 
     step_cost, work = size + _STEP_OVERHEAD, 0
-    budget = max(_LEAST_STEPS_AT_ONCE, size // 2)
+    long_run = max(_LEAST_STEPS_AT_ONCE, size // 2)
+    shrinks = not goal.nu and size > _FEW_VARIABLES
+    budget = _STEPS_ON_THE_WHOLE if shrinks else long_run
     while work < _UPDATES_PER_CALL:
         tol, violation = _tolerance(table, split, goal), worst_violator(table, split)[1]
         if violation <= tol:
             result[STAGE] = WITHIN_TOLERANCE
             break
         overdue = result[STEPS] - _FULL_SOLVER_OVERHEAD / step_cost
-        if not violation > 0 or overdue > _STEPS_PER_FREE_VARIABLE * count_free(table):
+        free = count_free(table)
+        if not violation > 0 or overdue > _STEPS_PER_FREE_VARIABLE * free:
             result[STAGE] = NEEDS_FULL_SOLVER
             break
         aim = max(tol, _ROUGH_SHARE * violation) if goal.nu else tol
         steps = 0
+        if shrinks and result[STEPS] > _STEPS_BEFORE_REVISITS * free:
+            rough_aim = max(tol, _SHRUNK_SHARE * violation)
+            result[STEPS] += shrunk.run(
+                tile.formula, coordinates, table, rows, slots, rough_aim, long_run
+            )
+            work += long_run * _STEP_OVERHEAD
         while True:
             steps += smo.run(
                 tile.formula, coordinates, table, split, rows, slots, aim, budget - steps

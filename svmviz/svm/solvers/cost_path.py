@@ -18,17 +18,15 @@ from svmviz.svm.dual.table import (
     LOWER,
     RESIDUAL,
     UPPER,
-    extremes,
     group_offset,
     worst_violator,
 )
 from svmviz.svm.kernels.cache import RowCache, empty_slots, mark_all_present
 from svmviz.svm.numerics.jit import compiled
 from svmviz.svm.settings import LIBSVM_TOL, Settings
-from svmviz.svm.solvers import active_set, smo
+from svmviz.svm.solvers import active_set, shrunk, smo
 
 _STEPS_ON_THE_WHOLE = 500  # between two looks at which variables are still in play
-_MOST_SHARE_IN_PLAY = 0.4  # With more, copying their part of the matrix does not repay itself.
 _STEPS_EACH = 30  # SMO steps for each variable of a part, after which it is taken to zigzag
 _STEPS_BETWEEN_CHECKS = 5000  # a few milliseconds, after which Stop is heard
 _PIVOTS_EACH = 4  # for each variable of a part. Most need one at most.
@@ -40,21 +38,6 @@ def suits(settings: Settings) -> bool:
     if not settings.is_svm or "nu" in settings.parameters or settings.hard:
         return False
     return settings.kernel_function.local and settings.kernel_function.convex
-
-
-@compiled
-def _in_play(table: Floats) -> Ints:
-    """The variables that are free, or are part of some pair that violates the KKT conditions."""
-    size = table.shape[1]
-    _, highest, lowest = extremes(table, 0, size)
-    chosen, count = np.empty(size, np.int64), 0
-    for k in range(size):
-        may_rise = table[BETA, k] < table[UPPER, k] and table[RESIDUAL, k] >= lowest
-        may_fall = table[BETA, k] > table[LOWER, k] and table[RESIDUAL, k] <= highest
-        if may_rise or may_fall:
-            chosen[count] = k
-            count += 1
-    return chosen[:count]
 
 
 @compiled
@@ -91,8 +74,8 @@ class _Path:
             if smo.run(*whole, _STEPS_ON_THE_WHOLE) < _STEPS_ON_THE_WHOLE:
                 return True
             interrupts.check()
-            chosen = _in_play(table)
-            if 0 < len(chosen) <= max(_MOST_SHARE_IN_PLAY * size, _STEPS_ON_THE_WHOLE):
+            chosen = shrunk.in_play(table)
+            if 0 < len(chosen) <= max(shrunk.MOST_SHARE_IN_PLAY * size, _STEPS_ON_THE_WHOLE):
                 self._solve_part(chosen)
         return False
 
