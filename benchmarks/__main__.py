@@ -23,6 +23,7 @@ PARTS = (
     "estimator_predictions",
     "tables",
     "files",
+    "commands",
     "memory",
 )
 

@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from svmviz.notebook.calls import explain, load, plot, show
     from svmviz.svm.estimators.public import SVC, SVR, NuSVC, NuSVR, OneClassSVM
 
-__version__ = "0.2.0.dev0"
+__version__ = "0.2.0"
 __all__ = [
     "SVC",
     "SVR",
