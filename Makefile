@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test test-windows lint bench figures system
+.PHONY: run test test-windows lint bench figures app system
 
 run: .venv/has-app system
 	$(BIN)/svmviz $(ARGS)
@@ -26,6 +26,10 @@ bench: .venv/has-bench
 
 figures: .venv/has-app system
 	$(BIN)/python -m scripts.figures $(ARGS)
+
+app: $(BIN)/pip
+	@sh scripts/system-libraries.sh binutils
+	$(BIN)/python -m scripts.app
 
 system:
 	@sh scripts/system-libraries.sh
