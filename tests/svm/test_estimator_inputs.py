@@ -19,7 +19,7 @@ from svmviz.svm.train import train
 
 X, Y = datasets.make_blobs(120, 4, centers=3, cluster_std=4, random_state=0)
 X = X / 5
-WORDS = sparse.random_array((120, 2000), density=0.02, format="csr", rng=0)
+WORDS = sparse.csr_array(sparse.random(120, 2000, density=0.02, random_state=0))
 WORDS = sparse.hstack([WORDS, X.clip(0)], format="csr")  # A few words are in most texts.
 
 

@@ -1,5 +1,6 @@
 """MATLAB's .mat files, versions 4 to 7."""
 
+import inspect
 import io
 import re
 from collections.abc import Iterator
@@ -55,14 +56,22 @@ def _arrays_in(name: str, value: Any) -> Iterator[tuple[str, Any]]:
         if values is not None:
             yield name, values
     elif value.dtype.kind == "U":
-        yield name, np.strings.rstrip(value)  # The rows of a character matrix are padded.
+        yield name, np.char.rstrip(value)  # The rows of a character matrix are padded.
     else:
         yield name, value
 
 
-def read(content: Content) -> dict[str, Records]:
+def _load(data: bytes) -> dict[str, Any]:
     from scipy.io import loadmat  # Slow to import, and few files need it.
 
+    # Either kind of sparse matrix will do. SciPy has had this choice since 1.15, and is changing
+    # its default, so it is made wherever it exists.
+    has_choice = "spmatrix" in inspect.signature(loadmat).parameters
+    options = {"spmatrix": False} if has_choice else {}
+    return dict(loadmat(io.BytesIO(data), **options))
+
+
+def read(content: Content) -> dict[str, Records]:
     if _VERSION_7_3.match(content.data):
         raise InputError(
             "This is an HDF5 file, as MATLAB 7.3 writes. Save it again with the option -v7."
@@ -70,7 +79,7 @@ def read(content: Content) -> dict[str, Records]:
     with reporting_damage("MATLAB file"):
         if not _VERSION_4.match(content.data):
             matlab_checks.check(content.data, content.allowance)
-        loaded = loadmat(io.BytesIO(content.data), spmatrix=False)
+        loaded = _load(content.data)
         variables: dict[str, Any] = {}
         for name, value in loaded.items():
             if not name.startswith("__"):

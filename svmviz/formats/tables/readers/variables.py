@@ -21,7 +21,7 @@ def _cells(values: Cells) -> Cells:
     if kind == "M":
         return values.astype("datetime64[us]").astype(object)
     if kind == "S":
-        return np.strings.decode(values, "utf-8", "replace").astype(object)
+        return np.char.decode(values, "utf-8", "replace").astype(object)
     if kind == "U":  # Decoding refuses damaged characters, which NumPy would let through.
         values.astype(values.dtype.newbyteorder("<")).tobytes().decode("utf-32-le")
     if kind in "bUO":
