@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from svmviz.analysis.explain.prose import Block
     from svmviz.analysis.fit import Fit
 
+_RENDER = "svmviz render two-lines -o picture.png"
+
 
 def _missing_library(cause: object) -> str:
     if sys.platform != "linux":
@@ -33,7 +35,7 @@ def _missing_library(cause: object) -> str:
     )
 
 
-def _why_no_platform() -> str:
+def _why_no_platform(drawing_example: str) -> str:
     from PySide6.QtCore import QLibraryInfo
 
     plugin = Path(
@@ -46,11 +48,12 @@ def _why_no_platform() -> str:
             return _missing_library(error)
     return (
         "There is no display to open the window on. Run it from a desktop or over ssh -X, "
-        "or draw to a file: svmviz render two-lines -o picture.png"
+        f"or draw a figure: {drawing_example}"
     )
 
 
-def start_qt(platform: str | None = None) -> "QApplication":
+def start_qt(platform: str | None = None, drawing_example: str = _RENDER) -> "QApplication":
+    """With no display, the error offers `drawing_example` in place of a window."""
     try:
         from PySide6.QtCore import QtMsgType, qInstallMessageHandler
         from PySide6.QtWidgets import QApplication
@@ -62,7 +65,7 @@ def start_qt(platform: str | None = None) -> "QApplication":
 
     def explain(kind: QtMsgType, _context: object, _message: str) -> None:
         if kind == QtMsgType.QtFatalMsg:  # Qt aborts as soon as this returns.
-            print("svmviz:", _why_no_platform(), file=sys.stderr, flush=True)
+            print("svmviz:", _why_no_platform(drawing_example), file=sys.stderr, flush=True)
             os._exit(2)
 
     if sys.platform == "win32":  # Otherwise the taskbar shows Python's icon.

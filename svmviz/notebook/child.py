@@ -87,7 +87,7 @@ def _paint(caller: _Caller) -> None:
 
 
 def _show(caller: _Caller) -> None:
-    application = launch.start_qt()
+    application = launch.start_qt(drawing_example="svmviz.plot(X, y)")
     from svmviz.gui import session
     from svmviz.gui.returning_window import ReturningWindow
 

@@ -105,6 +105,7 @@ def test_with_no_display_show_is_an_error_and_plot_still_draws(run, monkeypatch)
     attempt = "import svmviz\ntry: svmviz.show()\nexcept ValueError as error: display(str(error))"
     refusal, figure = run(cells(attempt, "svmviz.plot('xor')"))
     assert "no display" in refusal["text/plain"]
+    assert "svmviz.plot(" in refusal["text/plain"] and "render" not in refusal["text/plain"]
     assert "image/png" in figure
 
 
