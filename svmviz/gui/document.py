@@ -14,7 +14,7 @@ from svmviz.gui.common.messages import Messages
 from svmviz.scene.drafts import Draft, Drafts
 from svmviz.scene.scene import Saved, Scene
 from svmviz.scene.settings import panes
-from svmviz.scene.view_state import Region, ViewState
+from svmviz.scene.view_state import HIDE_ANSWER, Region, ViewState
 from svmviz.scene.work import Work
 
 Edit: TypeAlias = Callable[[Scene], Scene]
@@ -29,6 +29,11 @@ def _axes_differ(scene: Scene, other: Scene) -> bool:
         or scene.settings.regresses != other.settings.regresses
         or (scene.scaling is None) != (other.scaling is None)
     )
+
+
+def _is_another_dataset(scene: Scene, before: Scene) -> bool:
+    """An empty plot is none: a problem whose answer is to stay hidden may be typed into it."""
+    return len(scene.points) > 0 and scene.title != before.title
 
 
 class Document(QObject):
@@ -189,6 +194,8 @@ class Document(QObject):
         self.opening.emit()
         self._prepare_to_leave(restoring=saved.view is not None)
         before, view = self.scene, saved.view_after(self.view)
+        if saved.view is None and _is_another_dataset(saved.scene, before):
+            view = replace(view, overlays=view.overlays - {HIDE_ANSWER})
         self.work.open(self.drafts.create(saved, path, recovered))
         self._announce_other_data(before, view)
 

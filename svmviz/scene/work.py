@@ -2,12 +2,13 @@
 
 from collections import deque
 from collections.abc import Callable
+from dataclasses import replace
 from weakref import WeakKeyDictionary
 
 from svmviz.scene.drafts import Draft
 from svmviz.scene.history import History, UndoStep, same_content
 from svmviz.scene.scene import Scene
-from svmviz.scene.view_state import ViewState
+from svmviz.scene.view_state import HIDE_ANSWER, ViewState
 
 
 class Work:
@@ -59,5 +60,8 @@ class Work:
         reached = self._draft_after[ahead[-1]]
         self.scene = take_step(self.scene)
         self._draft_after[behind[-1]] = self.draft
-        reached.latest, reached.view = self.scene, self.view  # Undo leaves the view alone.
+        view = self.view  # Undo leaves it alone, but gives away no answer that was left hidden.
+        if reached.view.hides_answer:
+            view = replace(view, overlays=view.overlays | {HIDE_ANSWER})
+        reached.latest, reached.view = self.scene, view
         self.draft = reached

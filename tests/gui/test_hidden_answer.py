@@ -123,3 +123,19 @@ def test_exports_of_a_hidden_answer_are_refused_with_a_way_to_show_it(user):
     user.window.exporter.predictions()
     user.press(*show_buttons(user.window.message_bar))
     assert not user.document.view.hides_answer
+
+
+def test_another_dataset_shows_its_answer_and_undo_returns_to_the_hidden_one(user):
+    user.document.change_view(overlays=HIDDEN | {"band"})
+    user.load(built("moons"))
+    assert user.document.view.overlays == {"band"}
+    user.document.undo()
+    assert user.document.view.hides_answer
+
+
+def test_an_empty_plot_and_the_same_dataset_keep_the_answer_hidden(user):
+    user.document.change_view(overlays=HIDDEN)
+    user.load(built("two-lines"))
+    assert user.document.view.hides_answer
+    user.window.files.new()
+    assert user.document.view.hides_answer

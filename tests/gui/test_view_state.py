@@ -137,9 +137,10 @@ def test_a_scenes_region_survives_other_scaling_than_the_last_scenes(user, scale
 
 
 def test_other_data_keeps_the_overlays_and_the_tab_and_is_fitted(user):
-    user.document.change_view(overlays=HIDDEN, tab="points", region=(0, 1, 0, 1))
+    overlays = frozenset({"band", "no-stars"})
+    user.document.change_view(overlays=overlays, tab="points", region=(0, 1, 0, 1))
     user.load(built("moons"))
-    assert user.document.view == ViewState(overlays=HIDDEN, tab="points") and user.canvas.fitted
+    assert user.document.view == ViewState(overlays=overlays, tab="points") and user.canvas.fitted
 
 
 def test_dragging_your_line_moves_it_in_the_view_state(user):
