@@ -1,8 +1,11 @@
 """Loading or compiling every inner loop ahead of need, so that no later gesture waits for one."""
 
+import math
+
+from svmviz.analysis.explain.stepping import SceneSteps
 from svmviz.analysis.fit import fit_scene
 from svmviz.analysis.picture.surface import surface
-from svmviz.analysis.records import Frame
+from svmviz.analysis.records import Cursor, Frame
 from svmviz.scene.datasets import catalog
 from svmviz.scene.settings import configure
 
@@ -20,3 +23,4 @@ def warm_up() -> None:
         fit = fit_scene(scene)
         surface(fit, frame, "#ffffff")
         fit_scene(configure.with_settings(scene, C=2.0), fit.warm_starts(), tol=0.1)
+    SceneSteps(catalog.build("two-lines", 12)).at(Cursor(step=1), seconds=math.inf)

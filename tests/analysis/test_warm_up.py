@@ -4,7 +4,8 @@ import sys
 SCRIPT = """
 from itertools import product
 from numba.core.dispatcher import Dispatcher
-from svmviz.analysis.records import Frame
+from svmviz.analysis.explain.stepping import SceneSteps
+from svmviz.analysis.records import Cursor, Frame
 from svmviz.analysis.fit import fit_scene
 from svmviz.analysis.picture.surface import surface
 from svmviz.analysis.warm_up import warm_up
@@ -24,6 +25,8 @@ for name, kind, kernel in product(("moons", "three-classes"), TYPES, KERNELS):
     scene = edits.remove_points(configure.with_settings(scene, C=0.05), scene.points.ids[:1])
     surface(fit_scene(scene, fit.warm_starts()), Frame(-2, 2, -2, 2, 64, 64), "#ffffff")
 fit_scene(configure.with_settings(catalog.build("moons", 3000), gamma=1000.0))
+for variant in ("smo", "simplified"):
+    SceneSteps(catalog.build("two-lines")).at(Cursor(variant, step=3), 0.2)
 """
 
 

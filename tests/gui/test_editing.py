@@ -10,8 +10,11 @@ from svmviz.gui.common import theme
 from svmviz.gui.plot.layers.points import PointLayer
 from svmviz.gui.plot.picture import Picture
 from svmviz.gui.plot.plot import Plot
+from svmviz.gui.plot.trainer import Trainer
+from svmviz.gui.window import Window
 from svmviz.scene.datasets import catalog
 from svmviz.scene.history import same_content
+from svmviz.scene.scene import Saved
 from svmviz.scene.settings import configure
 from tests.gui.user import CTRL, LEFT, RIGHT, SHIFT
 from tests.support import built, scene_of
@@ -261,3 +264,25 @@ def test_a_picture_of_older_data_is_veiled(user):
     user.wait(lambda: user.canvas.picture.stale)
     assert user.colour((0.9, -0.6)).lightness() > clear.lightness() + 5
     assert user.window.status.status.text() == "Training…" and user.window.result.statistics.stale
+
+
+def test_the_start_runs_no_animation_beside_the_compiler(qtbot, monkeypatch):
+    monkeypatch.setattr(Trainer, "submit", lambda *_: None)
+    window = Window(Saved(built("two-lines")))
+    window.show()
+    qtbot.waitUntil(lambda: window.area.active.waiting)
+    qtbot.wait(200)
+    assert window.status.status.text() == "Starting…" and not window.status.bar.isVisible()
+    window.shut_down()
+    window.hide()
+    window.deleteLater()
+
+
+def test_steps_says_why_it_is_blank_until_its_first_step_is_typeset(user, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(Trainer, "submit", lambda *_: None)
+        text = user.tab("steps").text
+        user.wait(text.waiting_note.isVisible)
+    user.area.active.ask()
+    user.wait(text.toPlainText)
+    assert not text.waiting_note.isVisible()

@@ -157,14 +157,11 @@ class StatusBar(QStatusBar):
         return self.stop.isVisible()
 
     def _advance(self, fraction: float) -> None:
-        self.bar.setRange(0, 100)
         self.bar.setValue(round(100 * fraction))
 
     def _show_progress(self) -> None:
-        if self.area.result is None:
-            self.bar.setRange(0, 0)
-        self.stop.setVisible(self.area.result is not None)
-        self.busy.show()
+        # The start has no progress to measure, and a moving bar would take time from the compiler.
+        self.busy.setVisible(self.area.result is not None)
 
     def _state(self) -> tuple[str, str]:
         pane, result = self.area.active, self.area.result

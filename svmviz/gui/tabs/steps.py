@@ -123,6 +123,7 @@ class StepsTab(Tab):
         step = self.document.view.solver_step
         self.choose("smo" if solver == "auto" else solver)
         self.go_to(step)
+        self.text.await_blocks()
 
     def leave(self) -> None:
         self._open = False
@@ -293,7 +294,10 @@ class StepsTab(Tab):
         elif result.request.cursor and result.fit.refusal:
             blocks = [Paragraph("@", (result.fit.refusal.text,))]
         self._blocks_to_copy = partial(describe_step, report) if report else blocks.copy
-        self.text.display(blocks, self.area.theme.tab_look)
+        if self.area.request.cursor and not result.request.cursor:  # It is from before the steps.
+            self.text.await_blocks()
+        else:
+            self.text.display(blocks, self.area.theme.tab_look)
 
 
 make = StepsTab

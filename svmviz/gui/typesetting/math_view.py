@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from itertools import pairwise
 
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QGuiApplication, QKeySequence, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractButton, QFrame, QScrollArea, QWidget
 
@@ -14,12 +14,14 @@ from svmviz.analysis.explain.prose import Block, Heading
 from svmviz.formats.exports.typeset import as_text
 from svmviz.gui.common.jobs import JobRunner, LatestJob
 from svmviz.gui.common.theme import LIGHT, Look
+from svmviz.gui.common.widgets import STRETCH, column, label
 from svmviz.gui.typesetting.boxes import Placed, paint, serif_family
 from svmviz.gui.typesetting.layout import Style, block_box
 
 _MARGIN = 8  # pixels
 _SERIF_SCALE = 1.25  # The serif's letters are small for its size, beside the window's own font.
 _OUTDATED_OPACITY = 0.4
+_SLOW_MS = 250  # A note about a shorter wait would only flicker.
 
 
 @dataclass(frozen=True)
@@ -96,6 +98,14 @@ class MathView(QScrollArea):
         self._asked: tuple[list[Block], Style] | None = None
         self._chosen: dict[str, bool] = {}  # by section, whether the user left it open
         self.fold_buttons: dict[str, _FoldButton] = {}
+        self.waiting_note = label(
+            "Working it out. The first time takes a few seconds.", "muted", wrap=True
+        )
+        self.viewport().setLayout(column(self.waiting_note, STRETCH, margins=(_MARGIN,) * 4))
+        self.waiting_note.hide()
+        self._is_waiting = False
+        self._slow = QTimer(self, singleShot=True, interval=_SLOW_MS)
+        self._slow.timeout.connect(self._explain_blank_page)
         self._runner = JobRunner(self)
         self._job = LatestJob(self._runner)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
@@ -114,9 +124,17 @@ class MathView(QScrollArea):
 
     def display(self, blocks: Sequence[Block], look: Look) -> None:
         self._blocks, self._look = blocks, look
+        self._is_waiting = False
         self._refresh()
+        self._watch_blank_page()
         if not self.busy:
             self._set_outdated(False)
+
+    def await_blocks(self) -> None:
+        """There is nothing to show yet. If that lasts, a note says why the page is blank."""
+        self.display((), self._look)
+        self._is_waiting = True
+        self._watch_blank_page()
 
     def mark_outdated(self) -> None:
         """Fade the text until the next `display`."""
@@ -145,6 +163,20 @@ class MathView(QScrollArea):
 
     def _copy(self) -> None:
         QGuiApplication.clipboard().setText(self.toPlainText())
+
+    @property
+    def _is_blank_for_now(self) -> bool:
+        is_typesetting = self.busy and bool(self._blocks)
+        return not self._page.laid_out.places and (self._is_waiting or is_typesetting)
+
+    def _watch_blank_page(self) -> None:
+        if not self._is_blank_for_now:
+            self.waiting_note.hide()
+        elif not self._slow.isActive():
+            self._slow.start()
+
+    def _explain_blank_page(self) -> None:
+        self.waiting_note.setVisible(self._is_blank_for_now)
 
     def _set_outdated(self, outdated: bool) -> None:
         if outdated != self._page.outdated:
@@ -184,6 +216,7 @@ class MathView(QScrollArea):
         self._page.resize(math.ceil(width), math.ceil(bottom) + _MARGIN)
         self._page.update()
         self._place_buttons(layout)
+        self._watch_blank_page()
         self.setAccessibleDescription(layout.text)
         self.typeset.emit()
 
