@@ -4,7 +4,6 @@ It only shows the document's view state. To change what is shown, change that st
 """
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -18,9 +17,10 @@ from svmviz.gui.common.theme import Theme
 from svmviz.gui.common.widgets import column, set_faded
 from svmviz.gui.document import Document
 from svmviz.gui.hidden_answer import refuse_if_hidden
-from svmviz.gui.plot import arrangement, legend
+from svmviz.gui.plot import arrangement
 from svmviz.gui.plot.footer import Footer
 from svmviz.gui.plot.pane import Pane, PaneRequest
+from svmviz.gui.plot.picture import shared_raised_role
 from svmviz.gui.plot.tools import TOOLS
 from svmviz.gui.plot.validator import Validator
 from svmviz.gui.view3d.view import View3D, maker
@@ -47,7 +47,6 @@ PROJECTION_MODES = {
 _MIN_SIDE = 180
 _MIN_RADIUS, _MAX_RADIUS = 6.0, 200.0  # of Spray and Erase, in pixels
 _SHARES_BESIDE_3D = (4, 6)  # of the width, for the plane and the 3-D view
-_WAITING = "Preparing the solver. The very first start compiles it, which takes a few seconds."
 
 
 def _warm_up() -> None:
@@ -100,7 +99,6 @@ class PlotArea(QWidget):
         self.answered.connect(self._validate)
         self.view3d = View3D(document, theme.look)
         self.footer = Footer(document, theme)
-        self.footer.banner.remedy_wanted.connect(self._apply_remedy)
         self._holder = _PaneHolder()
         self._holder.setObjectName("sheet")
         self._holder.setMinimumWidth(_MIN_SIDE)
@@ -211,11 +209,12 @@ class PlotArea(QWidget):
             pane.canvas.radius = radius
             pane.canvas.redraw()
 
-    def keep_in_view(self) -> None:
-        """After points arrive from the keyboard or the clipboard, which may lie anywhere."""
-        canvas = self.active.canvas
+    def keep_in_view(self, before: Scene) -> None:
+        """Show the points that differ from `before`. Typed or pasted ones may lie anywhere."""
+        canvas, points = self.active.canvas, self.document.scene.points
         far_corner = np.array([canvas.port.frame.width, canvas.port.frame.height], float)
-        if len(canvas.rows_within(np.zeros(2), far_corner)) < len(self.document.scene.points):
+        in_view = canvas.picture.placed.points.ids[canvas.rows_within(np.zeros(2), far_corner)]
+        if not np.isin(points.ids[points.unlike(before.points)], in_view).all():
             self.document.show_region(None)
 
     def _axes_shown(self) -> tuple[bool, tuple[int, int] | None]:
@@ -267,7 +266,7 @@ class PlotArea(QWidget):
             self._equip_panes()
             self.answered.emit()
         self._refit_for_other_axes()
-        if changed("line", "overlays", "pane", "pane_order"):
+        if changed("line", "overlays", "pane", "pane_order", "region"):
             self._refresh_footer()
         if "line" in view.overlays and view.line is None:
             self.document.change_view(line=line_across(self.active.canvas.region))
@@ -322,6 +321,7 @@ class PlotArea(QWidget):
         while len(self.panes) < count:
             self._add_pane()
         self._order = order
+        self._match_stars()
         for pane in self.panes:
             pane.title.setVisible(count > 1)
         self._place_panes()
@@ -339,26 +339,18 @@ class PlotArea(QWidget):
     def _validate(self) -> None:
         self.validator.follow(self.active, always=self.document.view.tab == "scores")
 
-    def _troubled_pane(self) -> Pane | None:
-        return next((pane for pane in (self.active, *self.panes) if pane.problem), None)
-
-    def _apply_remedy(self) -> None:
-        pane = self._troubled_pane()
-        if pane:
-            pane.apply_remedy()
-
     def _refresh_footer(self) -> None:
-        entries = legend.entries(*(pane.picture for pane in self.panes))
-        if self.active.waiting:
-            entries = (legend.Entry(legend.NO_MARK, _WAITING),)
-        pane = self._troubled_pane()
-        problem = pane.problem if pane else None
-        if pane and problem and len(self.panes) > 1:
-            place = self._order.index(pane.index) + 1
-            problem = replace(problem, text=f"Pane {place}: {problem.text}")
-        self.footer.display(entries, problem)
+        self.footer.follow(self.panes, self.active, self._order)
+
+    def _match_stars(self) -> None:
+        limit = shared_raised_role([pane.picture for pane in self.panes])
+        for pane in self.panes:
+            if pane.picture.raised_limit != limit:
+                pane.picture.raised_limit = limit
+                pane.canvas.redraw()
 
     def _relay(self, pane: Pane) -> None:
+        self._match_stars()
         self._refresh_footer()
         if pane is not self.active:
             return

@@ -11,20 +11,22 @@ from PySide6.QtGui import QImage, QPainter
 from svmviz.analysis.explain.stepping import SceneSteps
 from svmviz.analysis.fit import fit_scene
 from svmviz.analysis.live import finished
-from svmviz.analysis.records import Cursor
+from svmviz.analysis.records import Cursor, Role
 from svmviz.analysis.requests import Request
 from svmviz.gui.common.theme import LIGHT
 from svmviz.gui.export.figure_files import export
 from svmviz.gui.export.figures import FigureContent
+from svmviz.gui.plot import legend
 from svmviz.gui.plot.layers.markers import Crowding
 from svmviz.gui.plot.layers.points import PointLayer
 from svmviz.gui.plot.picture import Picture
 from svmviz.gui.plot.viewport import Viewport, frame_around, view_around
 from svmviz.scene import edits
 from svmviz.scene.datasets import catalog
-from svmviz.scene.scene import Scene
+from svmviz.scene.scene import Saved, Scene
 from svmviz.scene.settings import configure
 from svmviz.scene.styles import channels
+from svmviz.scene.view_state import ViewState
 
 pytestmark = pytest.mark.usefixtures("qapp")
 SIDE = 600
@@ -162,3 +164,38 @@ def test_the_numbers_and_letters_of_a_solver_step_do_not_collide(step):
     for label in placed:
         to_points = np.hypot(*(viewport.pixels(scene.xy) - label.middle).T)
         assert (to_points >= rings + label.radius).all()
+
+
+def test_all_panes_of_compare_draw_the_same_stars_large(user):
+    scene = catalog.build("moons")
+    others = tuple(replace(scene.settings, C=cost) for cost in (100.0,))
+    user.document.load(Saved(replace(scene, compare_settings=others), ViewState(view="compare")))
+    user.settle()
+    pictures = [pane.picture for pane in user.area.panes]
+    alone = [replace(each, raised_limit=Role.BOUND).raised_role for each in pictures]
+    assert alone == [Role.FREE, Role.BOUND]
+    assert [each.raised_role for each in pictures] == [Role.FREE, Role.FREE]
+
+
+@pytest.mark.parametrize(("kernel", "stars"), [("linear", 1), ("rbf", 0)])
+def test_the_legend_of_a_dense_figure_has_only_the_stars_that_are_drawn(
+    kernel, stars, tmp_path, monkeypatch
+):
+    painted_entries = []
+    monkeypatch.setattr(legend, "paint", lambda _, __, shown, ___: painted_entries.extend(shown))
+    scene = configure.with_settings(catalog.build("two-lines", 12_000), kernel=kernel, gamma=5.0)
+    export(FigureContent(scene, LIGHT), tmp_path / "dense.png")
+    marks = [entry.mark for entry in painted_entries if not entry.is_class]
+    assert marks.count(legend.DARK_DOT) == 1
+    assert sum(mark >= 0 for mark in marks) == stars
+
+
+def test_the_windows_legend_turns_from_dots_to_stars_on_zooming_in(user):
+    def has_dot():
+        user.settle()
+        return any(entry.mark == legend.DARK_DOT for entry in user.area.footer.entries)
+
+    user.load(configure.with_settings(catalog.build("two-lines", 12_000), kernel="linear"))
+    assert has_dot()
+    user.document.show_region((0, 0.3, 0, 0.3))
+    assert not has_dot()

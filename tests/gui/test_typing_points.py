@@ -1,9 +1,11 @@
 """Where Enter goes in the Points table."""
 
 import pytest
-from PySide6.QtCore import QRect, Qt
-from PySide6.QtWidgets import QStyleOptionViewItem
+from PySide6.QtCore import QCoreApplication, QEvent, QRect, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QApplication, QStyleOptionViewItem
 
+from svmviz.gui.plot.viewport import view_around
 from svmviz.gui.tabs.data.points_model import CLASS, X, Y
 from svmviz.numerals import parse
 from tests.gui.user import CTRL
@@ -62,3 +64,32 @@ def test_enter_among_existing_points_returns_to_the_first_column_typed(user, col
 def test_enter_stays_on_a_cell_that_was_refused(user):
     user.load(built("five-points"))
     assert type_from(user, 0, Y, "4o\n") == (0, Y)
+
+
+def test_a_key_right_after_enter_belongs_to_the_next_cell(user):
+    """A busy window gets several keys with no turn of the event loop between them."""
+    user.key(Qt.Key.Key_N, CTRL)
+    type_from(user, 0, X, "3\t4")
+    for key, text in ((Qt.Key.Key_Return, "\r"), (Qt.Key.Key_2, "2")):
+        press = QKeyEvent(QEvent.Type.KeyPress, key, Qt.KeyboardModifier.NoModifier, text)
+        QCoreApplication.sendEvent(QApplication.focusWidget(), press)
+    user.type("\t1\n")
+    user.settle()
+    assert user.scene.xy.tolist() == [[3, 4], [2, 1]]
+
+
+@pytest.mark.parametrize("text", ["3\t4\n2\t1\n", "30\t40\n20\t-10\n"])
+def test_typed_points_fill_the_plot(user, text):
+    user.key(Qt.Key.Key_N, CTRL)
+    type_from(user, 0, X, text)
+    assert user.canvas.region == view_around(user.scene)
+
+
+def test_a_zoomed_plot_moves_only_for_a_point_typed_outside_it(user):
+    user.load(built("five-points"))
+    close = (-1.0, 1.0, -1.0, 1.0)
+    user.document.show_region(close)
+    user.tab("points").model.write(0, X, [["0.5", "0.5"]])
+    assert user.canvas.region == close
+    type_from(user, 0, X, "50\n")
+    assert user.canvas.port.frame.right > 50

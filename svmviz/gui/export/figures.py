@@ -10,7 +10,7 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPaintDevice, QPainter
 
 from svmviz.analysis.picture.margin import MarginView, margin_view
-from svmviz.analysis.records import Cursor, Frame
+from svmviz.analysis.records import Cursor, Frame, Role
 from svmviz.analysis.requests import Request
 from svmviz.analysis.scoring.captions import caption, describe_settings
 from svmviz.arrays import Ints
@@ -22,7 +22,8 @@ from svmviz.gui.document import NO_IDS
 from svmviz.gui.export.grey import GreyPainter
 from svmviz.gui.plot import arrangement, axes, legend
 from svmviz.gui.plot.layers import overlays
-from svmviz.gui.plot.picture import Picture
+from svmviz.gui.plot.layers.markers import Crowding
+from svmviz.gui.plot.picture import Picture, shared_raised_role
 from svmviz.gui.plot.viewport import Viewport, frame_around, view_around
 from svmviz.gui.view3d.painter import Painter3D
 from svmviz.gui.view3d.projection import opening_camera
@@ -181,7 +182,10 @@ def _pane_titles(pictures: list[Picture], font: QFont, width: float) -> list[str
     return [caption(each.scene, each.summary, brief=True) for each in pictures]
 
 
-def _paint_pane(sheet: _Sheet, content: FigureContent, pane: int, samples_per_unit: float) -> None:
+def _paint_pane(
+    sheet: _Sheet, content: FigureContent, pane: int, samples_per_unit: float, raised_limit: Role
+) -> Crowding:
+    """Returns how the points were drawn, which the legend must know."""
     painter, look, scene = sheet.painter, content.look, content.fit(pane).scene
     margin = content.margin(pane)
     if margin:
@@ -190,12 +194,14 @@ def _paint_pane(sheet: _Sheet, content: FigureContent, pane: int, samples_per_un
     area = sheet.area.toRect()
     layout = axes.lay_out(area, _region(content, pane), scene, look, _equal_axes(content))
     picture = _picture(content, pane, layout.port.frame, samples_per_unit)
+    picture.raised_limit = raised_limit
     painter.save()
     painter.translate(layout.corner)
     painter.setClipRect(layout.port.rect)
     picture.paint(painter, layout.port, exact=True)
     painter.restore()
     axes.paint_axes(painter, layout, scene, look, _labels(content.options, scene.axes))
+    return picture.crowding(layout.port)
 
 
 def _paint_planes(sheet: _Sheet, content: FigureContent, samples_per_unit: float) -> None:
@@ -204,9 +210,10 @@ def _paint_planes(sheet: _Sheet, content: FigureContent, samples_per_unit: float
     # The text decides the room for the plots, so it is read from tiny pictures first.
     tiny = Frame(*_region(content), _DRAFT_SIDE, _DRAFT_SIDE)
     drafts = [_picture(content, pane, tiny, 1.0) for pane in order]
-    entries = legend.entries(*drafts)
-    legend_row = sheet.take(legend.height(entries, sheet.area.width(), look))
-    legend.paint(painter, legend_row, entries, look)
+    raised_limit = shared_raised_role(drafts)
+    for draft in drafts:
+        draft.raised_limit = raised_limit
+    legend_row = sheet.take(legend.height(legend.entries(*drafts), sheet.area.width(), look))
 
     shape = arrangement.data_shape(content.scene, _equal_axes(content))
     boxes = arrangement.pane_boxes(sheet.area.toRect(), len(order), shape, look.scale)
@@ -217,10 +224,12 @@ def _paint_planes(sheet: _Sheet, content: FigureContent, samples_per_unit: float
     # Every pane keeps the same room for text, so that all get the same ticks.
     title_height = max(first.height_of(text, font) for text in titles)
     problem_height = max(first.height_of(text, font) for text in problems)
+    is_dense = False
     for part, pane, title, problem in zip(parts, order, titles, problems, strict=True):
         part.write(title, font, look.ink, top=True, height=title_height)
         part.write(problem, font, look.warn, height=problem_height)
-        _paint_pane(part, content, pane, samples_per_unit)
+        is_dense |= _paint_pane(part, content, pane, samples_per_unit, raised_limit).dense
+    legend.paint(painter, legend_row, legend.entries(*drafts, dense=is_dense), look)
 
 
 def _paint_3d(sheet: _Sheet, content: FigureContent) -> None:

@@ -106,7 +106,7 @@ class Clipboard:
 
         if self._document.edit("Paste", add):
             self._document.select(self._document.scene.points.ids[len(before.points) :])
-            self._area.keep_in_view()
+            self._area.keep_in_view(before)
 
     def _beside_originals(self, before: Scene, scene: Scene) -> Scene:
         """So that both can be seen. A table's rows are observations, and are never shifted."""

@@ -1,5 +1,7 @@
 """The strip under the axes. It holds the legend, or a problem with its remedy."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import QRectF, QSize, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QWidget
@@ -9,10 +11,12 @@ from svmviz.gui.common.theme import Theme
 from svmviz.gui.common.widgets import button, label, row
 from svmviz.gui.document import Document
 from svmviz.gui.plot import legend
+from svmviz.gui.plot.pane import Pane
 from svmviz.scene.settings.remedies import REMEDIES
 
 _LEAST_HEIGHT = 34  # A short problem fits in this, so that the plot need not make room for it.
 _BANNER_INSET = 6
+_WAITING = "Preparing the solver. The very first start compiles it, which takes a few seconds."
 
 
 class Banner(QFrame):
@@ -42,13 +46,32 @@ class Footer(QWidget):
         self._document, self._theme = document, theme
         self.entries: tuple[legend.Entry, ...] = ()
         self.problem: Notice | None = None
+        self._troubled: Pane | None = None  # the pane that has that problem
         self.banner = Banner(self)
+        self.banner.remedy_wanted.connect(self._apply_remedy)
         self.setAccessibleName("Legend")
         document.settled.connect(self._fit_height)
         theme.changed.connect(self._fit_height)
         self._fit_height()
 
-    def display(self, entries: tuple[legend.Entry, ...], problem: Notice | None) -> None:
+    def follow(self, panes: list[Pane], active: Pane, order: tuple[int, ...]) -> None:
+        """Show the panes' legend, or a problem of the active pane, or else one of another."""
+        is_dense = active.picture.crowding(active.canvas.port).dense
+        entries = legend.entries(*(pane.picture for pane in panes), dense=is_dense)
+        if active.waiting:
+            entries = (legend.Entry(legend.NO_MARK, _WAITING),)
+        troubled = self._troubled = next((pane for pane in (active, *panes) if pane.problem), None)
+        problem = troubled.problem if troubled else None
+        if troubled and problem and len(panes) > 1:
+            place = order.index(troubled.index) + 1
+            problem = replace(problem, text=f"Pane {place}: {problem.text}")
+        self._display(entries, problem)
+
+    def _apply_remedy(self) -> None:
+        if self._troubled:
+            self._troubled.apply_remedy()
+
+    def _display(self, entries: tuple[legend.Entry, ...], problem: Notice | None) -> None:
         if (entries, problem) == (self.entries, self.problem):
             return
         self.entries, self.problem = entries, problem

@@ -34,6 +34,7 @@ if TYPE_CHECKING:
 
 # The marks that are no point's. They are numbered together, so that no two can be the same.
 BOUNDARY, MARGIN, YOUR_LINE, YOUR_MARGIN, NO_MARK, SCALE, SEGMENT, RESAMPLED, QUERY = range(-9, 0)
+DARK_DOT = -10  # a support vector in a dense crowd
 _FONT = 12
 _ROW = 19
 _MARK_ROOM = 22  # from an entry's left edge to its text
@@ -41,6 +42,8 @@ _GAP = 14  # between two entries
 _LONGEST_NAME = 170
 _RESAMPLED_OPACITY = 0.45  # A single line as faint as those on the plot would be missed.
 _ANY_CLASS = "#7a8496"  # the colour of a mark that stands for every class
+_DOT_RADIUS = 3
+_DARKER_DOT = 130  # percent, for QColor.darker
 
 
 @dataclass(frozen=True)
@@ -73,8 +76,11 @@ def _lane_entries(view: MarginView) -> list[Entry]:
     return [Entry(BOUNDARY, "Level with a rival"), *margins]
 
 
-def _star_entries(fit: "Fit") -> list[Entry]:
-    """The two usual entries stay when a drag empties one, so that the legend keeps its size."""
+def _star_entries(fit: "Fit", last_starred: Role) -> list[Entry]:
+    """Roles after `last_starred` are drawn as darker dots.
+
+    The legend keeps its size when a drag empties a role, and when a zoom turns stars into dots.
+    """
     settings = fit.scene.settings
     top = "C" if "C" in settings.parameters else "bound"
     if settings.hard:
@@ -86,7 +92,14 @@ def _star_entries(fit: "Fit") -> list[Entry]:
         }
     if (fit.roles == Role.TOUCHING).any():
         texts[Role.TOUCHING] = "On the margin, but α = 0"
-    return [Entry(int(markers.code(0, role)), text) for role, text in texts.items()]
+    if last_starred == Role.PLAIN:
+        first, *others = texts.values()
+        blanks = [Entry(NO_MARK, "", room_for=text) for text in others]
+        return [Entry(DARK_DOT, "Darker: support vector", room_for=first), *blanks]
+    return [
+        Entry(int(markers.code(0, role)) if role <= last_starred else DARK_DOT, text)
+        for role, text in texts.items()
+    ]
 
 
 def _probability_entry(result: Result) -> Entry:
@@ -121,7 +134,7 @@ def _resampled_entry(result: Result) -> Entry:
     return Entry(RESAMPLED, complete)
 
 
-def _marks(picture: Picture) -> list[Entry]:
+def _marks(picture: Picture, dense: bool) -> list[Entry]:
     scene, found = picture.scene, []
     fit = picture.answer.fit if picture.answer else None
     if scene.settings.classifies and len(scene.points):
@@ -132,7 +145,7 @@ def _marks(picture: Picture) -> list[Entry]:
         view = picture.margin
         found += _lane_entries(view) if view and view.has_lanes else _line_entries(fit)
     if fit and fit.drawable and fit.shown_machines and "no-stars" not in picture.overlays:
-        found += _star_entries(fit)
+        found += _star_entries(fit, picture.raised_role if dense else Role.BOUND)
     if picture.answer and picture.answer.fit.drawable and "probability" in picture.overlays:
         found.append(_probability_entry(picture.answer))
     if picture.answer and picture.answer.fit.drawable and "resampled" in picture.overlays:
@@ -177,11 +190,14 @@ def _score_entries(picture: Picture) -> list[Entry]:
     return [Entry(YOUR_MARGIN, text, starts_row=True)]
 
 
-def entries(*pictures: Picture) -> tuple[Entry, ...]:
-    """One legend for all these panes. The first gives the hint and the verdict on Your line."""
+def entries(*pictures: Picture, dense: bool = False) -> tuple[Entry, ...]:
+    """One legend for all these panes. The first gives the hint and the verdict on Your line.
+
+    `dense` says that the points are drawn as dots, as `Crowding` decides.
+    """
     first, found = pictures[0], []
     if "no-legend" not in first.overlays:
-        found = list(dict.fromkeys(entry for picture in pictures for entry in _marks(picture)))
+        found = list(dict.fromkeys(entry for each in pictures for entry in _marks(each, dense)))
     hulls = first.hulls
     if hulls and hulls.description and "no-legend" not in first.overlays:
         mark = NO_MARK if hulls.segment is None else SEGMENT
@@ -237,6 +253,10 @@ def _paint_mark(painter: QPainter, at: QPointF, mark: int, look: Look) -> None:
         markers.paint_mark(painter, at, mark, size, look, None if is_class else _ANY_CLASS)
     elif mark == QUERY:
         queries.paint_mark(painter, at, look, 0.7 * look.scale, None)
+    elif mark == DARK_DOT:
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(_ANY_CLASS).darker(_DARKER_DOT))
+        painter.drawEllipse(at, _DOT_RADIUS * look.scale, _DOT_RADIUS * look.scale)
     elif mark != NO_MARK:
         if mark == YOUR_LINE:
             pen = stroke(LINE_COLOUR, 2.2 * look.scale)

@@ -1,6 +1,7 @@
 """Everything inside the axes, painted in order, for the screen and for figures alike."""
 
 import operator
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
@@ -12,13 +13,18 @@ from svmviz.analysis.picture.geometry import Slacks
 from svmviz.analysis.picture.hulls import Hulls
 from svmviz.analysis.picture.margin import MarginView, flat_scene
 from svmviz.analysis.picture.margin_surface import margin_surface, slack_segments
-from svmviz.analysis.records import Notice, Summary, Surface
+from svmviz.analysis.records import Notice, Role, Summary, Surface
 from svmviz.analysis.requests import Result
 from svmviz.arrays import Floats, Ints, at_most
 from svmviz.gui.common.theme import Look, faded
 from svmviz.gui.plot.layers import markers, outlines, overlays, queries, slack_labels, surface_layer
 from svmviz.gui.plot.layers.labels import Labels
-from svmviz.gui.plot.layers.points import PointLayer, paint_for_figure, paint_raised_stars
+from svmviz.gui.plot.layers.points import (
+    PointLayer,
+    last_raised_role,
+    paint_for_figure,
+    paint_raised_stars,
+)
 from svmviz.gui.plot.viewport import Viewport
 from svmviz.scene.points import Points
 from svmviz.scene.scene import Scene
@@ -49,6 +55,7 @@ class Picture:
     moving: bool = False
     grid: bool = False
     wants_margin: bool = False  # the margin view, whose places come with each result
+    raised_limit: Role = Role.BOUND  # Compare lowers it, to give all its panes the same stars.
     layer: PointLayer = field(default_factory=PointLayer)
     _marks: tuple[tuple[object, ...], Points] | None = None
     _queries: tuple[tuple[object, ...], list[queries.QueryMark]] | None = None
@@ -139,6 +146,12 @@ class Picture:
             return None
         fit = self.answer.fit
         return fit if fit.drawable and fit.scene.numbering is self.scene.numbering else None
+
+    @property
+    def raised_role(self) -> Role:
+        """The last role whose stars are drawn large, on top of a crowd."""
+        fit = self._starring_fit()
+        return min(self.raised_limit, last_raised_role(fit.roles)) if fit else self.raised_limit
 
     def query_marks(self) -> list[queries.QueryMark]:
         """The scene's query points, answered by the model on show if it is for the same data."""
@@ -245,7 +258,7 @@ class Picture:
         if surface and margins_on_top:
             surface_layer.paint_margins(painter, viewport, surface, look, backed=crowding.dense)
         if crowding.overlapping:
-            paint_raised_stars(painter, viewport, marked, look, exact)
+            paint_raised_stars(painter, viewport, marked, self.raised_role, look, exact)
 
     def _pair(self) -> list[int]:
         """The rows of the two points that the solver's step has changed."""
@@ -321,3 +334,10 @@ class Picture:
         if numbered:
             labels.add_numbers(points.numbers)
         return labels
+
+
+def shared_raised_role(pictures: Sequence[Picture]) -> Role:
+    """The `raised_limit` at which a star has the same size in all these pictures."""
+    if len(pictures) == 1:
+        return Role.BOUND
+    return min(replace(each, raised_limit=Role.BOUND).raised_role for each in pictures)

@@ -74,20 +74,20 @@ def paint_for_figure(
 
 
 def paint_raised_stars(
-    painter: QPainter, viewport: Viewport, marked: Points, look: Look, exact: bool
+    painter: QPainter, viewport: Viewport, marked: Points, last_role: Role, look: Look, exact: bool
 ) -> None:
-    """Over a crowd, all the stars if they are few, or else the free ones if those are."""
-    rows = _raised(marked.labels)
+    """Over a crowd, the stars of each role up to `last_role`."""
+    is_raised = markers.is_star(marked.labels) & (marked.labels < markers.code(0, last_role + 1))
+    rows = np.flatnonzero(is_raised)
     pixels = viewport.pixels(marked.features[rows])
     size = _RAISED_SIZE * look.scale
     markers.paint_marks(painter, pixels, marked.labels[rows], size, look, exact)
 
 
-def _raised(marks: Ints) -> Ints:
-    for last_role in (Role.BOUND, Role.FREE):
-        chosen = (marks >= markers.code(0, Role.TOUCHING)) & (
-            marks < markers.code(0, last_role + 1)
-        )
-        if np.count_nonzero(chosen) <= _MOST_RAISED:
-            return np.flatnonzero(chosen)
-    return np.empty(0, np.int64)
+def last_raised_role(roles: Ints) -> Role:
+    """All the stars are raised if they are few, or else the free ones if those are, or none."""
+    stars = np.count_nonzero(roles)
+    if stars <= _MOST_RAISED:
+        return Role.BOUND
+    is_free_few = stars - np.count_nonzero(roles == Role.BOUND) <= _MOST_RAISED
+    return Role.FREE if is_free_few else Role.PLAIN

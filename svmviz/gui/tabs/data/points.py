@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
-from PySide6.QtCore import QEvent, QModelIndex, QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QEvent, QModelIndex, QObject, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import (
     QAbstractItemDelegate,
@@ -31,16 +31,25 @@ from svmviz.gui.tabs.tab import Tab
 _ROW_HEIGHT = 24
 _COLUMN_WIDTH, _RESULT_WIDTH = 118, 84  # in a wide table, which scrolls sideways
 _CELL_PADDING = 7  # pixels of a cell's width that Qt keeps free of text
+_ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
-class _FittedNumbers(QStyledItemDelegate):
-    """A number that is too wide for its cell is rounded. Qt would cut it off, exponent and all."""
-
+class _CellDelegate(QStyledItemDelegate):
     def __init__(self, model: PointsModel) -> None:
         super().__init__(model)
         self._model = model
 
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Enter ends a cell at once. Qt ends it later, when the next keys may have joined it."""
+        is_enter = isinstance(event, QKeyEvent) and event.key() in _ENTER_KEYS
+        if is_enter and event.type() == QEvent.Type.KeyPress:
+            self.commitData.emit(watched)
+            self.closeEditor.emit(watched, QAbstractItemDelegate.EndEditHint.SubmitModelCache)
+            return True
+        return super().eventFilter(watched, event)
+
     def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        """A number too wide for its cell is rounded. Qt would cut it off, exponent and all."""
         super().initStyleOption(option, index)
         room = option.rect.width() - _CELL_PADDING
         if not option.text or option.fontMetrics.horizontalAdvance(option.text) <= room:
@@ -59,7 +68,7 @@ class _Sheet(QTableView):
     def __init__(self, model: PointsModel) -> None:
         super().__init__()
         self.setModel(model)
-        self.setItemDelegate(_FittedNumbers(model))
+        self.setItemDelegate(_CellDelegate(model))
         self._model = model
         self.clicking = False
         self._tabbed_from: int | None = None  # the column where a run of Tab presses began

@@ -209,9 +209,12 @@ class PointsModel(QAbstractTableModel):
                 raise InputError("This column comes from the model, so it cannot be changed.")
             return write_cells(scene, ids, len(fields), cells, document.brush)
 
+        before = document.scene
         done = document.edit("Type points", edit)
-        if done:
-            self._area.keep_in_view()
+        if done and self._area.active.canvas.fitted:
+            document.show_region(None)  # Until the user pans or zooms, the points fill the plot.
+        elif done:
+            self._area.keep_in_view(before)
         return done
 
     # Which rows are shown, and in what order
