@@ -28,8 +28,9 @@ def test_bare_commas_are_decimal_only_where_they_cannot_be_pairs():
 @pytest.mark.parametrize(
     ("typed", "classes"),
     [
-        (["Red", "Blue", "Red"], ["Red", "Blue"]),
-        (["Red", "Blue", "Green"], ["Red", "Blue", "Green"]),
+        (["Oak", "Elm", "Oak"], ["Oak", "Elm"]),
+        (["Oak", "Elm", "Fir"], ["Oak", "Elm", "Fir"]),
+        (["Red", "Blue", "Green"], ["Blue", "Red", "Green"]),  # Red gets the warm colour of +1.
         (["Red", "-1"], ["-1", "Red"]),
         (["Red", "", "Blue"], ["-1", "Red", "Blue"]),
     ],
