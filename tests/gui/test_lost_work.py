@@ -181,7 +181,7 @@ def restarted(qtbot):
 @contextmanager
 def full_disk():
     """No file can grow. This stops Qt's writes too, which a patch of Python's would not."""
-    resource = pytest.importorskip("resource")
+    resource = pytest.importorskip("resource", reason="Windows cannot limit the size of files")
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     handler = signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
     resource.setrlimit(resource.RLIMIT_FSIZE, (0, limits[1]))
@@ -212,9 +212,10 @@ def test_a_whole_copy_opens_whatever_became_of_the_other_files(
         user.wait(lambda: not dead_folder.exists())
 
 
-@pytest.mark.skipif(os.name == "nt", reason="a held lock cannot be written to")
 @pytest.mark.parametrize("damage", ["empty", "zeroed", None])
 def test_a_live_windows_folder_is_never_taken(user, path, damage):
+    if damage and os.name == "nt":
+        pytest.skip("Windows lets nobody write to a lock that is held")
     live_folder = backed_up(user, path)
     if damage:
         DAMAGE[damage](live_folder / "lock")
