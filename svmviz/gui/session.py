@@ -23,6 +23,10 @@ from svmviz.gui.files import actions
 from svmviz.gui.window import Window
 from svmviz.scene.scene import Saved
 
+_MODULES_OF_A_LIBRARY = 10  # More new modules than this mean that a library has been imported.
+_COLLECTION_LIMITS = (700, 10, 100)  # as in `gc.set_threshold`; a full collection is slow, so rare
+_COLLECTION_MS = 300
+
 
 def report_errors_in(window: Window) -> None:
     """An unexpected error is logged and shown. The scene is immutable, so the work survives it."""
@@ -55,17 +59,19 @@ def _collect_on_this_thread(owner: Window) -> None:
 
     def collect() -> None:
         nonlocal modules
-        if len(sys.modules) > modules + 10:
+        if len(sys.modules) > modules + _MODULES_OF_A_LIBRARY:
             # What a library makes on import lives for ever, and would lengthen each collection.
             modules = len(sys.modules)
             gc.freeze()
-        due = [count > limit for count, limit in zip(gc.get_count(), (700, 10, 100), strict=True)]
+        due = [
+            count > limit for count, limit in zip(gc.get_count(), _COLLECTION_LIMITS, strict=True)
+        ]
         if due[0]:
             gc.collect(2 if all(due) else int(due[1]))
 
     timer = QTimer(owner)
     timer.timeout.connect(collect)  # Its ticks also let Python notice Ctrl-C.
-    timer.start(300)
+    timer.start(_COLLECTION_MS)
 
 
 class _DockDrops(QObject):

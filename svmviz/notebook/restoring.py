@@ -9,13 +9,12 @@ import pandas as pd
 
 from svmviz.arrays import Floats, Ints
 from svmviz.notebook.frames import Origin, Original
-from svmviz.scene.inputs.columns import Column
+from svmviz.scene.inputs.columns import SECONDS_PER_DAY, Column
 from svmviz.scene.scene import Scene
 
 _WHOLE = re.compile(r"[+-]?(0|[1-9][0-9]{0,17})")  # 007 is a name, and a longer one is no int64.
 _DECIMAL = re.compile(r"[+-]?(0|[1-9][0-9]*)\.[0-9]+")
 _TRUTHS = {"True": True, "False": False}
-_SECONDS_PER_DAY = 86_400
 
 
 def _evident_value(word: str) -> Any:
@@ -77,7 +76,7 @@ def column_series(column: Column, values: Floats, origin: Origin) -> Any:
         return _with_dtype(_picked(_values_of(column.words, original), places), original)
     if column.kind != "date":
         return _with_dtype(pd.Series(values), original)
-    moments = pd.Series(np.rint(values * _SECONDS_PER_DAY).astype("datetime64[s]"))
+    moments = pd.Series(np.rint(values * SECONDS_PER_DAY).astype("datetime64[s]"))
     zone = getattr(original.dtype, "tz", None) if original else None
     if zone is not None:
         moments = moments.dt.tz_localize(zone, ambiguous=True, nonexistent="shift_forward")

@@ -78,8 +78,9 @@ def _svm_keywords(svm: Any) -> dict[str, Any]:
         usual = f"model= takes one of {', '.join(_TYPES)}, alone or after a scaler in a Pipeline."
         raise _refusal(type(svm).__name__, _ADVICE.get(type(svm).__name__, usual))
     given = svm.get_params(deep=False)
-    for unknown in sorted(given.keys() - _TAKEN - _WITHOUT_EFFECT):
-        raise _refusal(f"The setting {unknown}", "svmviz has no such setting.")
+    unknown = given.keys() - _TAKEN - _WITHOUT_EFFECT
+    if unknown:
+        raise _refusal(f"The setting {min(unknown)}", "svmviz has no such setting.")
     kernel = given["kernel"]
     if not isinstance(kernel, str) or kernel not in KERNELS:
         what = f"kernel={kernel!r}" if isinstance(kernel, str) else "A callable kernel"
@@ -169,7 +170,7 @@ def _scaling(scene: Scene, scaler: Any) -> Scaling:
     if not len(values):
         raise _refusal(type(scaler).__name__, "There are no points to learn it from.")
     mean, spread = _mean_and_spread(scaler, values)
-    is_scaled = np.array([word is None for _, word in scene.encoding.sources])
+    is_scaled = scene.encoding.is_number()
     if scene.settings.regresses:
         is_scaled[-1] = False
     return Scaling(

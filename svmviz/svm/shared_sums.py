@@ -17,7 +17,7 @@ from svmviz.svm.coefficients import FEW_ROWS, Coefficients
 from svmviz.svm.dual.machine import Machine
 from svmviz.svm.kernels import gram
 from svmviz.svm.kernels.base import Kernel
-from svmviz.svm.kernels.space import Space
+from svmviz.svm.kernels.space import CURVE_COST, Space
 from svmviz.svm.multiclass import REST
 from svmviz.svm.numerics.threads import share_range
 from svmviz.svm.summary import Summary
@@ -30,7 +30,6 @@ _LOWEST_PRODUCT = 192  # rows; a lower matrix product spends its time on reading
 _LARGEST_TILE = 1 << 21  # values, 16 MB, which even those lowest tiles do not exceed
 # Below this γ‖x‖², a matrix product costs K under three digits, which a prediction can spare.
 _SAFE_EXPONENT = 256
-_CURVE_COST = 10  # An exp or a tanh costs about as much as this many coordinates.
 MOST_NORMALS = 2_000_000  # numbers in all machines' w together, 16 MB
 
 
@@ -153,7 +152,7 @@ class DenseSums(KernelSums):
 
     @property
     def work_each(self) -> int:
-        return int(self.support.size + _CURVE_COST * len(self.support) + self.coefficients.count)
+        return int(self.support.size + CURVE_COST * len(self.support) + self.coefficients.count)
 
     @property
     def _uses_products(self) -> bool:

@@ -22,7 +22,7 @@ from svmviz.analysis.fit import fit_scene
 from svmviz.analysis.scoring.folds import fold_rows
 from svmviz.analysis.tuning import report
 from svmviz.analysis.tuning import search as search_module
-from svmviz.analysis.tuning.grid import Axis, Grid
+from svmviz.analysis.tuning.grid import Axis, SettingsGrid
 from svmviz.analysis.tuning.search import Search
 from svmviz.analysis.tuning.trials import Trial
 from svmviz.cli import main
@@ -189,7 +189,7 @@ def test_the_grid_takes_in_the_current_setting(cost, gamma):
 
 def test_the_grid_grows_until_its_best_is_no_longer_held_back_by_an_edge():
     search = Search(built("circles"))
-    search.grid = Grid(Axis("C", (1.0, 4.0), 4.0), Axis("gamma", (0.005, 0.02), 4.0))
+    search.grid = SettingsGrid(Axis("C", (1.0, 4.0), 4.0), Axis("gamma", (0.005, 0.02), 4.0))
     search.run()
     scores = search.score_map()
     assert scores.done.all() and scores.shape > (2, 2)

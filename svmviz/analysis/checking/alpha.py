@@ -6,9 +6,11 @@ import numpy as np
 from scipy import optimize
 
 from svmviz.analysis.checking.question import (
+    NOT_OPTIMAL,
     TOLERANCE,
     Feedback,
     Question,
+    accepted,
     limits_on_b,
     show_beside,
 )
@@ -18,7 +20,6 @@ from svmviz.errors import InputError
 from svmviz.numerals import show
 
 MOST_POINTS = 300  # Nobody types more, and the check's time grows with their cube.
-_NOT_OPTIMAL = "Not optimal."
 
 
 def read_alpha(text: str, count: int) -> Typed:
@@ -57,7 +58,7 @@ def _broken_constraint(question: Question, alpha: Typed) -> Feedback | None:
     if (alpha.high < 0).any():
         worst = [int(values.argmin())]
         detail = f"α ≥ 0 fails at point {question.numbers(worst)}. Type α itself, not αy."
-        return question.fault(_NOT_OPTIMAL, detail, worst)
+        return question.fault(NOT_OPTIMAL, detail, worst)
     excess = alpha.low - bounds * (1 + TOLERANCE)
     if (excess > 0).any():
         place = int(excess.argmax())
@@ -65,10 +66,10 @@ def _broken_constraint(question: Question, alpha: Typed) -> Feedback | None:
             f"α ≤ C fails at point {question.numbers([place])}: "
             f"{show_beside(values[place], bounds[place])} is above {show(bounds[place])}."
         )
-        return question.fault(_NOT_OPTIMAL, detail, [place])
+        return question.fault(NOT_OPTIMAL, detail, [place])
     total = float(values @ question.y)
     if abs(total) > alpha.radii.sum() + TOLERANCE * np.abs(values).max():
-        return Feedback(False, _NOT_OPTIMAL, f"Σαy = 0 fails: yours sum to {show(total)}.")
+        return Feedback(False, NOT_OPTIMAL, f"Σαy = 0 fails: yours sum to {show(total)}.")
     return None
 
 
@@ -99,7 +100,7 @@ def _broken_kkt(
             return None
         margin = y[place] * (sums[place] + b.values[0])
         detail = f"{condition_at(place)}, but yours gives {show_beside(_tidy(margin), 1)}."
-        return question.fault(_NOT_OPTIMAL, detail, [place])
+        return question.fault(NOT_OPTIMAL, detail, [place])
     first, second = int((floors - rounding).argmax()), int((ceilings + rounding).argmin())
     floor, ceiling = _tidy(floors[first]), _tidy(ceilings[second])
     if floor - rounding[first] <= ceiling + rounding[second]:
@@ -109,7 +110,7 @@ def _broken_kkt(
         f"{condition_at(first)}, so b ≥ {show_beside(floor, ceiling)}. "
         f"{condition_at(second)}, so b ≤ {show_beside(ceiling, floor)}."
     )
-    return question.fault(_NOT_OPTIMAL, detail, [first, second])
+    return question.fault(NOT_OPTIMAL, detail, [first, second])
 
 
 def _tidy(value: float) -> float:
@@ -126,7 +127,7 @@ def _diagnosis(question: Question, kernel: Floats, alpha: Typed, b: Typed | None
     found = _broken_constraint(question, alpha) or _broken_kkt(question, kernel, alpha, b)
     detail = f"{found.detail} " if found else ""
     detail += "If you rounded, check the last digits, or type more of them."
-    return replace(found or Feedback(False, _NOT_OPTIMAL), detail=detail)
+    return replace(found or Feedback(False, NOT_OPTIMAL), detail=detail)
 
 
 def check_alpha(question: Question, alpha_text: str, b_text: str = "") -> Feedback:
@@ -144,9 +145,8 @@ def check_alpha(question: Question, alpha_text: str, b_text: str = "") -> Feedba
         if b and not b.widened(TOLERANCE * abs(machine.intercept)).meets(*b_limits):
             found = _diagnosis(question, kernel, alpha, b)
             return replace(found, headline="α is optimal, but b is not.")
-        is_rounded = alpha.radii.any() or (b and b.radii.any())
-        headline = "Optimal, to the digits you typed." if is_rounded else "Optimal."
-        return Feedback(True, headline, "The constraints and the KKT conditions all hold.")
+        is_rounded = bool(alpha.radii.any() or (b and b.radii.any()))
+        return accepted(is_rounded, "The constraints and the KKT conditions all hold.")
 
     found = _diagnosis(question, kernel, alpha, b)
     total = float(alpha.values.sum())

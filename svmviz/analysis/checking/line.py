@@ -2,14 +2,19 @@
 
 import numpy as np
 
-from svmviz.analysis.checking.question import TOLERANCE, Feedback, Question, show_beside
+from svmviz.analysis.checking.question import (
+    NOT_OPTIMAL,
+    TOLERANCE,
+    Feedback,
+    Question,
+    accepted,
+    show_beside,
+)
 from svmviz.analysis.checking.typed import Typed, read_numbers
 from svmviz.analysis.scoring.summary import linear_form, standardized_note
 from svmviz.arrays import Floats
 from svmviz.errors import InputError
 from svmviz.numerals import show
-
-_NOT_OPTIMAL = "Not optimal."
 
 
 def _factors(typed: Typed, optimal: Floats) -> tuple[float, float] | None:
@@ -69,7 +74,7 @@ def _stationarity(question: Question, margins: Floats, rounding: Floats) -> Feed
         text += f"No α for the points on it ({question.numbers(on_margin)}) gives {condition}."
     else:
         text += f"No point lies on it, and those α do not give {condition}."
-    return question.fault(_NOT_OPTIMAL, text, np.concatenate([on_margin, inside]))
+    return question.fault(NOT_OPTIMAL, text, np.concatenate([on_margin, inside]))
 
 
 def _diagnosis(question: Question, w: Typed, margins: Floats, rounding: Floats) -> Feedback:
@@ -79,7 +84,7 @@ def _diagnosis(question: Question, w: Typed, margins: Floats, rounding: Floats) 
             f"y f ≥ 1 fails at point {question.numbers(worst)}, where yours gives "
             f"{show_beside(margins[worst[0]], 1)}."
         )
-        return question.fault(_NOT_OPTIMAL, detail, worst)
+        return question.fault(NOT_OPTIMAL, detail, worst)
     found = _stationarity(question, margins, rounding)
     if question.machine.settings.hard:
         opening = "Every point has y f ≥ 1, but a wider margin exists."
@@ -105,10 +110,7 @@ def check_line(question: Question, w_text: str, b_text: str) -> Feedback:
 
     w_is_right = w.meets(best_w, best_w)
     if w_is_right and b.meets(*b_limits):
-        detail = "No other w and b do better."
-        return Feedback(
-            True, "Optimal, to the digits you typed." if is_rounded else "Optimal.", detail
-        )
+        return accepted(is_rounded, "No other w and b do better.")
     margins = question.y * (x @ w.values + b.values[0])
     factors = _factors(w, best_w)
     if factors and not w_is_right:

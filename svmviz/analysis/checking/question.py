@@ -16,6 +16,7 @@ from svmviz.svm.dual.machine import Machine
 
 # The share by which an answer may differ from the solver's, beyond the rounding of its own digits.
 TOLERANCE = 1e-6
+NOT_OPTIMAL = "Not optimal."
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +27,10 @@ class Feedback:
     headline: str
     detail: str = ""
     ids: Ints = field(default_factory=lambda: np.empty(0, np.int64))  # of the points at fault
+
+
+def accepted(is_rounded: bool, detail: str) -> Feedback:
+    return Feedback(True, "Optimal, to the digits you typed." if is_rounded else "Optimal.", detail)
 
 
 @dataclass(frozen=True, eq=False)

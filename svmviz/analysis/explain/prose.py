@@ -16,6 +16,10 @@ from svmviz.numerals import show
 
 LONGEST_VECTOR = 5  # entries that are all written out. More would not fit a line beside a sum.
 _LEADING_ENTRIES = 3
+# Beyond these, a float would too often be near some fraction by chance.
+_LARGEST_FRACTION, _LARGEST_DENOMINATOR = 1e6, 100
+_ROUNDING = 1e-10  # the share by which a float may differ from the fraction that it stands for
+_POWERS_IN_FULL = range(-6, 10)  # of ten. Further out, the zeros would be hard to count.
 
 
 @dataclass(frozen=True)
@@ -72,10 +76,10 @@ Block: TypeAlias = Heading | Paragraph | Formula | Matrices | MatrixImage | Grid
 
 
 def simple_fraction(value: float) -> Fraction | None:
-    if not abs(value) < 1e6:
+    if not abs(value) < _LARGEST_FRACTION:
         return None
-    fraction = Fraction(value).limit_denominator(100)
-    return fraction if abs(value - fraction) <= 1e-10 * abs(value) else None
+    fraction = Fraction(value).limit_denominator(_LARGEST_DENOMINATOR)
+    return fraction if abs(value - fraction) <= _ROUNDING * abs(value) else None
 
 
 def _with_power_of_ten(text: str) -> str:
@@ -95,7 +99,15 @@ def rounded_tex(value: float, noise: float = 0.0, digits: int = 4) -> str:
 def decimal_tex(value: Decimal) -> str:
     """Every digit of a decimal, with a power of ten in place of a long run of zeros."""
     value = value.normalize()
-    return _with_power_of_ten(f"{value:f}" if -6 <= value.adjusted() <= 9 else f"{value:e}")
+    is_short = value.adjusted() in _POWERS_IN_FULL
+    return _with_power_of_ten(f"{value:f}" if is_short else f"{value:e}")
+
+
+def _reads_better_as_decimal(top: int, bottom: int) -> bool:
+    """46.7 reads better than 467/10, and 0.003 better than 3/1000."""
+    has_long_top = top >= 100 and 100 % bottom == 0
+    has_long_bottom = bottom > 100 and 10_000 % bottom == 0
+    return has_long_top or has_long_bottom
 
 
 def fraction_tex(value: Fraction) -> str:
@@ -103,8 +115,7 @@ def fraction_tex(value: Fraction) -> str:
     top, bottom = abs(value.numerator), value.denominator
     if bottom == 1:
         return str(value)
-    # 46.7 reads better than 467/10, and 0.003 better than 3/1000.
-    if (top >= 100 and 100 % bottom == 0) or (bottom > 100 and 10_000 % bottom == 0):
+    if _reads_better_as_decimal(top, bottom):
         whole, rest = divmod(top * (10_000 // bottom), 10_000)
         size = f"{whole}.{rest:04}".rstrip("0")
     else:

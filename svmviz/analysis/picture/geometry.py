@@ -15,7 +15,7 @@ from svmviz.svm.settings import Settings
 if TYPE_CHECKING:
     from svmviz.analysis.fit import Fit
 
-_MOST_SEGMENTS = 400
+MOST_SEGMENTS = 400  # of slack. More would only hide the points.
 
 
 class Slacks(NamedTuple):
@@ -29,14 +29,14 @@ def slack_segments(fit: "Fit") -> Slacks:
     visible = scene.draws_its_inputs and fit.drawable
     if machine is None or not visible or not machine.slack.any():
         return Slacks(np.empty((0, 2, 2)), np.empty(0))
-    slackers = at_most(machine.slack.nonzero()[0], _MOST_SEGMENTS)
-    rows = fit.rows_of(machine)[slackers]
+    with_slack = at_most(machine.slack.nonzero()[0], MOST_SEGMENTS)
+    rows = fit.rows_of(machine)[with_slack]
     start = scene.xy[rows]
     if scene.settings.regresses:
         end = start.copy()
         end[:, 1] -= np.sign(start[:, 1] - fit.values[rows]) * fit.slacks[rows]
         return Slacks(np.stack([start, end], axis=1), fit.slacks[rows])
-    goal = machine.targets[slackers] * scene.settings.classifies
+    goal = machine.targets[with_slack] * scene.settings.classifies
     at, f = scene.scaled(start).copy(), machine.function
     reach = 0.1 * float(np.ptp(machine.x, axis=0).max()) or 1.0
     nudge = 1e-5 * reach

@@ -64,8 +64,7 @@ def sums_at_each_node(function: KernelSum) -> bool:
 
 def _direct(function: KernelSum, xs: Floats, ys: Floats) -> Floats:
     if not _factors(function):
-        places = np.column_stack([np.tile(xs, len(ys)), np.repeat(ys, len(xs))])
-        return function(places).reshape(len(ys), len(xs))
+        return function.on_grid(xs, ys)
     sums: dict[int, Floats] = {}  # by the first support vector in each
 
     def add_up(start: int, stop: int) -> None:

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from svmviz.analysis.picture import probability_text, tints
+from svmviz.analysis.picture.geometry import MOST_SEGMENTS
 from svmviz.analysis.picture.margin import MarginView
 from svmviz.analysis.records import Contour, Frame, Surface
 from svmviz.arrays import Floats, at_most
@@ -16,8 +17,6 @@ from svmviz.numerals import show
 
 if TYPE_CHECKING:
     from svmviz.analysis.fit import Fit
-
-_MOST_SEGMENTS = 400  # of slack. More would only hide the points.
 
 
 def _upright(frame: Frame, across: float) -> Floats:
@@ -91,8 +90,8 @@ def slack_segments(view: MarginView) -> Floats:
     if fit.machine is None:
         return np.empty((0, 2, 2))
     rows = scene.points.rows_of(view.ids)
-    slackers = at_most(np.flatnonzero(fit.slacks[rows] > 0), _MOST_SEGMENTS)
-    start, rows = view.xy[slackers], rows[slackers]
+    with_slack = at_most(np.flatnonzero(fit.slacks[rows] > 0), MOST_SEGMENTS)
+    start, rows = view.xy[with_slack], rows[with_slack]
     end = start.copy()
     if scene.settings.regresses:
         end[:, 1] -= np.sign(start[:, 1] - start[:, 0]) * fit.slacks[rows]

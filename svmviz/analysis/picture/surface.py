@@ -28,6 +28,8 @@ _HIGHEST_GRAPH = 1e6  # f is cut off here on a number line, far outside any view
 _LARGEST = 1e200  # A larger f would overflow in the tracing of its contours.
 _MOVING_TERMS, _RESTING_TERMS = 12e6, 1.5e9  # kernel values that one surface may cost
 _UNCOMPILED_COST = 10  # A kernel value from NumPy costs about this many compiled ones.
+_NOISE_FACTOR = 4  # A constant f may vary by this many times the rounding of one value.
+_SAMPLE_STRIDE = 8  # A sample this sparse shows cheaply that most surfaces are not flat.
 
 
 def _with_signs_restored(values: Floats, lost: Bools) -> Floats:
@@ -127,8 +129,9 @@ def curve_on(fit: Fit, function: DecisionFunction, xs: Floats) -> Floats:
 
 def _is_flat(values: Floats, predictor: Predictor) -> bool:
     """Whether f is constant but for rounding, so that its level lines would be noise."""
-    noise = 4 * predictor.rounding
-    return bool(np.ptp(values[::8, ::8]) <= noise and np.ptp(values) <= predictor.precision)
+    noise = _NOISE_FACTOR * predictor.rounding
+    sample = values[::_SAMPLE_STRIDE, ::_SAMPLE_STRIDE]
+    return bool(np.ptp(sample) <= noise and np.ptp(values) <= predictor.precision)
 
 
 def _two_sides(

@@ -25,6 +25,9 @@ THRESHOLD_LABEL = "Scored at threshold"
 _HEADLINES = 3  # figures that are shown large
 _MOST_WEIGHTS = 3  # A longer w does not fit the panel.
 _ZERO_INTERCEPT = 1e-13  # of f's natural size: a smaller b is rounding error
+# One of a line's numbers is taken for rounding error if it is below this share of another.
+_UPRIGHT, _LEVEL, _THROUGH_ORIGIN = 1e-10, 1e-14, 1e-12
+_LEAST_GAP = 1e-12  # The digits of a smaller duality gap are rounding error.
 
 
 def linear_form(fit: "Fit") -> tuple[Floats | None, float]:
@@ -56,14 +59,15 @@ def line_equation(
         slope, height = w[0], b
     elif not w.any():
         return "none: w = 0"
-    elif abs(w[1]) <= 1e-10 * abs(w[0]):
+    elif abs(w[1]) <= _UPRIGHT * abs(w[0]):
         return f"{across} = {write(-b / w[0])}"
     else:
-        slope, height = (-w[0] / w[1] if abs(w[0]) > 1e-14 * abs(w[1]) else 0.0), -b / w[1]
+        slope = -w[0] / w[1] if abs(w[0]) > _LEVEL * abs(w[1]) else 0.0
+        height = -b / w[1]
     if slope == 0:
         return f"{up} = {write(height)}"
     factor = {write(1.0): "", write(-1.0): write(-1.0)[0]}.get(write(slope), write(slope) + " ")
-    if abs(height) <= 1e-12 * abs(slope):
+    if abs(height) <= _THROUGH_ORIGIN * abs(slope):
         return f"{up} = {factor}{across}"
     sign = "+" if height > 0 else write(-1.0)[0]
     return f"{up} = {factor}{across} {sign} {write(abs(height))}"
@@ -217,7 +221,7 @@ def _objective_details(machines: list["Machine"]) -> list[Statistic]:
         Statistic("Dual objective", show(dual, 6), f"What the solver maximises{summed}"),
         Statistic(
             "Relative gap",
-            show(gap, 2) if gap > 1e-12 else "< 1e−12",
+            show(gap, 2) if gap > _LEAST_GAP else "< 1e−12",
             "The duality gap: how far from optimal this can be, as a share of the primal",
         ),
     ]

@@ -67,7 +67,7 @@ class Axis:
 
 
 @dataclass(frozen=True)
-class Grid:
+class SettingsGrid:
     across: Axis  # C, or ν in ν-SVC
     up: Axis | None = None  # γ, if the kernel has one
     tube: Axis | None = None  # in regression: ε, or the ν that decides it
@@ -79,12 +79,12 @@ class Grid:
     def axis(self, name: str) -> Axis:
         return next(axis for axis in self.axes if axis.name == name)
 
-    def grown_past(self, setting: dict[str, float]) -> "Grid":
+    def grown_past(self, setting: dict[str, float]) -> "SettingsGrid":
         """One step larger at each edge on which that setting lies."""
         across = self.across.grown_past(setting[self.across.name])
         up = self.up and self.up.grown_past(setting[self.up.name])
         tube = self.tube and self.tube.grown_past(setting[self.tube.name])
-        return Grid(across, up, tube)
+        return SettingsGrid(across, up, tube)
 
 
 def _target_spread(scene: Scene) -> float:
@@ -133,7 +133,7 @@ def _tube(scene: Scene) -> Axis:
     return Axis("epsilon", tuple(_rounded(width * spread) for width in _TUBE_WIDTHS), _TUBE_STEP)
 
 
-def starting_grid(scene: Scene) -> Grid:
+def starting_grid(scene: Scene) -> SettingsGrid:
     """Centred on the scene's training points. One of its settings is the scene's own."""
     settings = scene.settings
     if not {"C", "nu"} & set(settings.parameters):
@@ -142,7 +142,7 @@ def starting_grid(scene: Scene) -> Grid:
     def with_own(axis: Axis) -> Axis:
         return axis.taking_in(getattr(settings, axis.name))
 
-    return Grid(
+    return SettingsGrid(
         with_own(_costs(scene) if "C" in settings.parameters else _nus(scene)),
         with_own(_gammas(scene)) if "gamma" in settings.parameters else None,
         with_own(_tube(scene)) if settings.regresses and settings.is_svm else None,

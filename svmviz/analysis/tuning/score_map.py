@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from svmviz.analysis.scoring.metrics import Metric
-from svmviz.analysis.tuning.grid import Axis, Grid
+from svmviz.analysis.tuning.grid import Axis, SettingsGrid
 from svmviz.analysis.tuning.trials import Trial
 from svmviz.arrays import Bools, Floats
 from svmviz.numerals import show
@@ -32,7 +32,7 @@ def values_of(axis: Axis | None) -> tuple[float | None, ...]:
     return axis.values if axis else (None,)
 
 
-def setting_at(grid: Grid, place: Place) -> dict[str, float]:
+def setting_at(grid: SettingsGrid, place: Place) -> dict[str, float]:
     pairs = zip((grid.across, grid.up, grid.tube), place, strict=True)
     return {axis.name: value for axis, value in pairs if axis and value is not None}
 
@@ -41,7 +41,7 @@ def setting_at(grid: Grid, place: Place) -> dict[str, float]:
 class ScoreMap:
     """It has a row for each γ and a column for each C. In regression a cell takes its best tube."""
 
-    grid: Grid
+    grid: SettingsGrid
     metric: Metric
     trials: Mapping[Place, Trial]  # those that every fold has finished
     tie: float  # Scores that differ by no more than this count as equal.

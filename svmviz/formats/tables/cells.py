@@ -1,5 +1,6 @@
 """What one cell holds: a number, a date, a word or nothing."""
 
+import csv
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from datetime import datetime, time
@@ -57,3 +58,8 @@ def evident_way(readings: Iterable[Mapping[Way, float]]) -> Way | None:
     votes = Counter(way for found in readings if len(found) == 1 for way in found).most_common()
     tied = len(votes) > 1 and votes[0][1] == votes[1][1]
     return None if tied or not votes else votes[0][0]
+
+
+def split_at_commas(text: str) -> list[str]:
+    """The cells of one typed row. A cell that holds a comma is written in double quotes."""
+    return next(csv.reader([" ".join(text.splitlines())], skipinitialspace=True), [])

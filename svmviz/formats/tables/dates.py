@@ -4,10 +4,11 @@ import re
 from datetime import UTC, datetime, timedelta
 from typing import Literal, TypeAlias
 
+from svmviz.scene.inputs.columns import EPOCH
+
 DateOrder: TypeAlias = Literal["day-first", "month-first"]
 
 _ORDERS: tuple[DateOrder, ...] = ("day-first", "month-first")
-_EPOCH = datetime(1970, 1, 1)
 _DAY = timedelta(days=1)
 _FIRST_SHORT_YEAR = 1969  # As in POSIX, 69 is 1969 and 68 is 2068.
 # The standard library's month names follow the locale, and a file's meaning must not.
@@ -38,8 +39,8 @@ _ONE_ORDER = [
 
 def days(moment: datetime) -> float:
     if moment.tzinfo is not None:
-        return (moment - _EPOCH.replace(tzinfo=UTC)) / _DAY
-    return (moment - _EPOCH) / _DAY
+        return (moment - EPOCH.replace(tzinfo=UTC)) / _DAY
+    return (moment - EPOCH) / _DAY
 
 
 def _month_number(month: str) -> int:

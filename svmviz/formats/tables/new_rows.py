@@ -1,6 +1,5 @@
 """Rows to predict, from a file or from the command line, with their cells as they were written."""
 
-import csv
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -14,6 +13,7 @@ from svmviz.arrays import Bools, Floats
 from svmviz.errors import InputError
 from svmviz.formats.options import Options
 from svmviz.formats.tables import cells
+from svmviz.formats.tables.cells import split_at_commas
 from svmviz.formats.tables.columns.typed import TypedColumn, TypedTable, typed_table
 from svmviz.formats.tables.layout import with_names
 from svmviz.formats.tables.loading import load_second_file, naming
@@ -155,7 +155,7 @@ def rows_in_records(scene: Scene, records: Records) -> NewRows:
 def typed_row(scene: Scene, text: str, options: Options) -> NewRows:
     """One row such as 3,2, with a cell for each feature."""
     names = _names(scene)
-    row = next(csv.reader([" ".join(text.splitlines())], skipinitialspace=True), [])
+    row = split_at_commas(text)
     if len(row) != len(names):
         raise InputError(
             f"The model needs {counted(len(names), 'value')} ({listed(_titles(scene))}), "

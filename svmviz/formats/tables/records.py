@@ -8,13 +8,13 @@ from numpy.typing import NDArray
 
 from svmviz.arrays import Ints
 from svmviz.errors import InputError
+from svmviz.scene.inputs.encoding import MAX_CELLS
 from svmviz.scene.points import MAX_POINTS
 
 Kind: TypeAlias = Literal["number", "category", "date", "text"]
 # Either float64 with NaN for a missing cell, or objects: str, float, bool, datetime or None.
 Cells: TypeAlias = NDArray[Any]
 
-MAX_CELLS = 50_000_000
 MAX_COLUMNS = 100_000
 
 

@@ -39,6 +39,7 @@ Control = TypeVar("Control", bound=QWidget)
 STRETCH = 0  # in a row or a column; any other number is a gap of that many pixels
 _FIELD_PADDING = 20  # a field's frame, and room for its cursor
 _CHOICE_PADDING = 36  # a drop-down list's frame and arrow
+_HANDLE_RADIUS = 8  # of a slider, in pixels
 ARROWS = {  # across and down
     Qt.Key.Key_Left: (-1, 0),
     Qt.Key.Key_Right: (1, 0),
@@ -257,28 +258,26 @@ class Slider(QSlider):
         super().__init__(Qt.Orientation.Horizontal)
         described(self, name, tip)
 
+    @property
+    def _travel(self) -> int:
+        """How many pixels the handle can move."""
+        return self.width() - 2 * _HANDLE_RADIUS
+
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
             self.setFocus()
             self.setSliderDown(True)
-            here = (
-                QStyle.sliderPositionFromValue(
-                    self.minimum(), self.maximum(), self.value(), self.width() - 16
-                )
-                + 8
+            handle = _HANDLE_RADIUS + QStyle.sliderPositionFromValue(
+                self.minimum(), self.maximum(), self.value(), self._travel
             )
-            if abs(event.position().x() - here) > 8:
+            if abs(event.position().x() - handle) > _HANDLE_RADIUS:
                 self.mouseMoveEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self.isSliderDown():
+            place = round(event.position().x()) - _HANDLE_RADIUS
             self.setValue(
-                QStyle.sliderValueFromPosition(
-                    self.minimum(),
-                    self.maximum(),
-                    round(event.position().x()) - 8,
-                    self.width() - 16,
-                )
+                QStyle.sliderValueFromPosition(self.minimum(), self.maximum(), place, self._travel)
             )
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:

@@ -19,6 +19,7 @@ from svmviz.svm.train import WarmStarts
 
 _FRAMES = 46
 _LONGEST_RUN = 20  # seconds. A longer run of the solver is animated only as far as it came.
+_LEAST_GAP = 1e-9  # A smaller duality gap is as good as closed, and its digits would only flicker.
 
 
 def _check_answer_is_shown(content: FigureContent) -> None:
@@ -100,7 +101,7 @@ def convergence(
         fit, now = stepping.at(replace(cursor, step=step), seconds=0)
         assert fit.model and now
         gap = fit.model.verdict.gap
-        shown = "below 1e−9" if gap < 1e-9 else show(gap, 2)
+        shown = "below 1e−9" if gap < _LEAST_GAP else show(gap, 2)
         yield replace(
             content,
             fits=content.fits | {0: fit},

@@ -21,7 +21,7 @@ _NO_PARENT = QModelIndex()
 Index = QModelIndex | QPersistentModelIndex
 
 
-class _Model(QAbstractTableModel):
+class _PreviewModel(QAbstractTableModel):
     """Qt asks only for the cells in view, so the number of columns costs nothing."""
 
     def __init__(self, table: TypedTable, look: Look) -> None:
@@ -71,7 +71,7 @@ class ImportPreview(QTableView):
 
     def __init__(self, table: TypedTable, look: Look) -> None:
         super().__init__()
-        self._model = _Model(table, look)
+        self._model = _PreviewModel(table, look)
         self._model.setParent(self)
         self.setModel(self._model)
         self.setAccessibleName("Each column's type, role and first rows")

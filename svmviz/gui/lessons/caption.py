@@ -14,7 +14,16 @@ from svmviz.formats.exports.formulas import Outline
 from svmviz.formats.exports.typed_formulas import typed_outline
 from svmviz.gui.common.jobs import JobRunner, LatestJob
 from svmviz.gui.common.theme import LIGHT
-from svmviz.gui.typesetting.boxes import Box, Math, Placed, Text, beside, paint, stacked, wrapped
+from svmviz.gui.typesetting.boxes import (
+    Box,
+    Placed,
+    Text,
+    beside,
+    outline_box,
+    paint,
+    stacked,
+    wrapped,
+)
 from svmviz.scene.lessons.captions import Latex, parts_of
 
 _Part: TypeAlias = str | Outline
@@ -48,8 +57,7 @@ def _typeset(parts: list[str | Latex]) -> list[_Part]:
 
 def _formula_box(drawn: Outline, size: float, width: float) -> Box:
     """A formula is never broken, so one that is wider than a line is made smaller."""
-    size = min(size, width / drawn.width)
-    return Box(drawn.width * size, drawn.ascent * size, drawn.descent * size, Math(drawn, size))
+    return outline_box(drawn, min(size, width / drawn.width))
 
 
 def _laid_out(parts: list[_Part], size: int, width: float) -> Box:

@@ -16,6 +16,7 @@ from svmviz.scene import edits
 from svmviz.scene.styles import MAX_CLASSES
 
 _MOST_NAMED = 3  # With more classes, the names would crowd out the other controls.
+_DIGIT_KEYS = 9  # The keys 1 to 9 choose the first classes.
 
 
 class ClassChips(QWidget):
@@ -69,7 +70,7 @@ class ClassChips(QWidget):
         self.document.edit("Change positive class", lambda scene: edits.make_positive(scene, key))
 
     def _chip(self, key: int, name: str, place: int, named: bool) -> QPushButton:
-        shortcut = f" ({place + 1})" if place < 9 else ""
+        shortcut = f" ({place + 1})" if place < _DIGIT_KEYS else ""
         chip = button(
             f"Class {name}",
             f"Class {name}{shortcut}. Right-click to rename or remove it",

@@ -1,19 +1,17 @@
 """The model's main controls in one line, for when the Model tab is not on show."""
 
 from collections.abc import Sequence
-from functools import partial
 
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QLayout, QWidget
 
-from svmviz.gui.common.widgets import STRETCH, Choice, column, holder, row
+from svmviz.gui.common.widgets import STRETCH, column, holder, row
 from svmviz.gui.panels.kernel_field import KernelField
+from svmviz.gui.panels.model_choices import kernel_choice, type_choice
 from svmviz.gui.panels.parameter import ParameterControl
 from svmviz.gui.plot_area import PlotArea
-from svmviz.scene.settings import switches
 from svmviz.svm.kernels.catalog import KERNELS
 from svmviz.svm.parameters import PARAMETERS
-from svmviz.svm.types.catalog import TYPES
 
 _GAP = 6
 
@@ -25,24 +23,8 @@ class ModelLine(QWidget):
         super().__init__()
         document = self._document = area.document
         self._shown: object = None
-        self.type = Choice(
-            "Model type",
-            "What the machine learns",
-            {name: kind.short_title for name, kind in TYPES.items()},
-            "compact",
-        )
-        self.type.chosen.connect(
-            lambda kind: document.edit("Change model type", partial(switches.to_type, kind=kind))
-        )
-        self.kernel = Choice(
-            "Kernel",
-            "How the likeness of two points is measured",
-            {name: kernel.title for name, kernel in KERNELS.items()},
-            "compact",
-        )
-        self.kernel.chosen.connect(
-            lambda name: document.edit("Change kernel", partial(switches.to_kernel, kernel=name))
-        )
+        self.type = type_choice(document, compact=True)
+        self.kernel = kernel_choice(document, compact=True)
         self.typed = KernelField(document, with_hint=False)
         self.kernel.chosen.connect(self.typed.invite)
         self.parameters = {

@@ -23,6 +23,7 @@ from svmviz.gui.common.widgets import (
 )
 from svmviz.gui.document import Document
 from svmviz.gui.panels.kernel_field import KernelField
+from svmviz.gui.panels.model_choices import kernel_choice, type_choice
 from svmviz.gui.panels.parameter import ParameterControl
 from svmviz.numerals import class_label
 from svmviz.scene import edits
@@ -33,7 +34,6 @@ from svmviz.svm.kernels.catalog import KERNELS
 from svmviz.svm.multiclass import SCHEMES
 from svmviz.svm.parameters import CLASS_WEIGHT, PARAMETERS
 from svmviz.svm.settings import SOLVERS
-from svmviz.svm.types.catalog import TYPES
 
 
 class ModelPanel(QWidget):
@@ -42,22 +42,8 @@ class ModelPanel(QWidget):
         self.document = document
         self._soft_cost = 1.0
         self._shown: object = None
-        self.type = Choice(
-            "Model type",
-            "What the machine learns",
-            {name: kind.title for name, kind in TYPES.items()},
-        )
-        self.type.chosen.connect(
-            lambda kind: document.edit("Change model type", partial(switches.to_type, kind=kind))
-        )
-        self.kernel = Choice(
-            "Kernel",
-            "How the likeness of two points is measured",
-            {name: f"{kernel.title} kernel" for name, kernel in KERNELS.items()},
-        )
-        self.kernel.chosen.connect(
-            lambda name: document.edit("Change kernel", partial(switches.to_kernel, kernel=name))
-        )
+        self.type = type_choice(document, compact=False)
+        self.kernel = kernel_choice(document, compact=False)
         self.typed = KernelField(document, with_hint=True)
         self.kernel.chosen.connect(self.typed.invite)
         self.formula = label(role="formula")
@@ -171,7 +157,8 @@ class ModelPanel(QWidget):
         )
 
     def _refresh_weights(self, scene: Scene) -> None:
-        if self._weighed != (names := [(c.key, class_label(c.name)) for c in scene.classes]):
+        names = [(category.key, class_label(category.name)) for category in scene.classes]
+        if self._weighed != names:
             self._weighed, self.weights = names, {}
             empty(self._weight_rows)
             for key, name in names:

@@ -30,6 +30,7 @@ _INLINE_SLIDER = 56, 220  # its least and greatest length, in pixels
 _SWEEP_SECONDS = 7.0
 _SIGMA_GAP = 5  # pixels
 _WIDEST_SIGMA = "σ = 0.0000"  # Room is kept for this, so that a slider beside it keeps its length.
+_SWEEP_END = 1.05  # A sweep rests a moment on its last value, so that it can be seen.
 
 
 class ParameterControl(QWidget):
@@ -103,7 +104,8 @@ class ParameterControl(QWidget):
 
     @property
     def scale(self) -> Scale:
-        if self._scaled_for != (key := self._scale_key()):
+        key = self._scale_key()
+        if self._scaled_for != key:
             self._scale, self._scaled_for = scale_for(self.name, self.document.shown), key
         return self._scale
 
@@ -172,7 +174,7 @@ class ParameterControl(QWidget):
         if self._sweep_scale is None:
             return
         share = (time.perf_counter() - self._sweep_start) / _SWEEP_SECONDS
-        if share > 1.05:
+        if share > _SWEEP_END:
             self.document.cancel()
         else:
             self.document.apply(self._setting(self._sweep_scale.value_at(min(share, 1.0))))

@@ -12,6 +12,7 @@ Ticks: TypeAlias = list[tuple[float, str]]
 
 _SPACING = 50  # pixels between two numbers, at least
 _DATE_SPACING = 95
+_TIME_FACTOR = 1.5  # on that spacing, for the longer labels that have a time of day
 _SHORTEST_AXIS = 150  # A shorter one gets the ticks of this length, so that it still has some.
 _FEWEST_DIGITS, _MOST_DIGITS = 6, 15  # 6 writes 100000 in full, and a double holds 15
 _LONG_LABEL = 7  # With more digits than this, labels need twice the spacing.
@@ -54,8 +55,8 @@ def _word_ticks(words: tuple[str, ...], low: float, high: float, pixels: float) 
 def _date_ticks(low: float, high: float, pixels: float) -> Ticks:
     least = (high - low) * _DATE_SPACING / max(pixels, _SHORTEST_AXIS)
     unit, count, _ = next((span for span in _SPANS if span[2] >= least), _SPANS[-1])
-    if unit == "m":  # These labels are longer, as they have a time of day.
-        unit, count, _ = next(span for span in _SPANS if span[2] >= 1.5 * least)
+    if unit == "m":
+        unit, count, _ = next(span for span in _SPANS if span[2] >= _TIME_FACTOR * least)
     ends = (np.array([low, high]) * 1440).astype("datetime64[m]").astype(f"datetime64[{unit}]")
     first, last = ends.astype(np.int64) + (1970 if unit == "Y" else 0)
     steps = np.arange(first // count * count, last + 1, count) - (1970 if unit == "Y" else 0)

@@ -40,7 +40,8 @@ if TYPE_CHECKING:
     from svmviz.svm.dual.state import Iteration
 
 _LEAST_TEXT_HEIGHT = 200  # pixels. With less room than this, the tab scrolls.
-_END = 10**9
+_END = 10**9  # a step beyond the end of any run
+_MOST_FRAMES = 30  # a second, while playing. At a higher speed, a frame takes several steps.
 _SPEEDS = {speed: f"{speed:,} / s" for speed in (1, 3, 10, 30, 300, 3000)}
 _COPY_FORMATS = {"As Markdown": as_markdown, "As LaTeX": as_latex, "As text": as_text}
 _COLOURS = {"smo": STYLES[4].colour, "simplified": STYLES[2].colour, "qp": STYLES[4].colour}
@@ -51,7 +52,8 @@ class StepsTab(Tab):
 
     def __init__(self, area: PlotArea) -> None:
         super().__init__(area)
-        self._scene, self._first = self.document.shown, -1
+        self._scene = self.document.shown
+        self._first: int | None = None  # the id of point i, while the learner chooses j
         self._curves: object = None
         self._blocks_to_copy: Callable[[], list[Block]] = list
         self._open = self._restarted = False
@@ -165,11 +167,13 @@ class StepsTab(Tab):
         return cursor
 
     def go_to(self, step: int) -> None:
-        if cursor := self.area.request.cursor:
+        cursor = self.area.request.cursor
+        if cursor:
             self._move(replace(cursor, step=max(0, step)))
 
     def step_by(self, count: int) -> None:
-        if cursor := self._reached():
+        cursor = self._reached()
+        if cursor:
             self.go_to(cursor.step + count)
 
     def _toggle_play(self) -> None:
@@ -190,14 +194,14 @@ class StepsTab(Tab):
         if not report or not cursor or (report.ended and cursor.step >= report.length):
             self._pause()
             return
-        self._player.setInterval(max(33, 1000 // self.speed.value))
-        self.step_by(max(1, self.speed.value // 30))
+        self._player.setInterval(1000 // min(_MOST_FRAMES, self.speed.value))
+        self.step_by(max(1, self.speed.value // _MOST_FRAMES))
 
     def _toggle_picking(self) -> None:
         self._set_picking(self.pick.isChecked())
 
     def _set_picking(self, on: bool) -> None:
-        self._first = -1
+        self._first = None
         self.pick.setChecked(on)
         self.pick.setText("Click point i…" if on else "Choose a pair")
         for pane in self.area.panes:
@@ -206,11 +210,12 @@ class StepsTab(Tab):
             self._pause()
 
     def _picked(self, point_id: int) -> None:
-        if self._first in (-1, point_id):
+        cursor = self._reached()
+        if self._first in (None, point_id):
             self._first = point_id
             self.pick.setText("Click point j…")
             self.document.select(np.array([point_id]))
-        elif cursor := self._reached():
+        elif cursor:
             earlier = tuple(each for each in cursor.chosen if each[0] < cursor.step)
             self._move(
                 replace(
@@ -223,7 +228,10 @@ class StepsTab(Tab):
             self._set_picking(False)
 
     def _follow_edit(self) -> None:
-        if self._open and self._scene != (scene := self.document.shown):
+        if not self._open:
+            return
+        scene = self.document.shown
+        if self._scene != scene:
             self._scene, cursor = scene, self.area.request.cursor
             self._pause()
             self._set_picking(False)
@@ -235,7 +243,8 @@ class StepsTab(Tab):
         self._curves = None
 
     def _plot(self, curves: dict[str, tuple["Iteration", ...]]) -> None:
-        if (key := [(name, len(log), log[-1:]) for name, log in curves.items()]) == self._curves:
+        key = [(name, len(log), log[-1:]) for name, log in curves.items()]
+        if key == self._curves:
             return
         self._curves = key
         series = []
@@ -251,7 +260,8 @@ class StepsTab(Tab):
                 Series(log[:, 0], np.fmin.accumulate(log[:, 1]), _COLOURS[name], dashed=True),
             ]
         self.chart.draw(series, self.area.theme.tab_look)
-        if ends := [log[-1, 2] for log in logs.values() if len(log)]:
+        ends = [log[-1, 2] for log in logs.values() if len(log)]
+        if ends:
             best = max(ends)  # The primal starts far above, and would flatten the rest.
             self.chart.plot.setYRange(
                 best - 1.05 * (abs(best) or 1.0), best + 2 * (abs(best) or 1.0), padding=0

@@ -18,7 +18,7 @@ from svmviz.svm.settings import Settings
 
 if TYPE_CHECKING:
     from svmviz.analysis.tuning.curves import Curves
-    from svmviz.analysis.tuning.grid import Grid
+    from svmviz.analysis.tuning.grid import SettingsGrid
     from svmviz.analysis.tuning.search import Search
 
 _NAMES = ("Support vectors", "Margin width", "Error rate")
@@ -46,7 +46,7 @@ def _series(place: int, curves: "Curves", metric: Metric) -> list[Series]:
     ]
 
 
-def _fixed_settings(grid: "Grid", curves: "Curves") -> str:
+def _fixed_settings(grid: "SettingsGrid", curves: "Curves") -> str:
     others = [axis for axis in grid.axes if axis.name != curves.axis.name]
     parts = [f"{axis.symbol} = {show(getattr(curves.settings, axis.name), 3)}" for axis in others]
     return f"at {', '.join(parts)}" if parts else ""
@@ -75,7 +75,7 @@ class TuneCurves(QWidget):
         self._turns.timeout.connect(self._take_turn)
         self._turns.start()
 
-    def offer(self, grid: "Grid") -> None:
+    def offer(self, grid: "SettingsGrid") -> None:
         """The user's choice of a setting stays, if this grid has it too."""
         chosen = self.along.value
         entries = {axis.name: f"By {axis.symbol}" for axis in grid.axes}

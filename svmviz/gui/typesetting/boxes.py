@@ -88,9 +88,12 @@ def text_box(text: str, size: int, heading: bool = False) -> Box:
     return Box(width, _ASCENT * size, _DESCENT * size, content)
 
 
-def math_box(latex: str, size: float, display: bool = False) -> Box:
-    drawn = outline(latex, display)
+def outline_box(drawn: Outline, size: float) -> Box:
     return Box(drawn.width * size, drawn.ascent * size, drawn.descent * size, Math(drawn, size))
+
+
+def math_box(latex: str, size: float, display: bool = False) -> Box:
+    return outline_box(outline(latex, display), size)
 
 
 def group(parts: Sequence[Placed]) -> Box:

@@ -18,6 +18,8 @@ from svmviz.scene.styles import channels, colour_of
 from svmviz.scene.view_state import Camera
 
 _RIGHT = np.array([1.0, 0.0])
+_CUBE_EDGE = 1.001  # A place on the cube's face counts as inside, whatever its rounding.
+_HALF_RISEN = 0.5  # Here the axes change from the plane's to the feature map's.
 
 
 class Painter3D:
@@ -40,7 +42,7 @@ class Painter3D:
 
     def _line(self, places: Floats, inside_only: bool = False) -> None:
         # This way round, a place where a typed map has no value is outside too.
-        outside = ~(np.abs(places) <= 1.001).all(axis=1) & inside_only
+        outside = ~(np.abs(places) <= _CUBE_EDGE).all(axis=1) & inside_only
         for k, piece in enumerate(np.split(self._screen(places), np.flatnonzero(outside))):
             inside = piece[1:] if k > 0 else piece  # Each later piece starts with a place outside.
             if len(inside) > 1:
@@ -183,7 +185,9 @@ class Painter3D:
         inside = room_inside(self.area, geometry.axes, self.look, max(names, key=len, default=""))
         self._screen = Projection(self.camera, inside)
         cube = CubePainter(self.painter, self._screen, self.look)
-        cube.paint(geometry.flat_axes if geometry.flat and self.risen < 0.5 else geometry.axes)
+        cube.paint(
+            geometry.flat_axes if geometry.flat and self.risen < _HALF_RISEN else geometry.axes
+        )
         if geometry.flat:
             self._lift(geometry, scene)
         else:

@@ -15,7 +15,7 @@ Kind: TypeAlias = Literal["number", "category", "date", "text"]
 
 EPOCH = datetime(1970, 1, 1)
 FIRST_DAY, LAST_DAY = (datetime.min - EPOCH).days, (datetime.max - EPOCH).days
-_SECONDS_PER_DAY = 86_400
+SECONDS_PER_DAY = 86_400
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Column:
         if self.has_words:
             return self.words[min(max(round(value), 0), len(self.words) - 1)]
         if self.kind == "date" and FIRST_DAY <= value <= LAST_DAY:
-            moment = EPOCH + timedelta(seconds=round(value * _SECONDS_PER_DAY))
+            moment = EPOCH + timedelta(seconds=round(value * SECONDS_PER_DAY))
             return moment.isoformat(" ").removesuffix(" 00:00:00")
         return show(value, digits)
 

@@ -10,13 +10,13 @@ from functools import cached_property
 
 import numpy as np
 
-from svmviz.arrays import Floats
+from svmviz.arrays import Bools, Floats
 from svmviz.errors import InputError
 from svmviz.scene.inputs.columns import Choice, Column
 from svmviz.scene.inputs.components import principal_plane
 from svmviz.scene.inputs.plane import ComponentPlane
 
-MAX_CELLS = 50_000_000
+MAX_CELLS = 50_000_000  # of a table, which as doubles take 400 MB
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,10 @@ class Encoding:
         if self.choice.target is not None:
             found.append((self.choice.target, None))
         return tuple(found)
+
+    def is_number(self) -> Bools:
+        """For each variable, whether it is a number and not the 0 or 1 of a word."""
+        return np.array([word is None for _, word in self.sources])
 
     def names(self, columns: tuple[Column, ...]) -> list[str]:
         """Of the variables."""

@@ -15,24 +15,29 @@ from svmviz.scene.settings.panes import all_settings, with_panes
 MAX_TEST_SHARE = 0.9
 _NEARLY_HARD_C = 1e6  # stands in for a hard margin, which only a classifier can have
 REGRESSION_C = 10.0  # At LIBSVM's C = 1 a curve through standardised data falls short of its peaks.
+_LEAST_VARIANCE = 1e-300  # The inverse of a smaller one might overflow.
 
 
 def with_settings(scene: Scene, **changes: Any) -> Scene:
     return replace(scene, settings=replace(scene.settings, **changes))
 
 
+def _gamma_for(dimensions: int, variance: float) -> float:
+    return 1 / (dimensions * variance) if variance > _LEAST_VARIANCE else 1.0
+
+
 def auto_gamma(scene: Scene) -> float:
     """1 / (d · variance), over all the training points' coordinates after centring each column."""
     x = scene.x.take(scene.training_rows, 0)
     variance = float((spreads(x) ** 2).sum()) * (len(x) - 1) / max(x.size - 1, 1)
-    return 1 / (x.shape[1] * variance) if variance > 1e-300 else 1.0
+    return _gamma_for(x.shape[1], variance)
 
 
 def scale_gamma(scene: Scene) -> float:
     """scikit-learn's default. It is like `auto_gamma`, but does not centre each column first."""
     x = scene.x.take(scene.training_rows, 0)
     variance = float(x.var()) if len(x) else 0.0
-    return 1 / (x.shape[1] * variance) if variance > 1e-300 else 1.0
+    return _gamma_for(x.shape[1], variance)
 
 
 def with_auto_gamma(scene: Scene) -> Scene:
@@ -42,7 +47,7 @@ def with_auto_gamma(scene: Scene) -> Scene:
 
 def _scaling(scene: Scene) -> Scaling:
     values = scene.training_variables
-    is_number = np.array([word is None for _, word in scene.encoding.sources])
+    is_number = scene.encoding.is_number()
     mean = values.mean(axis=0) if len(values) else np.zeros(len(is_number))
     spread = spreads(values)
     return Scaling(

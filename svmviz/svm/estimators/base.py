@@ -32,6 +32,8 @@ from svmviz.svm.train import Progress, train, warm_starts_of
 Watcher: TypeAlias = Callable[[Progress], object] | None
 
 _MANY_ROWS = 512  # Fewer are predicted on the caller's thread, and BLAS may then use all cores.
+_SMALLEST_WEIGHT, _LARGEST_WEIGHT = 1e-30, 1e30  # They multiply C, which must stay in range.
+_LARGEST_VALUE = 1e100
 
 
 def _own_threads(wanted: bool) -> AbstractContextManager[object]:
@@ -90,7 +92,7 @@ def checked_weights(sample_weight: ArrayLike | None, count: int) -> Floats:
         raise InputError(
             "Sample weights cannot be negative, and at least one weight must be non-zero."
         )
-    if weights.max() > 1e30 or weights[weights > 0].min() < 1e-30:
+    if weights.max() > _LARGEST_WEIGHT or weights[weights > 0].min() < _SMALLEST_WEIGHT:
         raise InputError("A sample weight must be 0, or from 1e-30 to 1e30.")
     return weights
 
@@ -134,7 +136,7 @@ class BaseSVM(BaseEstimator):  # type: ignore[misc]
         if self.kernel == "precomputed":
             return KernelValues(x, self._settings(), None)
         values = x.data if sparse.issparse(x) else x
-        if max(values.max(initial=0.0), -values.min(initial=0.0)) > 1e100:
+        if max(values.max(initial=0.0), -values.min(initial=0.0)) > _LARGEST_VALUE:
             raise InputError("X holds values beyond 1e100, whose squares overflow. Scale it.")
         return coordinates(x, self._settings(kernel=self.kernel, gamma=self._gamma_for(x)))
 

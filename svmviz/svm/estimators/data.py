@@ -154,7 +154,7 @@ class _Table(TrainingData):
         return dense_sums(first, model.summary.intercepts, coefficients, table_of(vectors))
 
 
-class _SparseRows(TrainingData):
+class _SparseData(TrainingData):
     def __init__(self, x: Sparse, settings: Settings) -> None:
         super().__init__(x)
         self._kernel = settings.kernel_function
@@ -230,7 +230,7 @@ def coordinates(x: Rows, settings: Settings) -> TrainingData:
     if size <= max(_SMALL_TABLE, _VALUES_PER_ENTRY * x.nnz):
         return _Table(x, settings)
     if settings.kernel_function.pieces:
-        return _SparseRows(x, settings)
+        return _SparseData(x, settings)
     if size > _LARGEST_TABLE:
         raise InputError(
             f"{settings.kernel_function.description} needs dense data, and X is too large to be "

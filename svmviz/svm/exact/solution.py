@@ -11,7 +11,7 @@ from svmviz.svm.exact.rational import NotExactError, dot, solve
 from svmviz.svm.exact.simplest import simplest
 from svmviz.svm.settings import Settings
 
-_DUST = 1e-12  # relative to the largest α, a float α this near a bound is taken to be on it
+_ON_A_BOUND = 1e-12  # relative to the largest α, a float α this near a bound is taken to be on it
 
 
 @dataclass(frozen=True)
@@ -41,12 +41,12 @@ def exact_solution(dual: Dual, settings: Settings, rough_beta: Floats) -> Soluti
 
 def _start(dual: Dual, rough_beta: Floats) -> tuple[Vector, list[int]]:
     """β with each variable that is nearly at a bound put on it, and the places of the rest."""
-    dust = _DUST * float(np.abs(rough_beta).max())
+    close = _ON_A_BOUND * float(np.abs(rough_beta).max())
     beta, free = [], []
     for k, alpha in enumerate(np.abs(rough_beta).tolist()):
-        if alpha <= dust:
+        if alpha <= close:
             beta.append(Fraction(0))
-        elif alpha >= float(dual.bound[k]) - dust:
+        elif alpha >= float(dual.bound[k]) - close:
             beta.append(dual.sign[k] * Fraction(dual.bound[k]))
         else:
             beta.append(dual.sign[k] * Fraction(alpha))

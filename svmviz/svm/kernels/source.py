@@ -1,4 +1,4 @@
-"""One source of kernel rows for all the machines of a fit, where those rows are dear.
+"""One source of kernel rows for all the machines of a fit, where those rows are expensive.
 
 The solvers work out a kernel value again whenever they need it, which is right if it is cheap. In
 a `CachedSpace` each point is only a number, and its row of K is looked up in one `RowCache`.

@@ -33,7 +33,7 @@ _LOWEST_TILE = 32  # rows; a lower matrix product spends its time on reading the
 _FEW_TERMS = 4  # A sum of so few does not repay setting up a matrix product.
 _PRODUCT_SPEED = 2  # A matrix product does this many operations in the time of one in our loops.
 _NUMPY_COST = 100  # A value from a kernel's own code costs about as much as this many coordinates.
-_CURVE_COST = 10  # An exp or a tanh costs about as much as this many coordinates.
+CURVE_COST = 10  # An exp or a tanh costs about as much as this many coordinates.
 
 
 def _squares(points: Floats) -> Floats:
@@ -117,7 +117,7 @@ class Space:
         if not self.compiled:
             return count * _NUMPY_COST
         speed = _PRODUCT_SPEED if self._has_products(len(points)) else 1
-        return points.size // speed + count * _CURVE_COST
+        return points.size // speed + count * CURVE_COST
 
     def _has_products(self, coordinates: int) -> bool:
         """Whether a block of K is a matrix product."""
@@ -153,7 +153,7 @@ class Space:
         elif self.wide and len(weights) > _FEW_TERMS:
             self._product_tiles(others, points, add_tile)
         else:
-            work_each = 0 if self.explicit else len(weights) * (len(points) + _CURVE_COST)
+            work_each = 0 if self.explicit else len(weights) * (len(points) + CURVE_COST)
             share_range(add_range, len(out), work_each)
 
     def _finite(self, values: Floats) -> Floats:

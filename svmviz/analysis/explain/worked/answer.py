@@ -21,7 +21,7 @@ from svmviz.analysis.explain.prose import (
     vector,
 )
 from svmviz.analysis.explain.worked.features import named_weights
-from svmviz.analysis.explain.worked.numbers import DUST, Numbers
+from svmviz.analysis.explain.worked.numbers import NEGLIGIBLE, Numbers
 from svmviz.analysis.fit import Fit
 from svmviz.analysis.scoring.summary import line_equation, linear_form
 from svmviz.arrays import Ints
@@ -118,7 +118,7 @@ def _weights(fit: Fit, numbers: Numbers) -> list[Block]:
 
 
 def _written_intercept(numbers: Numbers) -> str:
-    return numbers.write(numbers.intercept, DUST)
+    return numbers.write(numbers.intercept, NEGLIGIBLE)
 
 
 def _intercept(fit: Fit, numbers: Numbers) -> list[Block]:
@@ -133,7 +133,9 @@ def _intercept(fit: Fit, numbers: Numbers) -> list[Block]:
     if not len(free):
         shift = function.intercept - function.offset
         rough = [end + shift for end in machine.verdict.certificate.interval]
-        low, high = (numbers.write(end, DUST) for end in (solution.interval if solution else rough))
+        low, high = (
+            numbers.write(end, NEGLIGIBLE) for end in (solution.interval if solution else rough)
+        )
         return [
             *blocks,
             Paragraph(
@@ -212,7 +214,7 @@ def measures_and_slacks(numbers: Numbers) -> tuple[Any, Any]:
 
 def _kkt(fit: Fit, numbers: Numbers) -> list[Block]:
     machine = numbers.machine
-    settings, close = machine.settings, max(machine.precision, DUST)
+    settings, close = machine.settings, max(machine.precision, NEGLIGIBLE)
     alphas, x = machine.coefficients, machine.overshoot
     values, slacks = measures_and_slacks(numbers)
     measure, edge = "y_i f(x_i)", "1"

@@ -18,7 +18,7 @@ from svmviz.svm.exact.solution import Solution
 _LONGEST_DENOMINATOR = 10**15  # Longer fractions no longer fit a line or tell a reader anything.
 _DIGITS = 4  # of the smallest rounded α
 CANCELLED = 1e-9  # A sum below this share of its terms' sizes is the solver's error alone.
-DUST = 1e-12  # A rounded value of f below this is written as 0.
+NEGLIGIBLE = 1e-12  # A rounded value of f below this is written as 0.
 _LARGEST_SQUARE_FACTOR = 1000  # whose square is looked for under a root. A larger one stays there.
 _MOST_DIGITS = 12  # of the largest, beyond which the solver's digits mean nothing
 

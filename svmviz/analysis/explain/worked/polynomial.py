@@ -11,7 +11,7 @@ import numpy as np
 
 from svmviz.analysis.explain.prose import Block, Formula, Paragraph, rounded_tex, signed_sum
 from svmviz.analysis.explain.worked.answer import heading, times
-from svmviz.analysis.explain.worked.numbers import CANCELLED, DUST, Numbers, root_tex
+from svmviz.analysis.explain.worked.numbers import CANCELLED, NEGLIGIBLE, Numbers, root_tex
 from svmviz.analysis.fit import Fit
 from svmviz.svm.exact.rational import short_fraction
 
@@ -92,7 +92,7 @@ def _sum_of_terms(terms: list[Monomial], numbers: Numbers) -> str:
         for term in terms
         if term.axes and term.share * term.total
     ]
-    written.append(numbers.write(constant, DUST))
+    written.append(numbers.write(constant, NEGLIGIBLE))
     return signed_sum([text for text in written if text != "0"])
 
 
@@ -120,7 +120,7 @@ def feature_space(fit: Fit, numbers: Numbers) -> list[Block]:
         _times_monomial(_times_root(1, term.share, numbers), term.axes, numbers) for term in terms
     )
     w = (_times_root(term.total, term.share, numbers) for term in terms)
-    b = numbers.write(numbers.intercept, DUST)
+    b = numbers.write(numbers.intercept, NEGLIGIBLE)
     return [
         title,
         Paragraph(r"Multiplying out the kernel gives $K(x, z) = \varphi(x) \cdot \varphi(z)$ with"),

@@ -18,7 +18,7 @@ from svmviz.analysis.explain.prose import (
     vector,
 )
 from svmviz.analysis.explain.worked.answer import SMALL, numbered
-from svmviz.analysis.explain.worked.numbers import CANCELLED, DUST, Numbers, root_tex
+from svmviz.analysis.explain.worked.numbers import CANCELLED, NEGLIGIBLE, Numbers, root_tex
 from svmviz.analysis.fit import Fit
 from svmviz.analysis.query_answers import QueryAnswer, query_answers
 from svmviz.analysis.scoring.summary import linear_form
@@ -70,13 +70,13 @@ def _term_by_term(fit: Fit, numbers: Numbers, point: Any) -> tuple[list[Block], 
         text += f" These are the {SMALL} largest of {len(support):,}."
         rows.append(("the rest", "", "", f"${numbers.write(terms[others].sum())}$"))
         summands = [numbers.write(terms.sum(), CANCELLED * np.abs(terms).sum())]
-    summands.append(numbers.write(numbers.intercept, DUST))
+    summands.append(numbers.write(numbers.intercept, NEGLIGIBLE))
 
     symbol = numbers.weight_symbol
     header = ("$i$", f"${symbol}$", "$K(x_i, x)$", f"${symbol} K(x_i, x)$")
     total = Formula(
         rf"f(x) = \sum_i {symbol} K(x_i, x) + b {equals} {signed_sum(summands)} "
-        f"{equals} {numbers.write(f, DUST)}"
+        f"{equals} {numbers.write(f, NEGLIGIBLE)}"
     )
     return ([Paragraph(text), Grid(header, rows), total] if rows else [total]), f
 

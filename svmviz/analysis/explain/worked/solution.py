@@ -48,6 +48,10 @@ from svmviz.svm.types.base import SvmType
 
 _NO_GAP = 1e-12  # a relative gap below this is rounding error
 _HEAT_MAP = 150  # points a side
+# SMO is run again for its log. More variables or steps would keep the page waiting.
+_MOST_REPLAYED, _MOST_STEPS = 200, 2000
+_LONGEST_LOG, _FIRST_ROWS, _LAST_ROWS = 16, 10, 3  # A longer log shows only its two ends.
+_NO_OBJECTIVE = 1e-14  # A smaller objective is rounding error, and is written as 0.
 
 
 def _with_symbols(message: str) -> str:
@@ -202,22 +206,22 @@ def _log(fit: Fit, numbers: Numbers) -> list[Block]:
         list(machine.log),
         "The interior-point method closes the gap between the two objectives.",
     )
-    if solver != "qp" and machine.problem.size <= 200:
+    if solver != "qp" and machine.problem.size <= _MOST_REPLAYED:
         stepper = Stepper(machine.problem, "simplified" if solver == "simplified" else "smo")
-        while not stepper.ended and stepper.length < 2000:
+        while not stepper.ended and stepper.length < _MOST_STEPS:
             stepper.explore()
         log = stepper.curve
         intro = "SMO, run from its start, improves two multipliers in each step."
     rows = [
         (
             str(each.step),
-            *(f"${rounded_tex(value * machine.scale**2, 1e-14)}$" for value in each[1:3]),
+            *(f"${rounded_tex(value * machine.scale**2, _NO_OBJECTIVE)}$" for value in each[1:3]),
             f"${rounded_tex(each.gap, _NO_GAP)}$",
         )
         for each in log
     ]
-    if len(rows) > 16:
-        rows = [*rows[:10], (r"$\dots$", "", "", ""), *rows[-3:]]
+    if len(rows) > _LONGEST_LOG:
+        rows = [*rows[:_FIRST_ROWS], (r"$\dots$", "", "", ""), *rows[-_LAST_ROWS:]]
     now = machine.verdict.certificate
     blocks: list[Block] = [heading(fit, "The solver's log")]
     if rows:

@@ -1,9 +1,9 @@
 """The lists that --features and --exclude take: names, numbers and ranges, with commas."""
 
-import csv
 import re
 
 from svmviz.errors import InputError
+from svmviz.formats.tables.cells import split_at_commas
 from svmviz.formats.tables.columns.typed import TypedTable
 
 _RANGE = re.compile(r"(\d+) *- *(\d+)")
@@ -16,7 +16,7 @@ def find_columns(table: TypedTable, text: str | None) -> list[int]:
     names = {column.name for column in table.columns}
     entries = [text]
     if text not in names:
-        entries = next(csv.reader([" ".join(text.splitlines())], skipinitialspace=True), [])
+        entries = split_at_commas(text)
     entries = [entry.strip() for entry in entries if entry.strip()]
     if not entries:
         raise InputError(f"The list of columns is empty. The columns are: {table.listing()}.")

@@ -19,8 +19,9 @@ from svmviz.formats.tables.readers import (
     zip_archive,
 )
 from svmviz.formats.tables.readers.content import Content, LimitError
-from svmviz.formats.tables.records import MAX_CELLS, Records
+from svmviz.formats.tables.records import Records
 from svmviz.formats.tables.text import delimited
+from svmviz.scene.inputs.encoding import MAX_CELLS
 
 
 class Format(Protocol):

@@ -11,7 +11,8 @@ from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, Shee
 from svmviz.errors import InputError
 from svmviz.formats.tables.readers import zip_archive
 from svmviz.formats.tables.readers.content import Content, reporting_damage
-from svmviz.formats.tables.records import MAX_CELLS, Records, check_size
+from svmviz.formats.tables.records import Records, check_size
+from svmviz.scene.inputs.encoding import MAX_CELLS
 
 _XLS_SIGNATURE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 _ODS_CELLS = "content.xml"

@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 
 LINE_COLOUR = "#9b3fd1"
 HANDLE_RADIUS = 7  # pixels at a scale of 1
+_SHORTEST_RULER, _LONGEST_RULER = 1e-3, 1e4  # pixels. No other could be seen on a screen.
+_PAST_ANY_EDGE = 5000  # pixels to each side, at which a line looks endless
 
 
 def needs(
@@ -81,12 +83,13 @@ def _arrow(painter: QPainter, tail: Floats, head: Floats, colour: str, look: Loo
 
 
 def _paint_ruler(painter: QPainter, viewport: Viewport, fit: "Fit", look: Look) -> None:
-    if (ruler := geometry.ruler(fit, viewport.frame)) is None:
+    ruler = geometry.ruler(fit, viewport.frame)
+    if ruler is None:
         return
     foot = viewport.pixels(ruler.foot)
     across = ruler.across * viewport.zoom
     along = ruler.along * viewport.zoom
-    if not 1e-3 < np.hypot(*across) < 1e4:
+    if not _SHORTEST_RULER < np.hypot(*across) < _LONGEST_RULER:
         return
     aside, normal = along / np.hypot(*along) * 60 * look.scale, across / np.hypot(*across)
     for way in (1, -1):
@@ -140,7 +143,7 @@ def paint_your_line(
     look: Look,
 ) -> None:
     start, end = viewport.pixels(ends)
-    far = (end - start) / max(float(np.hypot(*(end - start))), 1e-9) * 5000
+    far = (end - start) / max(float(np.hypot(*(end - start))), 1e-9) * _PAST_ANY_EDGE
     verdict = geometry.judge_line(scene, ends)
     painter.setPen(Qt.PenStyle.NoPen)
     if verdict and verdict.width:

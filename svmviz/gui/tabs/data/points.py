@@ -60,7 +60,7 @@ class _CellDelegate(QStyledItemDelegate):
                 return
 
 
-class _Sheet(QTableView):
+class _PointsView(QTableView):
     """Typing works as in a spreadsheet."""
 
     typed = Signal()  # a cell's editor has closed
@@ -134,7 +134,7 @@ class PointsTab(Tab):
     def __init__(self, area: PlotArea) -> None:
         super().__init__(area)
         self.model = PointsModel(area)
-        self.view = _Sheet(self.model)
+        self.view = _PointsView(self.model)
         self._anchor, self._open, self._own_choice = 0, False, False
         self._quiet = False  # the cursor is being moved, and not by the user
         view = self.view
