@@ -5,6 +5,7 @@ import platform
 import subprocess
 import sys
 import tempfile
+from pathlib import Path
 
 PARTS = (
     "frames",
@@ -27,6 +28,12 @@ PARTS = (
     "memory",
 )
 
+
+def _module_of(part: str) -> str:
+    opens_window = (Path(__file__).parent / "window" / f"{part}.py").exists()
+    return f"benchmarks.window.{part}" if opens_window else f"benchmarks.{part}"
+
+
 if __name__ == "__main__":
     print(f"{platform.platform()}, Python {platform.python_version()}, {os.cpu_count()} cores")
     for part in sys.argv[1:] or PARTS:
@@ -34,7 +41,7 @@ if __name__ == "__main__":
             sys.exit(f"The parts are: {', '.join(PARTS)}")
         with tempfile.TemporaryDirectory() as home:
             subprocess.run(
-                [sys.executable, "-m", f"benchmarks.{part}"],
+                [sys.executable, "-m", _module_of(part)],
                 check=True,
                 env=os.environ | {"SVMVIZ_HOME": home},
             )

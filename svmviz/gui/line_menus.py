@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QMenu, QPushButton
 
 from svmviz.gui.common.widgets import button, elided, literal, menu_text
 from svmviz.gui.menus import EQUAL_AXES, QUERY_ACTIONS, Menus, MenuTargets
-from svmviz.gui.panels.model_panel import ModelPanel
+from svmviz.gui.panels.model.panel import ModelPanel
+from svmviz.gui.panels.model.result_panel import ResultPanel
 from svmviz.gui.panels.pane_menu import PaneMenu
-from svmviz.gui.panels.result_panel import ResultPanel
 from svmviz.gui.plot.tools import TOOLS
 from svmviz.numerals import class_label
 from svmviz.scene.view_state import OVERLAYS

@@ -19,10 +19,10 @@ from svmviz.gui.document import Document
 from svmviz.gui.hidden_answer import refuse_if_hidden
 from svmviz.gui.plot import arrangement
 from svmviz.gui.plot.footer import Footer
+from svmviz.gui.plot.idle.validator import Validator
 from svmviz.gui.plot.pane import Pane, PaneRequest
 from svmviz.gui.plot.picture import shared_raised_role
 from svmviz.gui.plot.tools import TOOLS
-from svmviz.gui.plot.validator import Validator
 from svmviz.gui.view3d.view import View3D, maker
 from svmviz.scene.projection import shows_margin
 from svmviz.scene.rows import is_table

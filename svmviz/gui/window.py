@@ -27,9 +27,9 @@ from svmviz.gui.menus import Menus, MenuTargets
 from svmviz.gui.panels.data_bar import DataBar
 from svmviz.gui.panels.gallery import Gallery
 from svmviz.gui.panels.message_bar import MessageBar
-from svmviz.gui.panels.model_line import ModelLine
-from svmviz.gui.panels.model_panel import ModelPanel
-from svmviz.gui.panels.result_panel import ResultPanel
+from svmviz.gui.panels.model.line import ModelLine
+from svmviz.gui.panels.model.panel import ModelPanel
+from svmviz.gui.panels.model.result_panel import ResultPanel
 from svmviz.gui.panels.status_bar import StatusBar
 from svmviz.gui.panels.toolbar import Toolbar
 from svmviz.gui.plot_area import PlotArea

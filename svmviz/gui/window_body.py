@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QBoxLayout, QSplitter, QWidget
 from svmviz.gui.common.widgets import column, holder, row, rule
 from svmviz.gui.lessons.lessons import Lessons
 from svmviz.gui.panels.data_bar import DataBar
-from svmviz.gui.panels.model_line import ModelLine
+from svmviz.gui.panels.model.line import ModelLine
 from svmviz.gui.plot_area import PlotArea
 from svmviz.gui.tabs.tab_pane import TabPane
 

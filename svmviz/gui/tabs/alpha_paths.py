@@ -11,8 +11,8 @@ from svmviz.arrays import Floats, Ints, at_most
 from svmviz.errors import InputError
 from svmviz.gui.common.chart import Chart, Series
 from svmviz.gui.common.widgets import column, label, set_faded
-from svmviz.gui.plot.idle_job import IdleJob
-from svmviz.gui.plot.validator import scores_alike
+from svmviz.gui.plot.idle.job import IdleJob
+from svmviz.gui.plot.idle.validator import scores_alike
 from svmviz.gui.plot_area import PlotArea
 from svmviz.gui.tabs.tab import Tab
 from svmviz.numerals import show

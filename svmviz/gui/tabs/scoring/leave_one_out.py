@@ -7,8 +7,8 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from svmviz.gui.common.widgets import column, described, label
-from svmviz.gui.plot.idle_job import IdleJob
-from svmviz.gui.plot.validator import is_solved, scores_alike
+from svmviz.gui.plot.idle.job import IdleJob
+from svmviz.gui.plot.idle.validator import is_solved, scores_alike
 from svmviz.gui.plot_area import PlotArea
 from svmviz.scene.scene import Scene
 

@@ -13,7 +13,7 @@ from svmviz.arrays import Ints
 from svmviz.gui.common.chart import Chart, Series
 from svmviz.gui.common.jobs import JobRunner
 from svmviz.gui.common.widgets import button, column, label, row
-from svmviz.gui.plot.validator import Validated
+from svmviz.gui.plot.idle.validator import Validated
 from svmviz.gui.plot_area import PlotArea
 from svmviz.gui.tabs.heat_map import HeatMap
 from svmviz.gui.tabs.scoring.leave_one_out import LeaveOneOutLine

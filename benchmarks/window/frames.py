@@ -3,8 +3,8 @@
 import statistics
 
 from benchmarks import peer
-from benchmarks.driver import Driver, two_lines
 from benchmarks.measure import heading, line, ms
+from benchmarks.window.driver import Driver, two_lines
 from svmviz.scene.points import MAX_POINTS
 
 RUNS = 5

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer
 
-from benchmarks.driver import Driver, two_lines
 from benchmarks.measure import heading, line, ms
+from benchmarks.window.driver import Driver, two_lines
 from svmviz.formats import disk
 from svmviz.formats.exports import point_files
 from svmviz.gui.export import figure_files

@@ -5,8 +5,8 @@ from functools import partial
 
 import numpy as np
 
-from benchmarks.driver import Driver, two_lines
 from benchmarks.measure import heading, line
+from benchmarks.window.driver import Driver, two_lines
 from svmviz.scene import edits
 from svmviz.scene.points import MAX_POINTS
 from svmviz.scene.scene import Category, Scene

@@ -2,8 +2,8 @@
 
 import statistics
 
-from benchmarks.driver import Driver, two_lines
 from benchmarks.measure import heading, line, ms
+from benchmarks.window.driver import Driver, two_lines
 
 POINTS, RUNS = 500, 3
 # One for each way in which a formula is handled: a power of dot, another polynomial, two that the

@@ -22,9 +22,9 @@ from svmviz.gui.common.widgets import (
     shrinkable,
 )
 from svmviz.gui.document import Document
-from svmviz.gui.panels.kernel_field import KernelField
-from svmviz.gui.panels.model_choices import kernel_choice, type_choice
-from svmviz.gui.panels.parameter import ParameterControl
+from svmviz.gui.panels.model.choices import kernel_choice, type_choice
+from svmviz.gui.panels.model.kernel_field import KernelField
+from svmviz.gui.panels.model.parameter import ParameterControl
 from svmviz.numerals import class_label
 from svmviz.scene import edits
 from svmviz.scene.scene import Scene

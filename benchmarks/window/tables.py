@@ -10,8 +10,8 @@ import numpy as np
 from sklearn.datasets import make_classification
 
 from benchmarks import peer
-from benchmarks.driver import Driver
 from benchmarks.measure import heading, line, ms
+from benchmarks.window.driver import Driver
 from svmviz.scene.datasets import catalog
 from svmviz.scene.inputs.columns import Choice, Column
 from svmviz.scene.scene import Scene

@@ -7,8 +7,8 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from benchmarks.driver import Driver, two_lines
 from benchmarks.measure import heading, line, ms, seconds
+from benchmarks.window.driver import Driver, two_lines
 from svmviz.scene import edits
 from svmviz.scene.scene import Scene
 from svmviz.scene.view_state import OVERLAYS, TABS

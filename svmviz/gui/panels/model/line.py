@@ -6,9 +6,9 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QLayout, QWidget
 
 from svmviz.gui.common.widgets import STRETCH, column, holder, row
-from svmviz.gui.panels.kernel_field import KernelField
-from svmviz.gui.panels.model_choices import kernel_choice, type_choice
-from svmviz.gui.panels.parameter import ParameterControl
+from svmviz.gui.panels.model.choices import kernel_choice, type_choice
+from svmviz.gui.panels.model.kernel_field import KernelField
+from svmviz.gui.panels.model.parameter import ParameterControl
 from svmviz.gui.plot_area import PlotArea
 from svmviz.svm.kernels.catalog import KERNELS
 from svmviz.svm.parameters import PARAMETERS

@@ -10,7 +10,7 @@ from svmviz.analysis.requests import Result
 from svmviz.analysis.scoring.metrics import default_metric
 from svmviz.analysis.scoring.summary import with_validation, without_validation
 from svmviz.errors import InputError
-from svmviz.gui.plot.idle_job import REST_MS, IdleJob
+from svmviz.gui.plot.idle.job import REST_MS, IdleJob
 from svmviz.gui.plot.pane import Pane
 from svmviz.scene.rows import is_table
 from svmviz.scene.scene import Scene

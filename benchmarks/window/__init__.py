@@ -1,0 +1,1 @@
+"""The benchmarks that open a real window."""
