@@ -8,7 +8,7 @@ from svmviz.analysis import live
 from svmviz.analysis.fit import fit_scene
 from svmviz.gui.tabs.scoring.leave_one_out import PENDING
 from svmviz.scene.settings import configure
-from tests.gui.test_overlays import legend_of, switch_on
+from tests.gui.plot.test_overlays import legend_of, switch_on
 from tests.support import built
 
 

@@ -32,7 +32,7 @@ from svmviz.scene.table import with_table
 from svmviz.svm.settings import Settings
 from tests.support import built
 
-RARE = str(Path(__file__).parents[1] / "inputs" / "rare-class.csv")
+RARE = str(Path(__file__).parents[2] / "inputs" / "rare-class.csv")
 SCORERS = {
     "accuracy": "accuracy",
     "balanced-accuracy": "balanced_accuracy",

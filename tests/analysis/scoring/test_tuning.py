@@ -32,7 +32,7 @@ from svmviz.formats.source import configured, open_source, open_table
 from svmviz.scene.settings import configure
 from tests.support import built
 
-RARE_CLASS = str(Path(__file__).parents[1] / "inputs" / "rare-class.csv")
+RARE_CLASS = str(Path(__file__).parents[2] / "inputs" / "rare-class.csv")
 SCORING = {
     "accuracy": "accuracy",
     "balanced-accuracy": "balanced_accuracy",

@@ -9,7 +9,7 @@ from svmviz.gui.files.import_dialog import ImportDialog
 from svmviz.gui.files.import_preview import ROLE_ROW, TYPE_ROW
 from svmviz.scene.naming import feature_names
 
-INPUTS = Path(__file__).parents[1] / "inputs"
+INPUTS = Path(__file__).parents[2] / "inputs"
 
 
 def asked(user, path):
