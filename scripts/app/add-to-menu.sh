@@ -20,7 +20,7 @@ Name=svmviz
 Comment=See how a support vector machine works
 Exec="$program" %f
 Icon=svmviz
-Categories=Education;Science;Math;
+Categories=Education;Math;
 MimeType=application/x-svmviz;
 StartupWMClass=svmviz
 END

@@ -27,6 +27,8 @@ EXCLUDED_MODULES = [
     *("PySide6.QtNetwork", "PySide6.QtTest", "PySide6.QtUiTools", "pyqtgraph.opengl"),
     # It serves callers in Python, and the app has none.
     "svmviz.notebook",
+    # PyInstaller would add this itself, take the list for changed, and never reuse its analysis.
+    "__main__",
 ]
 
 # Qt's parts are listed by what stays, because some of the others are under the GPL alone.
@@ -51,7 +53,7 @@ _UNUSED_FILES = re.compile(
 # A Linux desktop may lack these. It has the rest, such as X11, GTK and fontconfig, and those
 # must be its own to suit its drivers, themes and fonts.
 _LINUX_LIBRARIES = re.compile(
-    r"lib(python3[\d.]*|ffi|bz2|lzma|mpdec|expat"
+    r"lib(python3[\d.]*|ffi|bz2|lzma|mpdec"
     r"|xcb-(cursor|icccm|image|keysyms|render-util|util))\.so"
 )
 

@@ -15,6 +15,12 @@ _LICENCE_FILE = re.compile(r"LICEN[CS]E|COPYING|NOTICE", re.IGNORECASE)
 _GPL_LIBRARY = re.compile(r"(lib)?(readline|history|gdbm)\b.*\.(so|dylib|dll|pyd)")
 _LONGEST_LICENCE_NAME = 80  # Some packages put the whole text where the name belongs.
 
+# PyInstaller is under the GPL, but it gives other terms for the parts of it that go into an app.
+_BUNDLED_PARTS = {
+    "pyinstaller": "GPL-2.0-or-later WITH Bootloader-exception, and Apache-2.0",
+    "pyinstaller-hooks-contrib": "Apache-2.0",
+}
+
 # Texts that a package's wheel leaves out. They are in the folder `licences` beside this file.
 _QT_TEXTS = ["LGPL-3.0.txt", "GPL-3.0.txt"]  # The LGPL is written as additions to the GPL.
 _MISSING_TEXTS = {
@@ -64,9 +70,9 @@ def _copy(text: Path, target: Path) -> None:
 
 def add_package(package: metadata.Distribution, folder: Path) -> str:
     """Copy a Python package's licences, and return its line of the list."""
-    name, licence = _name(package), licence_name(package)
-    # PyInstaller's terms make an exception for the parts of it that go into an app.
-    if is_gpl_only(licence) and name != "pyinstaller":
+    name = _name(package)
+    licence = _BUNDLED_PARTS.get(name) or licence_name(package)
+    if is_gpl_only(licence) and name not in _BUNDLED_PARTS:
         raise LicenceError(f"{name} is under the GPL ({licence}). Exclude it in contents.py.")
     for file in package.files or []:
         is_code = file.suffix in (".py", ".pyc")

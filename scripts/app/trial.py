@@ -19,7 +19,7 @@ COMMANDS = [
     ["fit", "old.csv"],
     ["fit", str(_TABLES / "old-excel.xls")],
     ["fit", str(_TABLES / "cell-labels.mat")],
-    ["fit", str(_TABLES / "squares.libsvm")],
+    ["fit", str(_TABLES / "squares.libsvm"), "--type", "svr"],
     ["export", "moons", "--kernel", "laplacian", "-o", "model.py"],
     ["render", "moons", "--sweep", "gamma", "--size", "200x150", "-o", "sweep.gif"],
     ["explain", "five-points", "-o", "solution.pdf"],
