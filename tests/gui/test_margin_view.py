@@ -105,6 +105,16 @@ def test_tools_act_on_the_points_of_a_pair_where_they_are_drawn(user):
     assert np.array_equal(user.document.selection, user.scene.points.ids[user.scene.places == 2])
 
 
+def test_delete_removes_the_point_under_the_pointer_when_a_pair_is_shown(user):
+    before = user.load(catalog.build("wine")).fit.scene.points
+    user.area.focus_pair((1, 2))
+    user.settle()
+    point_id, xy = topmost(user)
+    user.hover(xy)
+    user.key(Qt.Key.Key_Delete)
+    assert before.ids_missing_from(user.scene.points).tolist() == [point_id]
+
+
 def test_a_lasso_and_a_relabelling_move_points_to_the_lane_of_their_new_class(user):
     user.load(catalog.build("wine"))
     user.area.set_tool("Lasso")

@@ -78,7 +78,7 @@ class Clipboard:
             canvas.finish_drag()
             canvas.remove_query(query)
         elif not len(ids) and row is not None:
-            ids = self._document.scene.points.ids[[row]]
+            ids = canvas.picture.placed.points.ids[[row]]
         if len(ids):
             self._document.edit("Delete", lambda scene: edits.remove_points(scene, ids))
 
