@@ -11,7 +11,8 @@ from svmviz.errors import InputError
 Mark: TypeAlias = Literal[".", ","]
 
 # Currency and per cent signs, a spreadsheet's apostrophe, and spaces or ' between thousands.
-_DECORATION = re.compile(r"^[$€£¥']\s*|(?<=^-)[$€£¥]|\s*[%$€£¥]$|(?<=\d)[\s'’](?=\d{3}\b)")
+# Spaces are matched only from the start of their run, or a long run would take quadratic time.
+_DECORATION = re.compile(r"^[$€£¥']\s*|(?<=^-)[$€£¥]|(?<!\s)\s*[%$€£¥]$|(?<=\d)[\s'’](?=\d{3}\b)")
 # Accountants write a negative number as (4.5) or as 4.5-.
 _ACCOUNTING = re.compile(r"^\(([$€£¥]?[\d.,]+)\)$|^(\d[\d.,]*[.,]\d+)-$")
 _UNDECORATED = re.compile(r"-?[0-9.,]+")
@@ -87,7 +88,8 @@ def readings(text: str) -> dict[Mark, float]:
     if not slash:
         return tops
     bottoms = _decimal_readings(bottom)
-    return {mark: value / bottoms[mark] for mark, value in tops.items() if bottoms.get(mark)}
+    quotients = {mark: value / bottoms[mark] for mark, value in tops.items() if bottoms.get(mark)}
+    return {mark: value for mark, value in quotients.items() if not math.isnan(value)}  # not ∞/∞
 
 
 def parse(text: str, whole: bool = False) -> float:

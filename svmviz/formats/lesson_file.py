@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import numpy as np
-from pydantic import Field, ValidationError, create_model
+from pydantic import AfterValidator, Field, ValidationError, create_model
 
 from svmviz.errors import InputError
 from svmviz.formats import disk
@@ -46,8 +46,16 @@ SETTINGS: dict[str, Any] = {
 _Model: Any = create_model("_Model", __base__=Record, **SETTINGS)
 
 
+def _known_type(name: str) -> str:
+    """A table is read to suit the type, so a wrong one must be refused before that."""
+    return Settings(type=name).type
+
+
+_Type = Annotated[str, AfterValidator(_known_type)]
+
+
 class _Pane(_Model):  # type: ignore[misc]
-    type: str | None = None
+    type: _Type | None = None
 
 
 class _Step(_Model):  # type: ignore[misc]
@@ -65,7 +73,7 @@ class _Step(_Model):  # type: ignore[misc]
     points: dict[str, list[tuple[float, float]]] | None = None
     move: tuple[_Number, float, float] | None = None
     keep: list[_Number] | None = None
-    type: str | None = None
+    type: _Type | None = None
     standardize: bool | None = None
     test_share: float | None = None
     view: str = "plane"
@@ -119,7 +127,8 @@ def _start_of(step: _Step, earlier: list[Scene], lesson: _Lesson, folder: Path) 
     if step.points is not None:
         return _placed(step.points, lesson.title)
     if step.data is not None:
-        source = step.data if step.data in catalog.DATASETS else str(folder / step.data)
+        # As a relative path, a file called - would stand for standard input.
+        source = step.data if step.data in catalog.DATASETS else str(folder.absolute() / step.data)
         given = step.model_dump(include={"noise", "seed", "x", "y", "label", "type"})
         options = Options(points=step.count, **given)
         if lesson.version == 1 and source in ("wine", "breast-cancer"):
@@ -196,11 +205,12 @@ def _describe(error: ValidationError) -> str:
 def _validated(data: bytes) -> _Lesson:
     try:
         content = tomllib.loads(data.decode("utf-8-sig"))
-        if isinstance(content.get("version"), int) and content["version"] > VERSION:
-            raise InputError("A newer svmviz is needed for this lesson.")
-        return _Lesson.model_validate(content)
-    except (tomllib.TOMLDecodeError, UnicodeDecodeError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:  # Overlong numbers raise a plain ValueError.
         raise InputError(f"The lesson is not TOML in UTF-8: {error}.") from error
+    if isinstance(content.get("version"), int) and content["version"] > VERSION:
+        raise InputError("A newer svmviz is needed for this lesson.")
+    try:
+        return _Lesson.model_validate(content)
     except ValidationError as error:
         raise InputError(_describe(error)) from error
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple, TypeAlias
 
 from svmviz.errors import InputError
+from svmviz.scene.points import MAX_COORDINATE
 from svmviz.svm.kernels.typed.parser import parse_map
 
 Region: TypeAlias = tuple[float, float, float, float]  # left, right, bottom, top
@@ -82,6 +83,9 @@ FEATURE_MAPS = {"bowl": ("x₁", "x₂", "x₁² + x₂²"), "products": ("x₁�
 
 MIN_PITCH, MAX_PITCH = 0.03, 1.57  # from just above the floor to straight down
 MIN_ZOOM, MAX_ZOOM = 0.5, 4.0
+# In a smaller region, beside its distance from the origin or in all, doubles run out of digits.
+_LEAST_SHARE, _LEAST_EXTENT = 1e-11, 1e-100
+_FURTHEST_EDGE = 10 * MAX_COORDINATE
 
 
 def _check_name(kind: str, name: str, known: Collection[str]) -> None:
@@ -188,6 +192,15 @@ class ViewState:
         if self.tab is not None and TABS[self.tab].numbers_points:
             overlays |= {"numbers"}
         return overlays & _OVERLAYS_WITHOUT_ANSWER if self.hides_answer else overlays
+
+
+def can_show(region: Region) -> bool:
+    left, right, bottom, top = region
+    for low, high in ((left, right), (bottom, top)):
+        distance = max(abs(low), abs(high))
+        if distance > _FURTHEST_EDGE or high - low < max(_LEAST_SHARE * distance, _LEAST_EXTENT):
+            return False
+    return True
 
 
 def line_across(region: Region) -> Line:

@@ -12,6 +12,7 @@ from numbers import Real
 from svmviz.errors import InputError
 
 SMALLEST_C = 1e-30
+_SMALLEST_NU = 1e-30  # ν-SVC divides by a margin that shrinks with ν, and that must not overflow.
 _LONGEST_FLOAT = 1023  # bits. No float holds a larger whole number.
 
 
@@ -67,7 +68,7 @@ PARAMETERS = {
         "ν",
         r"\nu",
         "At least this share of the points are support vectors, and at most this share have slack",
-        Limit("ν", lambda value: 0 < value <= 1, "above 0 and at most 1"),
+        Limit("ν", lambda value: _SMALLEST_NU <= value <= 1, "from 1e-30 to 1"),
         slider=(0.01, 1.0),
         typed=(1e-6, 1.0),
         ends=("few support vectors", "many"),

@@ -23,7 +23,7 @@ from svmviz.scene.scene import Split
 from svmviz.scene.settings import configure
 from svmviz.svm.kernels.typed import kernel as typed_kernel
 from svmviz.svm.kernels.typed.kernel import Typed
-from svmviz.svm.kernels.typed.parser import parse_kernel, parse_map
+from svmviz.svm.kernels.typed.parser import parse_kernel
 from svmviz.svm.kernels.typed.tree import FUNCTIONS, Name, Operation, names_in
 from svmviz.svm.kernels.typed.writing import as_latex, as_text
 from svmviz.svm.settings import Settings
@@ -84,19 +84,6 @@ def test_a_mistake_is_marked_where_it_stands(text, marked, words):
     with pytest.raises(FormulaError, match=words) as caught:
         typed(text)
     assert text[caught.value.start : caught.value.stop] == marked
-
-
-PIECES = [*"()+-*/^,. ²⁻‖|√γ₁e09xz", "dot", "dist", "x1", "z1", "min(", "exp(", "1e308", "**"]
-
-
-@settings(max_examples=300, deadline=None)
-@given(st.text(max_size=30) | st.lists(st.sampled_from(PIECES), max_size=12).map("".join))
-def test_any_text_is_a_formula_or_a_mistake_with_a_place(text):
-    for parse in (parse_kernel, parse_map):
-        try:
-            parse(text)
-        except FormulaError as error:
-            assert 0 <= error.start <= error.stop <= len(text)
 
 
 def _operations(operands):

@@ -13,7 +13,7 @@ _LONGEST_TEXT = 20_000  # characters
 _LARGEST = 1e100  # Products of larger numbers could overflow.
 _NAME = re.compile(r"^[^=]{1,8}[=≈]")  # such as "w ="
 _BRACKETS = re.compile(r"[()\[\]{}]")
-_DECIMAL = re.compile(r"(\d*)[.,](\d+)(?:[eE]([+-]?\d{1,3}))?$")
+_DECIMAL = re.compile(r"(?<!\d)(\d*)[.,](\d+)(?:[eE]([+-]?\d{1,3}))?$")
 # What may part the entries, in the order tried. A comma within an entry is a decimal mark.
 _SEPARATORS = (r"\s*;\s*", r"\s*,\s+|\s+,|\s+", r"[\s,]+")
 

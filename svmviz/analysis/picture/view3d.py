@@ -1,5 +1,6 @@
 """The two 3-D pictures, as geometry inside the cube [−1, 1]³."""
 
+import math
 import re
 from dataclasses import dataclass, replace
 from itertools import product
@@ -181,13 +182,9 @@ def _section(normal: Floats, offset: float) -> Floats:
         return np.empty((0, 3))
     polygon = np.array(corners)
     spokes = polygon - polygon.mean(axis=0)
-    return polygon[
-        np.argsort(
-            np.arctan2(
-                np.cross(spokes[0], spokes) @ normal / np.linalg.norm(normal), spokes @ spokes[0]
-            )
-        )
-    ]
+    direction = normal / math.hypot(*normal)  # NumPy's norm would underflow for a tiny normal.
+    angles = np.arctan2(np.cross(spokes[0], spokes) @ direction, spokes @ spokes[0])
+    return polygon[np.argsort(angles)]
 
 
 def _mapped(scene: Scene, xy: Floats) -> Floats:

@@ -22,7 +22,7 @@ _POINTS_PER_INCH = 72
 # A figure that is sized in pixels alone is laid out as a window of about this area would be.
 _SMALLEST_AREA, _LARGEST_AREA = 900 * 675 / 2, 900 * 675
 _LEAST_SHARE = 1e-11  # Between limits that are closer for their size, doubles run out of digits.
-_SIZE = re.compile(r"(\d+\.?\d*)(?:mm|px)?[x×](\d+\.?\d*)(mm|px)?")
+_SIZE = re.compile(r"(\d+(?:\.\d*)?)(?:mm|px)?[x×](\d+(?:\.\d*)?)(mm|px)?")
 
 
 class Size(NamedTuple):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from svmviz.formats.scenes.records import require
+from svmviz.formats.scenes.records import LEAST_UNIT, require
 from svmviz.scene.inputs.plane import ComponentPlane, Plane
 from svmviz.scene.points import MAX_COORDINATE, NO_LABEL
 from svmviz.scene.queries import query_features
@@ -17,7 +17,7 @@ def _check_plane(plane: Plane, used: set[int]) -> None:
         require(len(lengths) == 1 and shown, "the plane needs a value for each of its columns")
         numbers = np.array([plane.centre, plane.units, *plane.directions])
         require((np.abs(numbers) <= MAX_COORDINATE).all(), "the plane's numbers are too large")
-        require(min(plane.units) > 0, "the plane's units must be above 0")
+        require(min(plane.units) >= LEAST_UNIT, "the plane's units are too small")
     require(shown <= used, "the plane shows a column that is not in use")
 
 

@@ -10,6 +10,10 @@ from svmviz.scene.points import MAX_COORDINATE
 Coordinate = Annotated[float, Field(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
 Id = Annotated[int, Field(ge=0, lt=2**53)]
 
+# A spread or a unit, by which coordinates are divided. No real data's comes near these limits, and
+# within them nothing overflows.
+LEAST_UNIT, LARGEST_UNIT = 1e-200, 1e100
+
 
 class Record(BaseModel):
     model_config = ConfigDict(extra="forbid")

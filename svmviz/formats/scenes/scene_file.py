@@ -15,7 +15,15 @@ from svmviz.errors import InputError
 from svmviz.formats import disk
 from svmviz.formats.scenes import migrations
 from svmviz.formats.scenes.consistency import check_consistency
-from svmviz.formats.scenes.records import Coordinate, Id, Record, first_problem, require
+from svmviz.formats.scenes.records import (
+    LARGEST_UNIT,
+    LEAST_UNIT,
+    Coordinate,
+    Id,
+    Record,
+    first_problem,
+    require,
+)
 from svmviz.scene.datasets import catalog
 from svmviz.scene.inputs.columns import Column
 from svmviz.scene.inputs.encoding import Encoding
@@ -42,9 +50,8 @@ VERSION = 2
 MAX_BYTES = 1_500_000_000  # room for the largest table that can be imported
 _BATCH = 4096
 
-_Spread = Annotated[float, Field(gt=0, allow_inf_nan=False)]
-
-
+_Spread = Annotated[float, Field(ge=LEAST_UNIT, le=LARGEST_UNIT)]
+_Gamma = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 _Label = Annotated[int, Field(ge=NO_LABEL, lt=MAX_CLASSES)]
 
 
@@ -86,7 +93,7 @@ class _File(Record):
     classes: list[Category] = Field(min_length=2, max_length=MAX_CLASSES)
     settings: Settings
     compare_settings: list[Settings] = Field(default=[], max_length=panes.MAX_PANES - 1)
-    auto_gamma: _Spread | None = None
+    auto_gamma: _Gamma | None = None
     balanced: bool = False
     threshold: Coordinate = 0.0
     scaling: _Scaling | None = None

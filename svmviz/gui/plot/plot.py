@@ -11,24 +11,11 @@ from svmviz.gui.common.theme import Look
 from svmviz.gui.plot import axes
 from svmviz.gui.plot.picture import Picture
 from svmviz.gui.plot.viewport import Viewport, view_around
-from svmviz.scene.points import MAX_COORDINATE
 from svmviz.scene.scene import Scene
-from svmviz.scene.view_state import Region
+from svmviz.scene.view_state import Region, can_show
 
 _MARGINS = QMargins(2, 4, 6, 0)
 _LEAST_SIZE = 70  # pixels, which leave room for the axes
-# In a smaller region, beside its distance from the origin or in all, doubles run out of digits.
-_LEAST_SHARE, _LEAST_EXTENT = 1e-11, 1e-100
-_FURTHEST_EDGE = 10 * MAX_COORDINATE
-
-
-def _can_show(region: Region) -> bool:
-    left, right, bottom, top = region
-    for low, high in ((left, right), (bottom, top)):
-        distance = max(abs(low), abs(high))
-        if distance > _FURTHEST_EDGE or high - low < max(_LEAST_SHARE * distance, _LEAST_EXTENT):
-            return False
-    return True
 
 
 def _axes_of(scene: Scene) -> tuple[object, ...]:
@@ -119,7 +106,7 @@ class Plot(QWidget):
 
     def show_region(self, region: Region | None) -> None:
         """None fits the data, as does a region that cannot be shown."""
-        if region is not None and _can_show(region):
+        if region is not None and can_show(region):
             self.region, self.fitted = region, False
         else:
             self.fitted = True
@@ -153,7 +140,7 @@ class Plot(QWidget):
 
     def _ask_for(self, left: float, right: float, bottom: float, top: float) -> None:
         region = float(left), float(right), float(bottom), float(top)
-        if _can_show(region):
+        if can_show(region):
             self.region_wanted.emit(region)
 
     def pan(self, pixels: Floats) -> None:

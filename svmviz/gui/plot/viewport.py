@@ -90,8 +90,9 @@ class Viewport:
 
     def pixels(self, xy: Floats) -> Floats:
         out = np.empty(np.shape(xy))
-        for axis in (0, 1):  # Broadcasting over rows of two is several times slower.
-            out[..., axis] = (xy[..., axis] - self.corner[axis]) * self.zoom[axis]
+        with np.errstate(over="ignore"):  # An infinity is clipped like any other far place.
+            for axis in (0, 1):  # Broadcasting over rows of two is several times slower.
+                out[..., axis] = (xy[..., axis] - self.corner[axis]) * self.zoom[axis]
         return np.clip(out, -_FAR, _FAR, out=out)
 
     def units(self, pixels: Floats) -> Floats:

@@ -69,7 +69,7 @@ def _nearly_edge_on(normal: Floats) -> Camera:
         [-np.sin(yaw) * np.cos(pitch), -np.cos(yaw) * np.cos(pitch), np.sin(pitch)]
     )
     normal = normal / (1, 1, TALL)
-    glance = np.abs(sight @ normal) / np.linalg.norm(normal)
+    glance = np.abs(sight @ normal) / math.hypot(*normal)
     best = (np.abs(glance - _GLANCE) + _cost_of_yaw(yaw)).argmin()
     return Camera(float(yaw[best]), float(pitch[best]))
 

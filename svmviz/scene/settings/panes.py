@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 
 from svmviz.errors import InputError
 from svmviz.scene.scene import Scene
-from svmviz.scene.view_state import FEATURE_MAPS, ViewState
+from svmviz.scene.view_state import FEATURE_MAPS, ViewState, can_show
 from svmviz.svm.kernels.catalog import KERNELS
 from svmviz.svm.kernels.typed.feature_map import TypedMap
 from svmviz.svm.multiclass import REST
@@ -159,6 +159,7 @@ def view_for(scene: Scene, view: ViewState) -> ViewState:
         "pane_order": order if len(order) > 1 else (),
         "pane": min(view.pane, len(order) - 1),
         "pair": view.pair if view.pair and keys.issuperset(view.pair) else None,
+        "region": view.region if view.region and can_show(view.region) else None,
         "line": view.line if "line" in view.overlays else None,
         "solver_step": view.solver_step if view.tab == "steps" else 0,
     }

@@ -7,7 +7,7 @@ import numpy as np
 from svmviz.arrays import Floats
 from svmviz.svm.kernels import scaling
 from svmviz.svm.kernels.base import Kernel, PolynomialForm
-from svmviz.svm.kernels.typed.feature_map import TypedMap
+from svmviz.svm.kernels.typed.feature_map import TypedMap, check_two_features
 
 
 class _FeatureMap(Kernel):
@@ -23,6 +23,7 @@ class _FeatureMap(Kernel):
         return 3
 
     def check_points(self, x: Floats) -> None:
+        check_two_features(x)
         largest = scaling.largest_product(x)
         scaling.refuse_underflow(x, largest * largest)
         scaling.refuse_overflow(largest * largest)

@@ -35,6 +35,7 @@ class Sigmoid(Kernel):
         if self.gamma > 0:
             scaling.refuse_underflow(x, largest)
         scaling.refuse_overflow(largest)
+        scaling.refuse_overflow(self.gamma * largest, "Lower γ.")
 
     def nodes_needed(self, length: float, coordinates: Floats, weights: Floats) -> float:
         """The Chebyshev series of tanh falls off geometrically, as its poles at ±iπ/2 allow."""

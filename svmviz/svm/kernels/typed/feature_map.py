@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmviz.arrays import Floats
+from svmviz.errors import InputError
 from svmviz.svm.kernels import scaling
 from svmviz.svm.kernels.base import Kernel
 from svmviz.svm.kernels.typed import checks
@@ -13,6 +14,12 @@ from svmviz.svm.kernels.typed.tree import Lookup, Node, evaluate
 from svmviz.svm.kernels.typed.writing import as_latex, as_python, as_text
 
 DEFAULT_MAP = "x1, x2, x1*x2"
+
+
+def check_two_features(x: Floats) -> None:
+    """The window offers a map only for two, but a file may name one for any data."""
+    if x.shape[1] != 2:
+        raise InputError("A feature map takes two numbers. Choose another kernel for this data.")
 
 
 def _lookup(columns: Floats) -> Lookup:
@@ -75,6 +82,7 @@ class TypedMap(Kernel):
         return features
 
     def check_points(self, x: Floats) -> None:
+        check_two_features(x)
         features = self.features(x.T)
         place = checks.first_unusable(features)
         if place:
