@@ -10,6 +10,7 @@ from svmviz.errors import InputError
 
 Mark: TypeAlias = Literal[".", ","]
 
+_LARGEST_IN_FULL = 1e7  # A longer row of digits is harder to read than an exponent.
 # Currency and per cent signs, a spreadsheet's apostrophe, and spaces or ' between thousands.
 # Spaces are matched only from the start of their run, or a long run would take quadratic time.
 _DECORATION = re.compile(r"^[$€£¥']\s*|(?<=^-)[$€£¥]|(?<!\s)\s*[%$€£¥]$|(?<=\d)[\s'’](?=\d{3}\b)")
@@ -30,7 +31,7 @@ def show(value: float, digits: int = 4) -> str:
     """For display: a true minus sign, and no exponent where the digits are few enough."""
     if math.isinf(value):
         return "∞" if value > 0 else "−∞"
-    if 10**digits <= abs(value) < 1e7:
+    if 10**digits <= abs(value) < _LARGEST_IN_FULL:
         return f"{value:.0f}".replace("-", "−")
     text = f"{value + 0.0:.{digits}g}"
     return re.sub(r"e\+?(-?)0*(\d)", r"e\1\2", text).replace("-", "−")
@@ -40,9 +41,8 @@ def percent(share: float) -> str:
     """Never 100% while anything is wrong, nor 0% while anything is right."""
     for places in range(5):
         text = f"{100 * share:.{places}f}"
-        if math.isclose(float(text), 100 * share, abs_tol=1e-9) or (
-            places and 0 < float(text) < 100
-        ):
+        is_exact = math.isclose(float(text), 100 * share, abs_tol=1e-9)
+        if is_exact or (places and 0 < float(text) < 100):
             break
     return text + "%"
 

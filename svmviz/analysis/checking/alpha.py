@@ -14,7 +14,7 @@ from svmviz.analysis.checking.question import (
     limits_on_b,
     show_beside,
 )
-from svmviz.analysis.checking.typed import Typed, read_numbers
+from svmviz.analysis.checking.typed import TypedNumbers, read_numbers
 from svmviz.arrays import Floats
 from svmviz.errors import InputError
 from svmviz.numerals import show
@@ -22,13 +22,13 @@ from svmviz.numerals import show
 MOST_POINTS = 300  # Nobody types more, and the check's time grows with their cube.
 
 
-def read_alpha(text: str, count: int) -> Typed:
+def read_alpha(text: str, count: int) -> TypedNumbers:
     if count > MOST_POINTS:
         raise InputError(f"α can be checked for up to {MOST_POINTS} points, not {count:,}.")
     return read_numbers("α", text, count, "training point")
 
 
-def _holds_an_optimum(question: Question, kernel: Floats, alpha: Typed) -> bool:
+def _holds_an_optimum(question: Question, kernel: Floats, alpha: TypedNumbers) -> bool:
     """Whether some optimal α rounds to the typed one, which is a linear program.
 
     The optimal α are those that give the solver's w, with Σαy = 0, α = 0 beyond its margin and
@@ -53,7 +53,7 @@ def _holds_an_optimum(question: Question, kernel: Floats, alpha: Typed) -> bool:
     return bool(found.success and found.fun <= question.tolerance)
 
 
-def _broken_constraint(question: Question, alpha: Typed) -> Feedback | None:
+def _broken_constraint(question: Question, alpha: TypedNumbers) -> Feedback | None:
     values, bounds = alpha.values, question.bounds
     if (alpha.high < 0).any():
         worst = [int(values.argmin())]
@@ -80,7 +80,7 @@ def _condition(above_0: bool, below_c: bool, hard: bool) -> str:
 
 
 def _broken_kkt(
-    question: Question, kernel: Floats, alpha: Typed, b: Typed | None
+    question: Question, kernel: Floats, alpha: TypedNumbers, b: TypedNumbers | None
 ) -> Feedback | None:
     """A condition that fails whatever the rounding of the typed numbers was."""
     y, hard = question.y, question.machine.settings.hard
@@ -118,7 +118,9 @@ def _tidy(value: float) -> float:
     return 0.0 if abs(value) < TOLERANCE**2 else float(value)
 
 
-def _diagnosis(question: Question, kernel: Floats, alpha: Typed, b: Typed | None) -> Feedback:
+def _diagnosis(
+    question: Question, kernel: Floats, alpha: TypedNumbers, b: TypedNumbers | None
+) -> Feedback:
     found = _broken_constraint(question, alpha) or _broken_kkt(question, kernel, alpha, b)
     if found:
         return found

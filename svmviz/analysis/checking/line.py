@@ -10,14 +10,14 @@ from svmviz.analysis.checking.question import (
     accepted,
     show_beside,
 )
-from svmviz.analysis.checking.typed import Typed, read_numbers
+from svmviz.analysis.checking.typed import TypedNumbers, read_numbers
 from svmviz.analysis.scoring.summary import linear_form, standardized_note
 from svmviz.arrays import Floats
 from svmviz.errors import InputError
 from svmviz.numerals import show
 
 
-def _factors(typed: Typed, optimal: Floats) -> tuple[float, float] | None:
+def _factors(typed: TypedNumbers, optimal: Floats) -> tuple[float, float] | None:
     """The least and the most k for which k times the optimal w may be the typed one."""
     used = optimal != 0
     if not used.any() or (np.abs(typed.values) > typed.radii)[~used].any():
@@ -77,7 +77,7 @@ def _stationarity(question: Question, margins: Floats, rounding: Floats) -> Feed
     return question.fault(NOT_OPTIMAL, text, np.concatenate([on_margin, inside]))
 
 
-def _diagnosis(question: Question, w: Typed, margins: Floats, rounding: Floats) -> Feedback:
+def _diagnosis(question: Question, w: TypedNumbers, margins: Floats, rounding: Floats) -> Feedback:
     if question.machine.settings.hard and (margins < 1 - rounding).any():
         worst = [int(np.where(margins < 1 - rounding, margins, np.inf).argmin())]
         detail = (

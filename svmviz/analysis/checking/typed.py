@@ -19,7 +19,7 @@ _SEPARATORS = (r"\s*;\s*", r"\s*,\s+|\s+,|\s+", r"[\s,]+")
 
 
 @dataclass(frozen=True, eq=False)
-class Typed:
+class TypedNumbers:
     """Each number stands for any within its `radii` entry of it."""
 
     values: Floats
@@ -33,14 +33,14 @@ class Typed:
     def high(self) -> Floats:
         return self.values + self.radii
 
-    def widened(self, by: float | Floats) -> "Typed":
-        return Typed(self.values, self.radii + by)
+    def widened(self, by: float | Floats) -> "TypedNumbers":
+        return TypedNumbers(self.values, self.radii + by)
 
-    def scaled(self, factor: float) -> "Typed":
-        return Typed(factor * self.values, abs(factor) * self.radii)
+    def scaled(self, factor: float) -> "TypedNumbers":
+        return TypedNumbers(factor * self.values, abs(factor) * self.radii)
 
-    def exactly(self) -> "Typed":
-        return Typed(self.values, np.zeros_like(self.radii))
+    def exactly(self) -> "TypedNumbers":
+        return TypedNumbers(self.values, np.zeros_like(self.radii))
 
     def meets(self, low: float | Floats, high: float | Floats) -> bool:
         """Whether every number may lie within those limits."""
@@ -71,7 +71,7 @@ def _entries(text: str, count: int) -> list[str]:
     return next((cut for cut in cuts if len(cut) == count), cuts[-1])
 
 
-def read_numbers(name: str, text: str, count: int, one_for_each: str = "") -> Typed:
+def read_numbers(name: str, text: str, count: int, one_for_each: str = "") -> TypedNumbers:
     """`name` and `one_for_each` are for the message if the text is not `count` numbers."""
     if len(text) > _LONGEST_TEXT:
         raise InputError(f"{name} is longer than {_LONGEST_TEXT:,} characters.")
@@ -86,4 +86,4 @@ def read_numbers(name: str, text: str, count: int, one_for_each: str = "") -> Ty
         raise InputError(f"In {name}: {error}") from None
     if not (np.abs(values) <= _LARGEST).all():
         raise InputError(f"{name} holds a number that is too large.")
-    return Typed(values, np.array([_radius(entry) for entry in entries]))
+    return TypedNumbers(values, np.array([_radius(entry) for entry in entries]))

@@ -16,6 +16,7 @@ from svmviz.scene.scene import Scene
 from svmviz.scene.view_state import Region
 
 _FAR = 30_000  # pixels; Qt's rasteriser works in 16 bits
+_LEAST_LENGTH = 1e-9  # pixels, which keeps a division from being by 0
 _POINT_BYTES = 16  # A QPointF is two doubles.
 _LEAST_GRID_GAP = 16  # pixels
 _EMPTY_REACH = 5  # An empty plot shows this many units, or standard deviations, to each side.
@@ -39,6 +40,11 @@ def polygon(pixels: Floats) -> QPolygonF:
 
 def point(pixel: Floats) -> QPointF:
     return QPointF(float(pixel[0]), float(pixel[1]))
+
+
+def direction(start: Floats, end: Floats) -> Floats:
+    """A step of one pixel from `start` towards `end`, or no step if they are the same."""
+    return (end - start) / max(float(np.hypot(*(end - start))), _LEAST_LENGTH)
 
 
 def round_up(least: float, digits: tuple[float, ...]) -> float:

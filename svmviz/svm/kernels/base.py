@@ -17,6 +17,7 @@ from svmviz.svm.kernels.pieces import Curve, Measure
 KernelName: TypeAlias = str
 
 DEFAULT_FORMULA = "(dot + 1)^2"  # of the kernel that the user types
+GRID_ERROR = 1e-3  # that `nodes_needed` may leave in f, which is too little to see
 
 
 class PolynomialForm(NamedTuple):

@@ -7,10 +7,9 @@ import numpy as np
 
 from svmviz.arrays import Floats
 from svmviz.svm.kernels import scaling
-from svmviz.svm.kernels.base import Kernel
+from svmviz.svm.kernels.base import GRID_ERROR, Kernel
 from svmviz.svm.kernels.pieces import Curve, Measure
 
-_GRID_ERROR = 1e-3  # in f, too little to see
 _LEAST_STEEPNESS = 1e-3  # A flatter tanh counts as this steep, which avoids dividing by 0.
 _FEWEST_NODES = 2
 _GENTLER = 10  # At the γ that suits other kernels, tanh is ±1 nearly everywhere.
@@ -42,7 +41,7 @@ class Sigmoid(Kernel):
         steepness = self.gamma * float(np.abs(coordinates).max(initial=0.0)) * length / 2
         log_fall_per_node = math.asinh(math.pi / 2 / max(steepness, _LEAST_STEEPNESS))
         largest_f = 1 + float(np.abs(weights).sum())
-        return _FEWEST_NODES + math.log(largest_f / _GRID_ERROR) / log_fall_per_node
+        return _FEWEST_NODES + math.log(largest_f / GRID_ERROR) / log_fall_per_node
 
     def starting_coef0(self) -> float:
         """An r of 1 is most likely left over from the polynomial kernel."""

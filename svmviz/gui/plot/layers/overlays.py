@@ -17,7 +17,7 @@ from svmviz.analysis.scoring.summary import standardized_note
 from svmviz.arrays import Floats, Ints
 from svmviz.gui.common.theme import Look, faded
 from svmviz.gui.plot.layers.surface_layer import paint_lines, stroke
-from svmviz.gui.plot.viewport import Viewport, point, polygon
+from svmviz.gui.plot.viewport import Viewport, direction, point, polygon
 from svmviz.numerals import show
 from svmviz.scene.scene import Scene
 
@@ -143,7 +143,7 @@ def paint_your_line(
     look: Look,
 ) -> None:
     start, end = viewport.pixels(ends)
-    far = (end - start) / max(float(np.hypot(*(end - start))), 1e-9) * _PAST_ANY_EDGE
+    far = direction(start, end) * _PAST_ANY_EDGE
     verdict = geometry.judge_line(scene, ends)
     painter.setPen(Qt.PenStyle.NoPen)
     if verdict and verdict.width:

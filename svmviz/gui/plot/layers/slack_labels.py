@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 from svmviz.analysis.picture.geometry import Slacks
 from svmviz.arrays import Floats
 from svmviz.gui.common.theme import Look, faded
-from svmviz.gui.plot.viewport import Viewport
+from svmviz.gui.plot.viewport import Viewport, direction
 from svmviz.numerals import show
 
 _FONT = 11
@@ -32,7 +32,7 @@ class SlackLabel(NamedTuple):
 
 def _spots(start: Floats, end: Floats, half: Floats, mark_radius: float) -> Floats:
     """Middles for a box of that half-size: beside the segment, or else beyond one of its ends."""
-    along = (end - start) / max(float(np.hypot(*(end - start))), 1e-9)
+    along = direction(start, end)
     side = along[::-1] * (-1, 1)
     aside = side * (np.abs(side) @ half + _PADDING)
     ahead = along * (np.abs(along) @ half + _PADDING)

@@ -9,11 +9,10 @@ from functools import lru_cache
 import numpy as np
 
 from svmviz.arrays import Floats
-from svmviz.svm.kernels.base import Kernel
+from svmviz.svm.kernels.base import GRID_ERROR, Kernel
 from svmviz.svm.kernels.typed.tree import Node, Operation, parts
 
 _CORNERED = ("abs", "min", "max")
-_GRID_ERROR = 1e-3  # in f, too little to see
 _TRIAL_DEGREE = 512  # It is even, so one node lies in the middle, where a narrow peak would be.
 _MOST_NODES = 256  # A series that has not died out by here may only seem to, by aliasing.
 _SPARE_NODES = 4  # for the grid's own estimate of its error
@@ -51,6 +50,6 @@ def nodes_needed(kernel: Kernel, length: float, coordinates: Floats, weights: Fl
     if not weights.any():
         return math.inf
     sizes = _term_sizes(kernel, length, (coordinates.min(), coordinates.max()))
-    is_too_small_to_see = sizes <= _GRID_ERROR / np.abs(weights).sum()
+    is_too_small_to_see = sizes <= GRID_ERROR / np.abs(weights).sum()
     needed = int(np.flatnonzero(~is_too_small_to_see).max(initial=0)) + _SPARE_NODES
     return needed if needed <= _MOST_NODES else math.inf
