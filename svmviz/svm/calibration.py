@@ -53,7 +53,7 @@ def _logistic_regression(values: Floats, targets: Floats, offset: float) -> tupl
         chances = _logistic(line @ inputs)
         gradient = inputs @ (chances - targets)
         hessian = (inputs * chances * (1 - chances)) @ inputs.T
-        step = np.linalg.lstsq(hessian, gradient)[0]
+        step = np.linalg.lstsq(hessian, gradient, rcond=None)[0]
         before = loss(line)
         if gradient @ step <= _SOLVED * before:
             break
