@@ -12,6 +12,8 @@ from jupyter_client.kernelspec import KernelSpecManager
 from nbclient import NotebookClient
 
 ROOT = Path(__file__).parents[2]
+# On Windows, the library that talks to the kernel warns that it starts a thread of its own.
+pytestmark = pytest.mark.filterwarnings("ignore:Proactor event loop:RuntimeWarning")
 
 # Python runs this as it starts. In a window's process it adds a point, and closes the window.
 USER = """
