@@ -150,6 +150,7 @@ class Document(QObject):
         self._announce_edit(before)
 
     def _announce_edit(self, before: Scene) -> None:
+        self._suit_brush_to_scene()
         view_has_changed = self._store_view(self.view)
         self._announce_scene(before)
         if view_has_changed:
@@ -157,10 +158,14 @@ class Document(QObject):
         if _axes_differ(self.scene, before):
             self.show_region(None)
 
+    def _suit_brush_to_scene(self) -> None:
+        """This must come before any signal, as a listener may look up the brush's class."""
+        keys = [category.key for category in self.scene.classes]
+        if self.brush not in keys:
+            self.brush = keys[0]
+
     def _announce_scene(self, before: Scene) -> None:
         scene = self.scene
-        if self.brush not in [category.key for category in scene.classes]:
-            self.brush = scene.classes[0].key
         if scene.numbering is not before.numbering:
             self.select(NO_IDS)
         elif len(self.selection) and scene.points.ids is not before.points.ids:
@@ -213,6 +218,7 @@ class Document(QObject):
 
     def _announce_other_data(self, before: Scene, view: ViewState) -> None:
         """Nothing is painted between these signals, so a hidden answer is never seen."""
+        self._suit_brush_to_scene()
         self._store_view(view)
         self.select(NO_IDS)
         self._announce_scene(before)

@@ -286,3 +286,12 @@ def test_steps_says_why_it_is_blank_until_its_first_step_is_typeset(user, monkey
     user.area.active.ask()
     user.wait(text.toPlainText)
     assert not text.waiting_note.isVisible()
+
+
+def test_data_without_the_chosen_class_opens_while_points_are_selected(user):
+    user.window.toolbar.chips.add_class()
+    user.document.select(user.scene.points.ids[:1])
+    seen = []
+    user.document.selected.connect(lambda: seen.append(user.document.brush))
+    user.document.load(Saved(catalog.build("moons")))
+    assert seen == [user.scene.classes[0].key]
