@@ -1,6 +1,9 @@
 """Loading or compiling every inner loop ahead of need, so that no later gesture waits for one."""
 
 import math
+from dataclasses import replace
+
+import numpy as np
 
 from svmviz.analysis.explain.stepping import SceneSteps
 from svmviz.analysis.fit import fit_scene
@@ -8,6 +11,26 @@ from svmviz.analysis.picture.surface import surface
 from svmviz.analysis.records import Cursor, Frame
 from svmviz.scene.datasets import catalog
 from svmviz.scene.settings import configure
+from svmviz.svm.settings import Settings
+from svmviz.svm.shared_sums import shared_sums
+from svmviz.svm.solvers import cost_path
+from svmviz.svm.train import problems, train
+
+_WIDE_ROWS = 60, 40  # Few rows, but so many features that the machines share kernel values.
+
+
+def _warm_up_wide_data() -> None:
+    """Many classes of many features have loops of their own, and so has Tune."""
+    x = np.random.default_rng(0).normal(size=_WIDE_ROWS)
+    y = np.arange(len(x)) % 3
+    settings = Settings(gamma=0.05)
+    train(replace(settings, type="nu-svc", multiclass="ovr"), x, y)
+    sums = shared_sums(train(settings, x, y).machines)
+    assert sums
+    sums(x)
+    sums(x[:1])  # A few rows take another loop than many do.
+    _, _, problem = problems(settings, x, y, None)[0]
+    list(cost_path.solutions(problem, [1.0, 2.0]))
 
 
 def warm_up() -> None:
@@ -24,3 +47,4 @@ def warm_up() -> None:
         surface(fit, frame, "#ffffff")
         fit_scene(configure.with_settings(scene, C=2.0), fit.warm_starts(), tol=0.1)
     SceneSteps(catalog.build("two-lines", 12)).at(Cursor(step=1), seconds=math.inf)
+    _warm_up_wide_data()  # It comes last, as it takes longest and fewest people need it.

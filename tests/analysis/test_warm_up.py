@@ -25,6 +25,9 @@ for name, kind, kernel in product(("moons", "three-classes"), TYPES, KERNELS):
     scene = edits.remove_points(configure.with_settings(scene, C=0.05), scene.points.ids[:1])
     surface(fit_scene(scene, fit.warm_starts()), Frame(-2, 2, -2, 2, 64, 64), "#ffffff")
 fit_scene(configure.with_settings(catalog.build("moons", 3000), gamma=1000.0))
+for name, scheme in product(("wine", "digits"), ("ovo", "ovr")):
+    fit = fit_scene(configure.with_settings(catalog.build(name), multiclass=scheme))
+    fit.classify(fit.scene.x)
 for variant in ("smo", "simplified"):
     SceneSteps(catalog.build("two-lines")).at(Cursor(variant, step=3), 0.2)
 """
