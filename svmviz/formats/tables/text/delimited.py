@@ -23,6 +23,9 @@ _ASCII_EVIDENCE = 10_000  # bytes that tell plain text from UTF-16 and from what
 # such as µ and °, which mostly come from a Western edition of Windows.
 _LEAST_CONFIDENCE = 0.012
 _MARK_EVIDENCE = 1500  # cells
+# Before 3.1, pandas may misread a number's last digit unless it is asked for its slower parser.
+_PANDAS_VERSION = tuple(int(part) for part in pd.__version__.split(".")[:2])
+_EXACT_NUMBERS = {"float_precision": "round_trip"} if _PANDAS_VERSION < (3, 1) else {}
 
 
 def decode(data: bytes, encoding: str | None = None) -> str:
@@ -136,6 +139,7 @@ def _parse(
         decimal="," if mark == "," and dialect.delimiter != "," else ".",
         dtype=as_written if mark else object,
         low_memory=False,  # so that a column is all numbers or all text
+        **_EXACT_NUMBERS,
     )
     return [
         column.to_numpy(float)
