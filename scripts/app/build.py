@@ -3,7 +3,9 @@
 import platform
 import shutil
 import sys
+import tarfile
 from pathlib import Path
+from typing import Final
 
 import PyInstaller.__main__
 from PySide6.QtCore import Qt
@@ -17,6 +19,7 @@ from svmviz import __version__
 
 _DRAWING = PACKAGE / "gui" / "common" / "icons" / "app.svg"
 _ICON_PIXELS = 1024  # The largest that macOS shows. PyInstaller makes the smaller sizes.
+_XZ_EFFORT: Final = 1  # Out of 9. More would shrink the archive further, but takes minutes.
 _PROGRAMS = {"win32": "svmviz.exe", "darwin": "svmviz.app/Contents/MacOS/svmviz"}
 _SYSTEM_NAMES = {"win32": "windows", "darwin": "macos"}
 
@@ -46,8 +49,12 @@ def _bundle() -> None:
 def _pack() -> Path:
     system = _SYSTEM_NAMES.get(sys.platform, sys.platform)
     name = f"svmviz-{__version__}-{system}-{platform.machine().lower()}"
-    kind = "zip" if sys.platform == "win32" else "gztar"  # Only tar keeps symbolic links.
-    return Path(shutil.make_archive(str(DIST / name), kind, FOLDER.parent, FOLDER.name))
+    if sys.platform == "win32":
+        return Path(shutil.make_archive(str(DIST / name), "zip", FOLDER.parent, FOLDER.name))
+    archive = DIST / f"{name}.tar.xz"  # tar keeps symbolic links, which zip would not.
+    with tarfile.open(archive, "w:xz", preset=_XZ_EFFORT) as packed:
+        packed.add(FOLDER, FOLDER.name)
+    return archive
 
 
 def main() -> None:
