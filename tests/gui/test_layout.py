@@ -28,8 +28,10 @@ def show_at(user, width, height, presenting=False):
 
 
 def laid_out(user):
-    user.qtbot.wait(20)
-    user.settle()
+    # Twice, because a result adds a line to its pane's title, and Qt lays that out afterwards.
+    for _ in range(2):
+        user.qtbot.wait(20)
+        user.settle()
 
 
 def box_of(widget):
