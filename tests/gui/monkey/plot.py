@@ -2,6 +2,7 @@
 
 from functools import cache
 
+import numpy as np
 from PySide6.QtCore import Qt
 
 from svmviz.gui.menus import QUERY_ACTIONS
@@ -42,7 +43,8 @@ def click(monkey):
 def drag(monkey):
     picture = monkey.canvas.picture
     starts = [*picture.placed.xy[:200], monkey.place()]
-    marks = picture.query_marks()
+    # A query point that has no place on this plane lies at NaN.
+    marks = [mark for mark in picture.query_marks() if np.isfinite(mark.xy).all()]
     if marks and monkey.chance(0.4):
         starts = [mark.xy for mark in marks]
     port = monkey.canvas.port
