@@ -16,6 +16,8 @@ except ImportError:
     intel = None
 warnings.simplefilter("ignore")
 
+KINDS = ("SVC", "NuSVC", "OneClassSVM", "SVR", "NuSVR")
+
 
 def data(kind: str, count: int, features: int, classes: int):
     if kind.endswith("SVR"):
@@ -56,8 +58,8 @@ def summary(title: str, found: dict[str, float]) -> None:
 
 def across(counts, features, kernels=("rbf", "linear", "poly", "sigmoid")) -> dict[str, float]:
     found = {}
-    for kind, count, width, kernel in itertools.product(svmviz.__all__, counts, features, kernels):
-        for classes in (2, 4) if kind.endswith("SVC") else (2,) * (kind != "NotSeparableError"):
+    for kind, count, width, kernel in itertools.product(KINDS, counts, features, kernels):
+        for classes in (2, 4) if kind.endswith("SVC") else (2,):
             case = f"{kind}, {kernel}, {count:,} × {width}" + f", {classes} classes" * (classes > 2)
             try:
                 found[case] = min(ratios(kind, *data(kind, count, width, classes), kernel=kernel))

@@ -210,3 +210,13 @@ def test_render_tints_by_probability_or_says_why_it_cannot(run):
 def test_numpy_is_not_imported_before_its_threads_are_limited():
     check = "import sys, svmviz.cli; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check], check=False).returncode == 0
+
+
+def test_an_export_never_replaces_the_file_of_test_rows(tmp_path, capsys):
+    rows = "a,b,class\n0,0,no\n0,1,no\n3,0,yes\n3,1,yes\n"
+    source, held_out = tmp_path / "rows.csv", tmp_path / "held out.csv"
+    source.write_text(rows)
+    held_out.write_text(rows)
+    assert main(["export", str(source), "--test", str(held_out), "-o", str(held_out)]) == 2
+    assert "would replace" in capsys.readouterr().err
+    assert held_out.read_text() == rows

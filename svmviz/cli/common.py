@@ -40,11 +40,13 @@ def trained(scene: "Scene") -> "Fit":
     return fit
 
 
-def write_files(files: dict[Path, bytes], source: Path) -> None:
+def write_files(files: dict[Path, bytes], arguments: argparse.Namespace) -> None:
+    """Write none of them if one would replace a file that the data came from."""
     from svmviz.formats import disk
 
+    sources = [Path(each) for each in (arguments.source, arguments.test, arguments.labels) if each]
     for path in files:
-        if disk.is_same_file(path, source):
+        if any(disk.is_same_file(path, source) for source in sources):
             raise InputError(f"The export would replace its source, {path}. Choose another name.")
     for path, data in files.items():
         disk.write_bytes(path, data)

@@ -44,11 +44,11 @@ def run(arguments: argparse.Namespace) -> int:
     if suffix == ".pdf":
         from svmviz.gui.launch import typeset_pdf
 
-        write_files({output: typeset_pdf(blocks)}, Path(arguments.source))
+        write_files({output: typeset_pdf(blocks)}, arguments)
         return exit_status(fit)
     text = as_latex(blocks) if suffix == ".tex" else as_markdown(blocks)
     if output:
-        write_files({output: f"{text}\n".encode()}, Path(arguments.source))
+        write_files({output: f"{text}\n".encode()}, arguments)
     else:
         console.write(text)
     return exit_status(fit)

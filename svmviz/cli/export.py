@@ -18,12 +18,11 @@ def run(arguments: argparse.Namespace) -> int:
     from svmviz.formats.exports.script import sklearn_script
 
     scene = opened(arguments).scene
-    source = Path(arguments.source)
     output = arguments.output
     suffix = output.suffix.lower()
     if suffix == ".libsvm":  # It holds only points, so nothing is trained.
         files = point_files.libsvm_files(scene, output)
-        write_files(files, source)
+        write_files(files, arguments)
         for path in files.keys() - {output}:
             note(f"The test points are in {path}.")
         return 0
@@ -33,7 +32,7 @@ def run(arguments: argparse.Namespace) -> int:
             f"The output must end in .csv, .libsvm or .py, not {suffix or output.name}."
         )
     fit = trained(scene)
-    write_files({output: writers[suffix](fit)}, source)
+    write_files({output: writers[suffix](fit)}, arguments)
     if fit.notice:
         note(fit.notice.text)
     return exit_status(fit)

@@ -62,7 +62,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.new is None and not table.answered:
         raise InputError(f"The point {arguments.point} lacks a usable value for a feature.")
     if arguments.output:
-        write_files({arguments.output: table.file_content}, Path(arguments.source))
+        write_files({arguments.output: table.file_content}, arguments)
     else:
         console.write(table.text, end="")
     for sentence in table.notes:
