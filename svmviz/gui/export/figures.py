@@ -192,7 +192,8 @@ def _paint_pane(
         scene = margin.placed(scene)
     sheet.check_room()
     area = sheet.area.toRect()
-    layout = axes.lay_out(area, _region(content, pane), scene, look, _equal_axes(content))
+    titles = _labels(content.options, scene.axes)
+    layout = axes.lay_out(area, _region(content, pane), scene, look, _equal_axes(content), titles)
     picture = _picture(content, pane, layout.port.frame, samples_per_unit)
     picture.raised_limit = raised_limit
     painter.save()
@@ -200,7 +201,7 @@ def _paint_pane(
     painter.setClipRect(layout.port.rect)
     picture.paint(painter, layout.port, exact=True)
     painter.restore()
-    axes.paint_axes(painter, layout, scene, look, _labels(content.options, scene.axes))
+    axes.paint_axes(painter, layout, scene, look, titles)
     return picture.crowding(layout.port)
 
 

@@ -39,10 +39,15 @@ def _y_ticks(frame: Frame, scene: Scene, look: Look) -> Ticks:
 
 
 def lay_out(
-    area: QRect, region: Region, scene: Scene, look: Look, equal_axes: bool = True
+    area: QRect,
+    region: Region,
+    scene: Scene,
+    look: Look,
+    equal_axes: bool = True,
+    titles: tuple[str, str] | None = None,
 ) -> Layout:
     """Divide an area between the axes and the picture inside them."""
-    x_title, y_title = scene.axes
+    x_title, y_title = titles or scene.axes
     bottom = round((_TICK_ROW + (_TITLE_ROW if x_title else 0)) * look.scale)
     beside_labels = (2 * _GAP + (_TITLE_ROW if y_title else 0)) * look.scale
     width_of = QFontMetricsF(look.font(_TICK_FONT)).horizontalAdvance
