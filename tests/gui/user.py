@@ -76,7 +76,10 @@ class User:
         QTest.mouseClick(self.canvas, button, keys, self.pixel(xy))
 
     def hover(self, xy):
-        QTest.mouseMove(self.window.windowHandle(), self.canvas.mapTo(self.window, self.pixel(xy)))
+        at = self.canvas.mapTo(self.window, self.pixel(xy))
+        # Qt drops a move to where the pointer is already, perhaps since the last test.
+        for step in (at + QPoint(1, 0), at):
+            QTest.mouseMove(self.window.windowHandle(), step)
 
     def drag(self, *places, button=LEFT, release=True):
         target, pixels = self.canvas, [self.pixel(xy) for xy in places]
